@@ -1,0 +1,105 @@
+"""A typed column, and how names and levels are matched and ordered."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regreport.errors import RegreportError, closest, listing
+
+Array = NDArray[Any]
+LOGICAL_LEVELS = ("FALSE", "TRUE")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One variable. `values` is float64 with NaN where missing.
+
+    A text or logical value is its level's position in `levels`. A date is in days since `origin`, which is itself in
+    days since 1970-01-01.
+    """
+
+    name: str
+    kind: Literal["number", "date", "logical", "text"]
+    values: Array
+    levels: tuple[str, ...] = ()
+    label: str | None = None
+    unit: str | None = None
+    origin: float = 0.0
+
+    @property
+    def is_factor(self) -> bool:
+        return self.kind in ("text", "logical")
+
+    def take(self, rows: Array | slice) -> "Column":
+        return replace(self, values=self.values[rows])
+
+    def text(self, value: float) -> str:
+        """One value, unrounded, as a person would type it."""
+        if np.isnan(value):
+            return ""
+        if self.is_factor:
+            return self.levels[int(value)]
+        if self.kind == "date":
+            moment = np.datetime64(round((self.origin + value) * 86_400), "s")
+            return str(moment).replace("T", " ").removesuffix(" 00:00:00")
+        return number_text(value)
+
+
+def number_text(value: float) -> str:
+    """A number as R's as.character writes it: 15 digits, in the shorter of the two notations."""
+    rounded = float(f"{value:.15g}") + 0.0
+    plain = np.format_float_positional(rounded, trim="-")
+    scientific = np.format_float_scientific(rounded, trim="-", exp_digits=2)
+    return scientific if len(scientific) < len(plain) else plain
+
+
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+
+def level_order(level: str) -> tuple[object, ...]:
+    """Sort key for R's English order: punctuation, digits, then letters; accents, then case, only break ties."""
+    decomposed = unicodedata.normalize("NFD", level)
+    letters = [c for c in decomposed.casefold() if not unicodedata.combining(c)]
+    ranks = [(0, _PUNCTUATION_ORDER.index(c)) if c in _PUNCTUATION_ORDER else (1 + c.isalnum(), ord(c)) for c in letters]
+    return ranks, decomposed.casefold(), decomposed.swapcase()
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\s_]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def matching_names(typed: str, names: Sequence[str]) -> list[str]:
+    """The names that `typed` may mean: itself, else those that differ only in case, Unicode form or `_` for a space."""
+    if typed in names:
+        return [typed]
+    wanted = _loose(typed)
+    return list(dict.fromkeys(name for name in names if name and _loose(name) == wanted))
+
+
+def typeable(name: str) -> str:
+    """The spelling of a column's name that needs no quoting, where it has one."""
+    joined = re.sub(r"\s+", "_", name)
+    return joined if is_plain_name(joined) else name
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether a formula can hold this name without backticks."""
+    return name.replace(".", "_").isidentifier() and name != "." and not re.match(r"\.\d", name)
+
+
+def find_name(typed: str, names: Sequence[str], place: str = "") -> str:
+    """The one column that `typed` means. `place` shows where it was typed, for the refusal."""
+    matches = matching_names(typed, names) or matching_names(typed.strip("`"), names)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise RegreportError(f"'{typed}' could mean {listing([repr(m) for m in matches])}.{place}\nType it exactly.")
+    named = [name for name in names if name]
+    guess = closest(typed, named)
+    hint = f"Did you mean '{typeable(guess)}'?" if guess else f"The columns are {listing(named, 20)}."
+    raise RegreportError(f"the data has no column named '{typed}'.{place}\n{hint}")

@@ -1,0 +1,10 @@
+"""The largest inputs accepted. Each is checked before the memory is taken; docs/files.md lists them."""
+
+FILE_BYTES = 2 * 1024**3  # Also after unpacking.
+FORMULA_CHARACTERS = 20_000
+FORMULA_NESTING = 40
+MODEL_COLUMNS = 1_000
+MODEL_CELLS = 250_000_000  # Rows × model columns.
+POLYNOMIAL_DEGREE = 20
+PREDICTIONS = 100_000
+VERSIONS = 1_000

@@ -1,0 +1,161 @@
+"""Every choice a user can make about an analysis, shared by the command, the config file and the API."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any
+
+from regreport.errors import RegreportError, closest, listing
+
+STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
+ALTERNATIVES = ("two-sided", "greater", "less")
+PAPERS = ("letter", "a4")
+_CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
+
+
+@dataclass(frozen=True)
+class Options:
+    formula: tuple[str, ...] = ()
+    level: float = 0.95
+    alpha: float = 0.05
+    alternative: str = "two-sided"
+    explain_rows: tuple[int, ...] = ()
+    predict: tuple[str | Mapping[str, object], ...] = ()
+    predict_from: Any = None  # A path or a DataFrame.
+    weights: str | None = None
+    se: str = "classical"
+    cluster: str | None = None
+    order: str | None = None
+
+    where: str | None = None
+    exclude: tuple[int, ...] = ()
+
+    sheet: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    na: tuple[str, ...] = ()
+    date_format: str | None = None
+
+    label: Mapping[str, str] = field(default_factory=dict)
+    unit: Mapping[str, str] = field(default_factory=dict)
+    cases: str | None = None
+    id: str | None = None
+    randomized: tuple[str, ...] = ()
+    title: str | None = None
+    author: str | None = None
+    course: str | None = None
+
+    template: str = "report"
+    template_dir: str | None = None
+    questions: tuple[str, ...] = ()
+    paper: str = "letter"
+    seed: int = 1
+
+    @classmethod
+    def from_keywords(cls, given: Mapping[str, Any]) -> "Options":
+        """Check and tidy values as users type them: one item for a list, "3,17" for rows, "x=cm" for a mapping."""
+        known = [option.name for option in fields(cls)]
+        tidy = {}
+        for name, value in given.items():
+            if name not in known:
+                guess = closest(name, known)
+                raise RegreportError(f"there is no option '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
+            if value is not None:
+                tidy[name] = _TIDY.get(name, _text)(name, value)
+        options = cls(**tidy)
+        if options.cluster and options.se not in ("classical", "hc1"):
+            raise RegreportError(f"--cluster has standard errors of its own. Leave out --se {options.se}.")
+        return options
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str | Real | os.PathLike):
+        raise RegreportError(f"{flag(name)} takes one piece of text, not {value!r}.")
+    # A shell hands over bytes that are not text as lone surrogates, which no document can hold.
+    text = str(value) if name.startswith("template") else str(value).encode(errors="replace").decode()
+    if name in _CHOICES:
+        text = text.lower()
+        if text not in _CHOICES[name]:
+            raise RegreportError(f"{flag(name)} cannot be '{value}'. The choices are {listing(_CHOICES[name])}.")
+    return text
+
+
+def _items(name: str, value: Any) -> tuple[Any, ...]:
+    return (value,) if isinstance(value, str | Mapping) or not isinstance(value, Iterable) else tuple(value)
+
+
+def _texts(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(_text(name, item) for item in _items(name, value))
+
+
+def _cases_to_predict(name: str, value: Any) -> tuple[Any, ...]:
+    return tuple(item if isinstance(item, Mapping) else _text(name, item) for item in _items(name, value))
+
+
+def _words(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(word for item in _texts(name, value) for word in item.replace(",", " ").split())
+
+
+def _row_numbers(name: str, value: Any) -> tuple[int, ...]:
+    words = _words(name, value)
+    for word in words:
+        if not (word.isdecimal() and len(word) < 12 and int(word) > 0):
+            raise RegreportError(f"{flag(name)} takes row numbers from 1, such as 3,17; '{word}' is not one.")
+    return tuple(dict.fromkeys(map(int, words)))
+
+
+def _whole_number(name: str, value: Any) -> int:
+    text = _text(name, value)
+    if not (text.isdecimal() and len(text) < 40):
+        raise RegreportError(f"{flag(name)} takes a whole number, 0 or more; '{value}' is not one.")
+    return int(text)
+
+
+def _probability(name: str, value: Any) -> float:
+    low, high, usual = (0.5, 0.999999, 0.95) if name == "level" else (1e-12, 0.5, 0.05)
+    text = _text(name, value).strip()
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = -1
+    if not low <= number <= high:
+        span = "0.5 and 1" if name == "level" else "0 and 0.5"
+        raise RegreportError(f"{flag(name)} takes a number between {span}, such as {usual}; '{value}' is not one.")
+    return number
+
+
+def _by_column(name: str, value: Any) -> dict[str, str]:
+    pairs = {}
+    for item in _items(name, value):
+        if isinstance(item, Mapping):
+            pairs.update({str(column): _text(name, text) for column, text in item.items()})
+            continue
+        column, equals, text = _text(name, item).partition("=")
+        if not equals:
+            example = "height=cm" if name == "unit" else '"gpa=first-year GPA"'
+            raise RegreportError(f"{flag(name)} takes COLUMN=TEXT, such as {example}; '{item}' has no '='.")
+        pairs[column.strip()] = text.strip()
+    return pairs
+
+
+_TIDY = {
+    "formula": _texts,
+    "level": _probability,
+    "alpha": _probability,
+    "explain_rows": _row_numbers,
+    "predict": _cases_to_predict,
+    "predict_from": lambda name, value: value,
+    "exclude": _row_numbers,
+    "na": _texts,
+    "label": _by_column,
+    "unit": _by_column,
+    "randomized": _texts,
+    "questions": _words,
+    "seed": _whole_number,
+}
