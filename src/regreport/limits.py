@@ -1,8 +1,11 @@
 """The largest inputs accepted. Each is checked before the memory is taken; docs/files.md lists them."""
 
 FILE_BYTES = 2 * 1024**3  # Also after unpacking.
+FILE_COLUMNS = 100_000
+SHEET_CELLS = 30_000_000  # In a workbook's sheet, or in text too uneven to be split in bulk.
 FORMULA_CHARACTERS = 20_000
 FORMULA_NESTING = 40
+EXPRESSION_STEPS = 120  # Operations in a row inside one function, such as a long sum in I().
 MODEL_COLUMNS = 1_000
 MODEL_CELLS = 250_000_000  # Rows × model columns.
 POLYNOMIAL_DEGREE = 20

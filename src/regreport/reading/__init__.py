@@ -1,0 +1,25 @@
+"""A file or a DataFrame becomes typed columns, with a note on every decision.
+
+source → formats → a reader for each format → contents → kinds → table
+"""
+
+from regreport.reading.contents import Note
+from regreport.reading.formats import read_table
+from regreport.reading.new_cases import read_like, table_of
+from regreport.reading.source import Source
+from regreport.reading.summary import ColumnSummary, describe
+from regreport.reading.table import Table
+from regreport.reading.writing import csv_bytes, guarded
+
+__all__ = [
+    "ColumnSummary",
+    "Note",
+    "Source",
+    "Table",
+    "csv_bytes",
+    "describe",
+    "guarded",
+    "read_like",
+    "read_table",
+    "table_of",
+]

@@ -1,0 +1,89 @@
+"""CSV and its relatives."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from regreport import limits
+from regreport.errors import RegreportError
+from regreport.options import Options
+from regreport.reading.contents import Contents, Note, note
+from regreport.reading.grid import lay_out
+from regreport.reading.layout import HEAD_ROWS
+from regreport.reading.records import find_delimiter, given_delimiter, lines_of, rows_of
+
+BULK_BYTES = 400_000  # From here on, pyarrow saves more time than its import takes.
+
+
+def read_delimited(raw: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+    data, notes = _as_utf8(raw, options.encoding)
+    _refuse_other_content(data[:4096])
+    declared = re.match(rb'(?i)"?sep=([^"\r\n\x80-\xff])"?[,;]*(?=[\r\n])', data)
+    if declared:
+        data = data[declared.end() :]  # Its line stays, blank, so that the others keep their numbers.
+    head = list(islice(lines_of(data), HEAD_ROWS))
+    if options.delimiter or declared:
+        delimiter = given_delimiter(options.delimiter or (declared[1].decode() if declared else ""))
+    else:
+        delimiter = find_delimiter(head, wanted)
+
+    contents = None
+    if len(data) > BULK_BYTES:
+        from regreport.reading.bulk import read_in_bulk
+
+        contents = read_in_bulk(data, delimiter, options, wanted)
+    contents = contents or _read_row_by_row(data, delimiter, wanted)
+    is_plain = contents.is_plain and not declared and not options.encoding and delimiter in ",;\t|"
+    return replace(contents, notes=[*notes, *contents.notes], is_plain=is_plain)
+
+
+def _read_row_by_row(data: bytes, delimiter: str, wanted: Sequence[str]) -> Contents:
+    rows, cells = [], 0
+    for row in rows_of(lines_of(data), delimiter):
+        rows.append(row)
+        cells += len(row.cells)
+        if cells > limits.SHEET_CELLS:
+            raise RegreportError(
+                f"the file has more than {limits.SHEET_CELLS:,} cells, the limit for text with uneven rows or spacing.\n"
+                "Save it as a plain CSV or as Parquet."
+            )
+    contents = lay_out(rows, wanted, delimiter).contents
+    # Other programs keep blank rows, spaces before a cell and quotes within one, or treat them in their own ways.
+    one_row_a_line = rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
+    mark = re.escape(delimiter.encode())
+    unquoted = re.sub(rb'(?<![^\r\n%s])"(?:[^"]|"")*+"(?![^\r\n%s])' % (mark, mark), b"", data)
+    is_tidy = b'"' not in unquoted and not re.search(rb"[\r\n%s] " % mark, b"\n" + unquoted)
+    return replace(contents, is_plain=contents.is_plain and one_row_a_line and is_tidy)
+
+
+def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
+    if encoding:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff").encode(), []
+        except (LookupError, ValueError) as error:
+            raise RegreportError(
+                f"the file cannot be read with --encoding {encoding}: {error}.\n"
+                "Leave the option out, or try utf-8, cp1250, mac-roman, gbk or shift-jis."
+            ) from None
+    if (unmarked := raw.removeprefix(codecs.BOM_UTF8)).isascii():
+        return unmarked, []  # Nothing to decode.
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
+    notes = [] if decoded.original_encoding == "utf-8" else [note("encoding", name=decoded.original_encoding)]
+    return (decoded.unicode_markup or "").encode(errors="replace"), notes
+
+
+def _refuse_other_content(start: bytes) -> None:
+    if 50 * len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > len(start) + 100 or start.startswith(b"%PDF"):
+        raise RegreportError(
+            "the file is binary, and not in a format that holds a table.\n"
+            "Save the data as CSV or as an Excel workbook. For UTF-16 text, add --encoding utf-16-le."
+        )
+    if re.match(rb'(?i)\s*(?:<!doctype|<html|<\?xml|<table|\{\\rtf|(?:\[\s*)?\{\s*")', start):
+        raise RegreportError(
+            "the file is a web page, XML, JSON or rich text, not a table.\n"
+            "Download the raw data, or open the file in a spreadsheet and save it as CSV."
+        )

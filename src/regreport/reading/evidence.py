@@ -1,0 +1,108 @@
+"""One column's distinct cells, with all that bears on what they mean, and the refusal of those that do not fit."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.columns import Array, is_plain_name, typeable
+from regreport.errors import RegreportError, listing
+from regreport.options import Options
+from regreport.reading.contents import Cells, Note, StoredNumber, note
+from regreport.reading.levels import tidy
+from regreport.reading.numbers import is_missing_mark
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    name: str
+    cells: Cells
+    options: Options
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    delimiter: str | None = None
+    decimal: str | None = None
+    ignore: Sequence[int] = ()
+    categorical: bool = False
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text if isinstance(text, StoredNumber) else tidy(text) for text in self.cells.texts]
+
+    @cached_property
+    def counts(self) -> Array:
+        """How many rows hold each text, leaving out the ignored rows."""
+        codes = np.delete(self.cells.codes, self.ignore) if self.ignore else self.cells.codes
+        return np.bincount(codes, minlength=len(self.texts))
+
+    @cached_property
+    def marks(self) -> Array:
+        """Which texts would mean "missing" among numbers or dates."""
+        declared = self.options.na
+        return flags(text in declared or (not text[:1].isdigit() and is_missing_mark(text)) for text in self.texts)
+
+    @cached_property
+    def filled(self) -> Array:
+        """Which texts have a say in what the column holds."""
+        return (self.counts > 0) & ~self.marks
+
+    def chosen(self, which: Array) -> list[str]:
+        return [self.texts[position] for position in np.flatnonzero(which)]
+
+    def rows(self, which: Array) -> Array:
+        """The rows that hold one of these texts."""
+        return np.setdiff1d(np.flatnonzero(which[self.cells.codes]), np.array(self.ignore, int), assume_unique=True)
+
+    def first(self, which: Array) -> str:
+        """The first of these texts and where it is: "'3.2S' on line 4"."""
+        row = int(self.rows(which)[0])
+        return f"'{shortened(self.texts[self.cells.codes[row]])}' in {self.place(row)}"
+
+    def mostly(self, fitting: Array) -> bool:
+        """Whether the other texts are slips among these, rather than these being a few levels among many."""
+        fitting, strays = fitting & self.filled, ~fitting & self.filled
+        if not fitting.any() or self.categorical:
+            return bool(fitting.any() and not strays.any())
+        return bool(
+            fitting.sum() >= max(2, strays.sum()) or self.counts[fitting].sum() >= 4 * self.counts[strays].sum()
+        )
+
+    def refuse(self, strays: Array, holds: str) -> RegreportError:
+        rows = self.rows(strays) + 1
+        example = self.texts[self.cells.codes[rows[0] - 1]]
+        fixes = ["Correct it in the data"]
+        if len(rows) <= 8:
+            fixes.append(f"leave it out with --exclude {row_list(rows)}")
+        if re.fullmatch(r"[\w .,:<>=/+?*#~()-]{1,40}", example):
+            fixes.append(f'count it as missing with --na "{example}"')
+        advice = ", or ".join(fixes) + "."
+        if self.filled.sum() <= 20 and is_plain_name(typeable(self.name)):
+            advice += f" If the values are categories, write factor({typeable(self.name)}) in the formula."
+        others = [f"'{shortened(text)}'" for text in self.chosen(strays) if text != example]
+        more = f" It also has {listing(others, 4)}." if others else ""
+        return RegreportError(f"the column '{self.name}' holds {holds}, but has {self.first(strays)}.{more}\n{advice}")
+
+    def missing_notes(self, missing: Array) -> list[Note]:
+        """Tell of marks other than the two that every program knows."""
+        unusual = missing & (self.counts > 0)
+        unusual[unusual] = [text not in ("", "NA") for text in self.chosen(unusual)]
+        if not unusual.any():
+            return []
+        marks = list(dict.fromkeys(self.chosen(unusual)))
+        return [note("missing_marks", column=self.name, marks=marks, cells=int(self.counts[unusual].sum()))]
+
+
+def flags(items: Iterable[object]) -> Array:
+    return np.fromiter(map(bool, items), bool)
+
+
+def row_list(numbers: Iterable[object]) -> str:
+    """Row numbers as --exclude takes them. PowerShell would split an unquoted list."""
+    text = ",".join(map(str, numbers))
+    return f'"{text}"' if "," in text else text
+
+
+def shortened(text: str, most: int = 60) -> str:
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * most]).split())
+    return text if len(text) <= most else text[: most - 3] + "..."

@@ -1,0 +1,38 @@
+"""Which reader a file needs, going by its first bytes: a name's extension is often wrong."""
+
+import sys
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from regreport import limits
+from regreport.errors import RegreportError
+from regreport.options import Options
+from regreport.reading.contents import Contents
+from regreport.reading.delimited import read_delimited
+from regreport.reading.source import Source, load, start_checksum, unpacked
+from regreport.reading.table import Table
+
+
+def read_table(source: Any, options: Options, wanted: Collection[str] | None = None) -> Table:
+    """Read a path, "-" for standard input, a stream or a DataFrame.
+
+    `wanted` holds the names that the user typed. It helps to find the sheet and the header, and says which columns
+    of a big file to read at once; the others are read if they are asked for.
+    """
+    pandas = sys.modules.get("pandas")  # Whoever has a DataFrame has imported it.
+    if isinstance(source, getattr(pandas, "DataFrame", ())):
+        from regreport.reading.frames import read_frame
+
+        return Table(read_frame(source), options, Source())
+    raw, origin = load(source)
+    checksum = start_checksum(raw)
+    data = unpacked(raw)
+    contents = _read_bytes(data, options, list(wanted or ()))
+    if len(contents.names) > limits.FILE_COLUMNS:
+        raise RegreportError(f"the data has more than {limits.FILE_COLUMNS:,} columns. Save only those that you need.")
+    return Table(replace(contents, is_plain=contents.is_plain and data is raw), options, origin, checksum)
+
+
+def _read_bytes(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+    return read_delimited(data, options, wanted)

@@ -1,0 +1,52 @@
+"""Which spellings are one level, and which are the words for true and false."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+
+_TRUE = ("true", "t", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
+_FALSE = ("false", "f", "falsch", "faux", "falso", "onwaar")
+TRUTH = dict.fromkeys(_TRUE, 1.0) | dict.fromkeys(_FALSE, 0.0)
+_SHORT_WORDS = ("no", "ja", "si", "sí", "ok", "up", "on")
+_WORD = re.compile(r"[^\W\d_]+")
+_DOUBLED_LETTERS = re.compile(r"(?:(.)\1++)++")  # Genotypes and credit ratings: AABB, Aaa.
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def tidy(text: str) -> str:
+    """`text` without what nobody can see: spaces around it, zero-width marks, and accents stored apart."""
+    if text.isascii():
+        return text.strip(" \t\r\n\0\x1a")
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+
+
+def level_key(text: str) -> str:
+    """Spellings of one level have the same key. A word's letter case is ignored; a code's is not."""
+    spaced = " ".join(text.split())
+    words = _WORD.findall(spaced)
+    is_word = any(
+        word.lower() in _SHORT_WORDS or (len(word) > 2 and not _DOUBLED_LETTERS.fullmatch(word.lower()))
+        for word in words
+    )
+    if is_word and all(word.islower() or word.isupper() or word.istitle() for word in words):
+        return unicodedata.normalize("NFKC", spaced).casefold().replace("’", "'").removesuffix(".")
+    return spaced
+
+
+def merged_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """Each spelling that is a variant of another, with the commonest spelling of its level."""
+    groups = defaultdict(list)
+    for text in counts:
+        groups[level_key(text)].append(text)
+    mixed_case = {key.casefold() for key in groups if key != key.casefold()}
+    merged = {}
+    for key, spellings in groups.items():
+        if len(spellings) == 1:
+            continue
+        # Where "AbC" is a level too, letter case tells "ABC" from "abc".
+        if key in mixed_case and len({" ".join(text.split()) for text in spellings}) > 1:
+            continue
+        usual = max(spellings, key=counts.__getitem__)
+        merged |= {text: usual for text in spellings if text != usual}
+    return merged

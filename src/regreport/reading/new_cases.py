@@ -1,0 +1,112 @@
+"""New cases to predict, read with the conventions of the data that the model was fitted to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regreport.columns import LOGICAL_LEVELS, Array, Column, number_text
+from regreport.errors import RegreportError, closest, listing
+from regreport.options import Options
+from regreport.reading.contents import Cells, Contents, Reading, cell_text
+from regreport.reading.dates import date_parts
+from regreport.reading.evidence import Evidence, flags
+from regreport.reading.guard import without_guard
+from regreport.reading.kinds import typed
+from regreport.reading.levels import TRUTH, level_key, tidy
+from regreport.reading.numbers import spelling_of
+from regreport.reading.source import Source
+from regreport.reading.table import Table
+
+
+def table_of(rows: Sequence[Mapping[str, object]]) -> Table:
+    """A table of cases that were typed in. A name that a case lacks is a missing cell."""
+    cases = [{tidy(str(name)): value for name, value in row.items()} for row in rows]
+    names = list(dict.fromkeys(name for case in cases for name in case))
+
+    def fetch(position: int) -> Cells:
+        return Cells.of([cell_text(case.get(names[position])) for case in cases])
+
+    return Table(Contents(names, len(cases), fetch, lambda row: f"case {row + 1}"), Options(), Source())
+
+
+def read_like(table: Table, name: str, like: Column, source: Table) -> Column:
+    """The column `name` of `table`, as the same kind as `like`, which is a column of `source`."""
+    position = table.position(name)
+    raw = table.contents.fetch(position)
+    if isinstance(raw, Reading) and raw.column.kind == like.kind and not like.is_factor:
+        values = table.column(name).values
+    else:
+        cells = raw if isinstance(raw, Cells) else _as_cells(raw.column)
+        found = replace(table.evidence(position, cells), options=source.options)
+        values = _level_positions(found, like) if like.is_factor else _quantities(found, like, source.reading_of(like))
+    return replace(like, values=values - like.origin)
+
+
+def _as_cells(column: Column) -> Cells:
+    distinct, codes = np.unique(column.values, return_inverse=True)
+    return Cells([cell_text(value) if column.kind == "number" else column.text(value) for value in distinct], codes)
+
+
+def _quantities(found: Evidence, like: Column, fitted: Reading | None) -> Array:
+    if not found.filled.any():
+        return np.full(len(found.cells.codes), np.nan)
+    order = found.options.date_format or (fitted and fitted.date_order)
+    # The data's own mark settles 1,200 only where it is a point: beside decimal commas, a typed 1.200 could be either.
+    decimal = found.decimal or (fitted.decimal if fitted else None)
+    if decimal == "," and found.decimal is None and any("." in text for text in found.texts):
+        found = replace(found, delimiter=";", options=replace(found.options, decimal=None))
+    else:
+        found = replace(found, decimal=decimal)
+    found = replace(found, options=replace(found.options, date_format=order if like.kind == "date" else None))
+    what = "a date such as 2024-03-31" if like.kind == "date" else "a number"
+    if "%" not in (found.options.date_format or ""):
+        strays = found.filled & ~flags(map(date_parts if like.kind == "date" else spelling_of, found.texts))
+        if strays.any():
+            raise RegreportError(f"to predict, '{like.name}' must be {what}, not {found.first(strays)}.")
+    column = typed(found).column
+    unusable = np.isinf(column.values) if column.kind == like.kind else found.filled[found.cells.codes]
+    if unusable.any():
+        strays = np.isin(np.arange(len(found.texts)), found.cells.codes[unusable])
+        raise RegreportError(f"to predict, '{like.name}' must be {what}, not {found.first(strays)}.")
+    if column.unit and column.unit != like.unit and (like.unit or column.unit == "%"):
+        raise RegreportError(
+            f"to predict, '{like.name}' is given in {column.unit}, but the data has it "
+            f"{f'in {like.unit}' if like.unit else 'as plain numbers'}. Type it as the data does."
+        )
+    return column.values
+
+
+def _level_positions(found: Evidence, like: Column) -> Array:
+    exact = {level: position for position, level in enumerate(like.levels)}
+    alike: dict[str, list[int]] = {}
+    for level, position in exact.items():
+        alike.setdefault(level_key(level), []).append(position)
+
+    def position_of(text: str) -> float:
+        if like.levels == LOGICAL_LEVELS and text.lower() in TRUTH:
+            return TRUTH[text.lower()]
+        for spelling in (text, without_guard(text), text.removeprefix("'"), _as_level(text)):
+            if spelling in exact:
+                return exact[spelling]
+        matches = alike.get(level_key(text), [])
+        return matches[0] if len(matches) == 1 else np.nan
+
+    positions = np.array([position_of(text) for text in found.texts], float)
+    unseen = np.isnan(positions) & (found.counts > 0)
+    unseen &= flags(text not in ("", "NA", *found.options.na) for text in found.texts)
+    if unseen.any():
+        guess = closest(found.texts[found.cells.codes[found.rows(unseen)[0]]], like.levels)
+        raise RegreportError(
+            f"cannot predict for {found.first(unseen)}: '{like.name}' has no such level in the data.\n"
+            f"Its levels are {listing(like.levels, 20)}." + (f" Did you mean '{guess}'?" if guess else "")
+        )
+    return positions[found.cells.codes]
+
+
+def _as_level(text: str) -> str:
+    """4.0 as the level 4."""
+    try:
+        return number_text(float(text))
+    except ValueError:
+        return text

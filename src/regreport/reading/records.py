@@ -1,0 +1,97 @@
+"""Delimited text as rows of cells, and which delimiter makes a table of it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from regreport.errors import RegreportError
+from regreport.reading.layout import Row, is_blank, is_value, name_matches
+
+WIDE_GAP = "  "  # Columns aligned with two or more spaces, whose cells may hold single ones.
+_DELIMITERS = ("\t", ";", ",", "|", " ", WIDE_GAP)  # A tie goes to the first.
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "bar": "|", "pipe": "|", "space": " "}
+
+
+def lines_of(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+
+
+def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
+    """The rows that are not blank, each with the line on which it starts."""
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    elif delimiter == WIDE_GAP:
+        lines, delimiter = (re.sub(r"\s{2,}|\t", "\t", line.strip()) + "\n" for line in lines), "\t"
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            following = first_line + reader.line_num
+            if following > line + 1 and _swallows_rows(cells, delimiter):
+                raise _unclosed_quote(line)
+            if cells and (cells[0][-1:].isalnum() or not is_blank(cells)):
+                yield Row(line, cells)
+            line = following
+    except csv.Error:  # A cell of more than 128 KB.
+        raise _unclosed_quote(line) from None
+
+
+def _swallows_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether a cell that runs over several lines holds what look like whole rows."""
+    least = max(1, len(cells) - 1)
+    for cell in cells:
+        later = [line for line in cell.splitlines()[1:] if line]
+        whole = [line for line in later if line.count(delimiter) >= least and any(map(is_value, line.split(delimiter)))]
+        if 2 * len(whole) > len(later):
+            return True
+    return False
+
+
+def _unclosed_quote(line: int) -> RegreportError:
+    return RegreportError(
+        f'line {line} has a cell that does not end, most likely from a quote mark (") that is never closed.\n'
+        "Close the quote or remove it."
+    )
+
+
+def given_delimiter(typed: str) -> str:
+    delimiter = _DELIMITER_NAMES.get(typed.lower(), typed)
+    if len(delimiter) != 1 or delimiter in '"\r\n\0':
+        raise RegreportError(
+            f"--delimiter takes one character, or comma, semicolon, tab, bar or space; '{typed}' is none of them."
+        )
+    return delimiter
+
+
+def find_delimiter(head: Sequence[str], wanted: Sequence[str]) -> str:
+    """The delimiter that finds the wanted names, and then gives the most rows one length."""
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        rows: list[Row] = []
+        try:
+            for row in islice(rows_of(head, delimiter), 60):
+                rows.append(row)
+        except RegreportError:
+            pass  # Judge by the rows so far. If this delimiter wins, the full reading names the line.
+        if delimiter.strip(" ") == "":
+            rows = [row for row in rows if not row.cells[0].endswith((",", ";"))]
+        lengths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        if not lengths:
+            return 0, 0
+        length, count = lengths.most_common(1)[0]
+        if 3 * lengths.total() < len(rows):
+            return 0, 0
+        return max(name_matches([row for row in rows if len(row.cells) >= length - 1], wanted)), count
+
+    lines = [line.strip() for line in head if line.strip()]
+    if len(lines) > 1 and not re.search(r"[,;\t|]", lines[0]) and all(map(is_value, lines[1:])):
+        if " " not in lines[0] or not any(" " in line for line in lines[1:]):
+            return ";" if any("," in line for line in lines) else ","  # One column, perhaps with decimal commas.
+    merits = {delimiter: merit(delimiter) for delimiter in _DELIMITERS if any(delimiter in line for line in head)}
+    if " " not in merits and "\t" in merits:
+        merits[" "] = merit(" ")  # Columns aligned with runs of tabs.
+    best = max(merits, key=merits.__getitem__, default=",")
+    return best if merits.get(best, (0, 0))[1] else ","

@@ -1,0 +1,119 @@
+"""A file's bytes, within the size limit, and their checksum."""
+
+import hashlib
+import io
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from regreport import limits
+from regreport.errors import RegreportError, closest
+
+_BLOCK = 1 << 24
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str | None = None
+    path: Path | None = None
+    sheet: str | None = None
+
+
+def load(given: Any) -> tuple[bytes, Source]:
+    if isinstance(given, io.TextIOBase):
+        return given.read().encode(errors="replace"), Source()
+    if isinstance(given, io.IOBase):
+        return read_within_limit(given), Source()
+    if not isinstance(given, str | os.PathLike):
+        raise RegreportError(f"the data must be a file's path or a pandas DataFrame, not a {type(given).__name__}.")
+    if given == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise RegreportError("'-' reads the data from a pipe, but nothing is piped in. Give the file's name.")
+        return read_within_limit(sys.stdin.buffer), Source()
+    path = Path(os.path.expanduser(given))  # noqa: PTH111  Path.expanduser raises on Excel's "~$book.xlsx".
+    try:
+        if path.is_dir():
+            raise RegreportError(f"'{given}' is a folder. Give the name of a data file in it.")
+        check_size(path.stat().st_size)
+        with path.open("rb") as stream:
+            raw = stream.read() if path.is_file() else read_within_limit(stream)
+    except FileNotFoundError:
+        raise RegreportError(f"there is no file '{given}'. {_hint(str(given), path)}") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise RegreportError(f"'{given}' cannot be read: {cause}. If it is open in Excel, close it.") from None
+    return raw, Source(path.name.encode(errors="replace").decode(), path)
+
+
+def _hint(given: str, path: Path) -> str:
+    if "://" in given:
+        return "Download the data, and give the name of the saved file."
+    guess = closest(path.name, [other.name for other in path.parent.glob("*")])
+    return f"Did you mean '{path.with_name(guess)}'?" if guess else "Check the name, and the folder that you are in."
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise RegreportError(
+            f"the data takes more than {limits.FILE_BYTES / 1024**3:g} GB, which is the limit, also after unpacking.\n"
+            "Save a file with only the columns or rows that you need."
+        )
+
+
+def read_within_limit(stream: IO[bytes] | io.IOBase) -> bytes:
+    gathered = io.BytesIO()
+    while block := stream.read(_BLOCK):
+        check_size(gathered.tell() + len(block))
+        gathered.write(block)
+    return gathered.getvalue()
+
+
+def unpacked(raw: bytes) -> bytes:
+    """`raw` without its gzip, bzip2 or xz wrapping. R packs its files in any of the three."""
+    if raw.startswith(b"\x1f\x8b"):
+        from gzip import open as opener
+
+        stated = int.from_bytes(raw[-4:], "little")
+        if stated <= 1032 * len(raw):  # Deflate packs no tighter, so a larger figure is damage.
+            check_size(stated)
+    elif raw.startswith(b"BZh") and raw[4:10] == b"1AY&SY":
+        from bz2 import open as opener  # type: ignore[assignment]
+    elif raw.startswith(b"\xfd7zXZ\0"):
+        from lzma import open as opener  # type: ignore[assignment]
+    else:
+        return raw
+    with reading_as("a compressed file"), opener(io.BytesIO(raw)) as stream:
+        return read_within_limit(stream)
+
+
+@contextmanager
+def reading_as(kind: str) -> Iterator[None]:
+    """Turn whatever a format's library raises on a damaged file, a Rust panic included, into a refusal."""
+    try:
+        yield
+    except (RegreportError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        cause = " ".join(str(error).split())[:100] or type(error).__name__
+        raise RegreportError(
+            f"the file looks like {kind}, but cannot be read as one ({cause}).\n"
+            "It may be damaged or protected by a password. Download it again, or save it anew as CSV."
+        ) from error
+
+
+def start_checksum(raw: bytes) -> Callable[[], str]:
+    """Start on the SHA-256 of `raw`, beside the parsing, and return the function that waits for it."""
+    digest = hashlib.sha256()
+    worker = threading.Thread(target=digest.update, args=(raw,), daemon=True)
+    worker.start()
+
+    def checksum() -> str:
+        worker.join()
+        return digest.hexdigest()
+
+    return checksum

@@ -1,0 +1,41 @@
+"""What each column holds, for the listing that is shown when there is no formula."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.errors import RegreportError
+from regreport.reading.table import Table
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    kind: str  # A Column's kind, or "unclear" where there is trouble.
+    missing: int = 0
+    low: str | None = None
+    high: str | None = None
+    levels: tuple[str, ...] = ()
+    trouble: str | None = None  # The refusal that using the column would bring.
+    label: str | None = None
+    unit: str | None = None
+
+
+def describe(table: Table) -> list[ColumnSummary]:
+    return [_summary(table, name) for name in table.names]
+
+
+def _summary(table: Table, name: str) -> ColumnSummary:
+    try:
+        column = table.column(name)
+    except RegreportError as refusal:
+        return ColumnSummary(name, "unclear", trouble=str(refusal))
+    present = column.values[~np.isnan(column.values)]
+    missing = table.n_rows - len(present)
+    low = high = None
+    levels: tuple[str, ...] = ()
+    if column.is_factor:
+        levels = tuple(column.levels[position] for position in np.flatnonzero(np.bincount(present.astype(int))))
+    elif len(present):
+        low, high = column.text(present.min()), column.text(present.max())
+    return ColumnSummary(name, column.kind, missing, low, high, levels, label=column.label, unit=column.unit)

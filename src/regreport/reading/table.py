@@ -1,0 +1,162 @@
+"""The table that the rest of the program sees: columns typed on demand, with a note on every decision."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from regreport.columns import Array, Column, find_name
+from regreport.errors import RegreportError, listing
+from regreport.options import Options
+from regreport.reading.contents import Cells, Contents, Note, Reading, unused_name
+from regreport.reading.evidence import Evidence
+from regreport.reading.kinds import typed
+from regreport.reading.quantities import finite, likely_missing_codes, without_declared_codes
+from regreport.reading.source import Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Request = tuple[bool, tuple[int, ...]]  # Whether the column is categorical, and the rows to ignore.
+
+
+class Table:
+    def __init__(
+        self, contents: Contents, options: Options, source: Source, checksum: Callable[[], str | None] = lambda: None
+    ) -> None:
+        self.names = tuple(contents.names)
+        self.n_rows = contents.n_rows
+        self.index_names = contents.unnamed | ({"rownames"} & set(self.names))
+        self.source = replace(source, sheet=contents.sheet)
+        self.checksum = checksum
+        self.contents = contents
+        self.options = options
+        self._positions = defaultdict(list)
+        for position, name in enumerate(self.names):
+            self._positions[name].append(position)
+        self._readings: dict[int, dict[_Request, Reading]] = defaultdict(dict)
+        self._lock = threading.RLock()
+
+    def column(self, name: str, *, categorical: bool = False, ignore: Collection[int] = ()) -> Column:
+        """The typed column. Cells in the `ignore` rows (from 0) have no say in its kind, and are never refused."""
+        ignored = tuple(sorted({int(row) for row in ignore if 0 <= row < self.n_rows}))
+        return self._read(self.position(name), (categorical, ignored)).column
+
+    def position(self, name: str) -> int:
+        first, *others = self._positions.get(name) or self._positions[find_name(name, self.names)]
+        if others:
+            numbers = listing([position + 1 for position in (first, *others)])
+            raise RegreportError(
+                f"more than one column is named '{self.names[first]}': columns {numbers}.\n"
+                "Give each a name of its own in the data."
+            )
+        return first
+
+    def evidence(self, position: int, cells: Cells) -> Evidence:
+        contents = self.contents
+        return Evidence(self.names[position], cells, self.options, contents.place, contents.delimiter, contents.decimal)
+
+    def _read(self, position: int, request: _Request) -> Reading:
+        with self._lock:
+            if request not in self._readings[position]:
+                self._readings[position][request] = self._typed(position, *request)
+            return self._readings[position][request]
+
+    def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> Reading:
+        reading = self.contents.fetch(position)
+        if isinstance(reading, Cells):
+            reading = typed(replace(self.evidence(position, reading), categorical=categorical, ignore=ignore))
+        if self.options.na:
+            reading = without_declared_codes(reading, self.options.na)
+        column = finite(reading.column, ignore, self.contents.place)
+        unit = column.unit or (self.contents.units.get(position) if column.kind == "number" else None)
+        return replace(reading, column=replace(column, label=self.contents.labels.get(position), unit=unit))
+
+    def reading_of(self, column: Column) -> Reading | None:
+        """How `column`, or the column that it is a part of, was read."""
+        with self._lock:
+            readings = [r for at in self._positions.get(column.name, ()) for r in self._readings[at].values()]
+        return next((reading for reading in readings if reading.column.kind == column.kind), None)
+
+    def notes(self, columns: Iterable[Column]) -> list[Note]:
+        """Every decision about the file and about these columns."""
+        notes = list(self.contents.notes)
+        for reading in dict.fromkeys(filter(None, map(self.reading_of, columns))):
+            notes += [*reading.notes, *likely_missing_codes(reading.column)]
+        # One sentence serves all the columns of a file with decimal commas.
+        commas = [told for told in notes if told.kind == "decimal_comma"]
+        if len(commas) > 1:
+            joint = Note("decimal_commas", {"columns": [told.facts["column"] for told in commas]})
+            notes = [joint if told is commas[0] else told for told in notes if told is commas[0] or told not in commas]
+        return notes
+
+    def plain_read(self, columns: Iterable[Column]) -> str | None:
+        """The delimiter, if R's read.csv and pandas' read_csv would find exactly these columns."""
+        columns = list(columns)
+        if not self.contents.is_plain or self.source.path is None or self.options.na or self.notes(columns):
+            return None
+        return self.contents.delimiter if all(map(self._is_plain, columns)) else None
+
+    def _is_plain(self, column: Column) -> bool:
+        reading = self.reading_of(column)
+        if reading is None or column.kind == "date":
+            return False
+        with self._lock:
+            cells = self.contents.fetch(self.position(column.name))
+        if isinstance(cells, Reading):
+            return True
+        texts = set(cells.texts) - {"", "NA"}
+        if column.kind == "number":
+            return all(not text.strip("0123456789+-.eE") and _is_float(text) for text in texts)
+        if column.kind == "logical":  # With a gap, pandas keeps them as objects.
+            return set(cells.texts) <= set(column.levels)
+        looks_typed = all(map(_is_float, texts)) or all(text.lower() in ("t", "f", "true", "false") for text in texts)
+        return texts == set(reading.column.levels) and not looks_typed
+
+    def usable_column(self, position: int) -> Column:
+        """The column as the analysis has read it, or else as it would."""
+        with self._lock:
+            earlier = self._readings[position]
+            return self._read(position, min(earlier, default=(False, ()))).column
+
+    def frame(self, rows: Array) -> "pd.DataFrame":
+        """These rows (from 0) of every column, cleaned. A column that would be refused keeps its cells."""
+        import pandas as pd
+
+        columns: dict[str, Any] = {}
+        for position, name in enumerate(self.names):
+            try:
+                values = _series_values(self.usable_column(position).take(rows))
+            except RegreportError:
+                with self._lock:
+                    raw = self.contents.fetch(position)
+                if isinstance(raw, Cells):
+                    values = np.array([str(text) or None for text in raw.texts], object)[raw.codes[rows]]
+                else:
+                    values = raw.column.values[rows]
+            columns[unused_name(name, list(columns)) if name in columns else name] = values
+        return pd.DataFrame(columns, copy=False).set_axis(self.names, axis="columns")
+
+
+def _is_float(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _series_values(column: Column) -> Any:
+    import pandas as pd
+
+    values, missing = column.values, np.isnan(column.values)
+    if column.kind == "text":
+        return pd.Categorical.from_codes(np.where(missing, -1, values).astype(int), column.levels)
+    if column.kind == "logical":
+        return pd.arrays.BooleanArray(values == 1, missing) if missing.any() else values == 1
+    if column.kind == "date":
+        return np.round(values * 86_400_000).astype("timedelta64[ms]") + np.datetime64(0, "ms")
+    return values
