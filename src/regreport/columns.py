@@ -65,26 +65,42 @@ def level_order(level: str) -> tuple[object, ...]:
     """Sort key for R's English order: punctuation, digits, then letters; accents, then case, only break ties."""
     decomposed = unicodedata.normalize("NFD", level)
     letters = [c for c in decomposed.casefold() if not unicodedata.combining(c)]
-    ranks = [(0, _PUNCTUATION_ORDER.index(c)) if c in _PUNCTUATION_ORDER else (1 + c.isalnum(), ord(c)) for c in letters]
+    ranks = [
+        (0, _PUNCTUATION_ORDER.index(c)) if c in _PUNCTUATION_ORDER else (1 + c.isalnum(), ord(c)) for c in letters
+    ]
     return ranks, decomposed.casefold(), decomposed.swapcase()
 
 
-def _loose(name: str) -> str:
+def _joined(name: str) -> str:
+    """The name's letters and digits, with `_` for whatever lies between them."""
+    return "_".join("".join(c if f"a{c}".isidentifier() and c != "_" else " " for c in name).split())
+
+
+def _folded(name: str) -> str:
     return re.sub(r"[\s_]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def matching_names(typed: str, names: Sequence[str]) -> list[str]:
-    """The names that `typed` may mean: itself, else those that differ only in case, Unicode form or `_` for a space."""
+    """The names that `typed` may mean: itself, else in another case or Unicode form, else with `_` for punctuation."""
     if typed in names:
         return [typed]
-    wanted = _loose(typed)
-    return list(dict.fromkeys(name for name in names if name and _loose(name) == wanted))
+    wanted = _folded(typed)
+    matches = [name for name in names if name and _folded(name) == wanted]
+    if not matches and wanted.strip("_"):
+        matches = [name for name in names if _joined(_folded(name)) == wanted.strip("_")]
+    return list(dict.fromkeys(matches))
 
 
-def typeable(name: str) -> str:
-    """The spelling of a column's name that needs no quoting, where it has one."""
-    joined = re.sub(r"\s+", "_", name)
-    return joined if is_plain_name(joined) else name
+def typeable(name: str, names: Sequence[str] = ()) -> str:
+    """A spelling of the name for a formula that a shell leaves alone: Height_cm for 'Height (cm)'."""
+    for spelling in (name, "_".join(name.split()), _joined(name), f"_{_joined(name)}"):
+        if is_plain_name(spelling) and matching_names(spelling, names or [name]) == [name]:
+            return spelling
+    return backticked(name)
+
+
+def backticked(name: str) -> str:
+    return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
 
 
 def is_plain_name(name: str) -> bool:
@@ -101,5 +117,5 @@ def find_name(typed: str, names: Sequence[str], place: str = "") -> str:
         raise RegreportError(f"'{typed}' could mean {listing([repr(m) for m in matches])}.{place}\nType it exactly.")
     named = [name for name in names if name]
     guess = closest(typed, named)
-    hint = f"Did you mean '{typeable(guess)}'?" if guess else f"The columns are {listing(named, 20)}."
+    hint = f"Did you mean '{typeable(guess, names)}'?" if guess else f"The columns are {listing(named, 20)}."
     raise RegreportError(f"the data has no column named '{typed}'.{place}\n{hint}")

@@ -1,0 +1,109 @@
+"""What kind of function of a column an expression is, and how to undo it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from regreport.formula.evaluator import Evaluator
+from regreport.formula.functions import LOGS, SUMMARIES, arguments
+from regreport.formula.syntax import Node
+
+Undo = Callable[[Any], Any]
+
+
+def varying_columns(node: Node) -> tuple[str, ...]:
+    """The columns whose value in a row matters. mean(x) is the same in every row."""
+    if node.kind == "name":
+        return (node.head,)
+    if node.is_call(*SUMMARIES):
+        return ()
+    return tuple(dict.fromkeys(column for arg in node.args for column in varying_columns(arg)))
+
+
+def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False) -> float:
+    """The degree of `node` as a polynomial in the column, or in its logarithm. Infinite if it is not one."""
+    if column not in varying_columns(node):
+        return 0
+    if node.kind == "name":
+        return np.inf if in_log else 1
+    if node.is_call(*LOGS):
+        return 1 if in_log and _is_power_of(arguments(node)["x"], column) else np.inf
+    inner = [degree(arg, column, evaluate, in_log=in_log) for arg in node.args]
+    if node.is_call("I", "(", "+", "-", "scale", "offset", "as.numeric"):
+        return max(inner)
+    if node.is_call("*"):
+        return sum(inner)
+    if node.is_call("/") and not inner[1]:
+        return inner[0]
+    if node.is_call("^") and not varying_columns(node.args[1]):
+        power = evaluate.constant(node.args[1])
+        return inner[0] * power if power >= 1 and power % 1 == 0 else np.inf
+    if node.is_call("poly"):
+        given = arguments(node).get("degree")
+        return max(inner) * (evaluate.constant(given) if given else 1)
+    return np.inf
+
+
+def _is_power_of(node: Node, column: str) -> bool:
+    """Whether `node` is the column, to a fixed power, times things that do not involve it."""
+    node = node.core
+    involved = [arg for arg in node.args if column in varying_columns(arg)]
+    if node.is_call("*", "/", "sqrt") or (node.is_call("^") and not varying_columns(node.args[1])):
+        return all(_is_power_of(arg, column) for arg in involved)
+    return node.kind == "name"
+
+
+def log_base(node: Node, evaluate: Evaluator) -> float | None:
+    """The base, if `node` is a logarithm."""
+    if not node.is_call(*LOGS, "log1p"):
+        return None
+    given = arguments(node).get("base")
+    return evaluate.constant(given) if given else {"log2": 2.0, "log10": 10.0}.get(node.head, float(np.e))
+
+
+def inverse(node: Node, evaluate: Evaluator) -> Undo | None:
+    """The function that gives back the one column in `node`, and NaN where no value of it would do."""
+    if node.kind == "name":
+        return lambda values: values
+    varying = [arg for arg in node.args if varying_columns(arg)]
+    if len(varying) != 1:
+        return None
+    inner, step = inverse(varying[0], evaluate), _undo_step(node, varying[0], evaluate)
+    if inner is None or step is None:
+        return None
+
+    def undo(values: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return inner(step(np.asarray(values, dtype=np.float64)))
+
+    return undo
+
+
+def _undo_step(node: Node, inner: Node, evaluate: Evaluator) -> Undo | None:
+    if node.is_call("I", "(", "as.numeric"):
+        return lambda v: v
+    if node.is_call("log1p"):
+        return np.expm1
+    if base := log_base(node, evaluate):
+        return lambda v: np.power(base, v)
+    if node.is_call("exp"):
+        return np.log
+    if node.is_call("sqrt"):
+        return lambda v: np.where(v >= 0, v**2, np.nan)
+    if node.is_call("scale"):
+        centre, spread = evaluate.learned[node.text]
+        return lambda v: v * spread + centre
+    if not node.is_call("+", "-", "*", "/", "^"):
+        return None
+    on_left = len(node.args) == 2 and node.args[0] is inner
+    other = evaluate.constant(node.args[on_left]) if len(node.args) == 2 else 0.0
+    if node.head in ("+", "-"):
+        return (lambda v: v - other) if node.head == "+" else (lambda v: v + other if on_left else other - v)
+    if node.head == "*" or (node.head == "/" and on_left):
+        return lambda v: v / other if node.head == "*" else v * other
+    if not np.nanmin(evaluate(inner).values) >= 0:  # A power or a reciprocal is one-to-one only on one side of zero.
+        return None
+    if node.head == "/":
+        return lambda v: np.where(v * other > 0, other / v, np.nan)
+    return (lambda v: np.where(v >= 0, v ** (1 / other), np.nan)) if on_left and other else None
