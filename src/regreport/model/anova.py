@@ -1,0 +1,92 @@
+"""How the variation divides: the model as a whole, and term by term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.model.linear_model import FTest, Model
+
+
+@dataclass(frozen=True)
+class Goodness:
+    centred: bool  # Sums of squares are about the mean, not about zero.
+    sst: float
+    sse: float
+    r_squared: float
+    adj_r_squared: float
+    sigma: float
+    test: FTest  # Its sum_sq is SSR.
+    log_lik: float
+    aic: float
+    bic: float
+
+
+def goodness(model: Model) -> Goodness:
+    """R: summary.lm, logLik, AIC and BIC; but centred whenever the columns can make a constant."""
+    fit = model.fit
+    constant = _constant(model)
+    everything = np.eye(fit.rank)
+    test = model.test(everything[:, 1:] if model.formula.intercept else _beyond(constant, everything))
+    sst = test.sum_sq + fit.sse
+    r_squared = test.sum_sq / sst if sst else np.nan
+    adjusted = 1 - (1 - r_squared) * (fit.n - constant.shape[1]) / fit.df_residual if fit.df_residual else np.nan
+    log_lik = np.nan if fit.exact else -fit.n / 2 * (np.log(2 * np.pi * fit.sse / fit.n) + 1)
+    if fit.root_weights is not None:
+        log_lik += np.log(fit.root_weights).sum()
+    aic, bic = (-2 * log_lik + penalty * (fit.rank + 1) for penalty in (2, np.log(fit.n)))
+    return Goodness(bool(constant.size), sst, fit.sse, r_squared, adjusted, fit.sigma, test, log_lik, aic, bic)
+
+
+def sequential(model: Model) -> dict[int, FTest]:
+    """Each term after those before it, by position in the formula. R: anova(model)."""
+    terms = np.array([model.design.columns[j].term for j in model.fit.kept])
+    everything, tests = np.eye(model.fit.rank), {}
+    for term in model.live_terms:
+        directions = everything[:, terms == term]
+        if not model.formula.intercept and model.fit.constant is not None:
+            directions = _beyond(np.column_stack([_constant(model), everything[:, terms < term]]), directions)
+        if directions.size:
+            tests[term] = model.test(directions)
+    return tests
+
+
+def type_two(model: Model) -> dict[int, FTest]:
+    """Each term after all others but those that contain it. R: car::Anova(model, type = 2)."""
+    fit, terms, tests = model.fit, model.formula.terms, {}
+    regular = not len(fit.aliased) and (model.formula.intercept or fit.constant is None)
+    interactions = [i for i in model.live_terms if len(terms[i].parts) > 1]
+    for term in model.live_terms:
+        own = model.term_columns[term]
+        above = [j for i in interactions if terms[term].parts < terms[i].parts for j in model.term_columns[i]]
+        if regular:
+            directions = np.linalg.qr(fit.r_inverse[[*above, *own]].T)[0][:, len(above) :]
+        else:
+            # A wholly aliased term is out of the model, so it takes nothing from the others.
+            others = [j for i in model.live_terms if i != term for j in model.term_columns[i] if j not in above]
+            directions = _beyond(np.column_stack([_constant(model), fit.r[:, others]]), fit.r[:, own])
+        if directions.size:
+            tests[term] = model.test(directions)
+    return tests
+
+
+def _constant(model: Model) -> Array:
+    constant = model.fit.constant
+    return np.empty((model.fit.rank, 0)) if constant is None else constant[:, None]
+
+
+def _beyond(base: Array, columns: Array) -> Array:
+    """Orthonormal directions that `columns` adds to `base`."""
+
+    def unit(matrix: Array) -> Array:
+        lengths = np.linalg.norm(matrix, axis=0)
+        return matrix[:, lengths > 0] / lengths[lengths > 0]
+
+    def span(matrix: Array) -> Array:
+        directions, sizes, _ = np.linalg.svd(matrix, full_matrices=False)
+        return directions[:, sizes > 1e-11]
+
+    known, added = span(unit(base)), unit(columns)
+    for _ in range(2):
+        added = added - known @ (known.T @ added)
+    return span(added)

@@ -1,0 +1,56 @@
+"""One factor: the groups, Tukey's pairs and Welch's test."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.model.distributions import f_p_value, tukey_critical, tukey_p_value
+from regreport.model.linear_model import Estimate, FTest
+from regreport.model.predictors import Predictor, Predictors
+
+MOST_GROUPS_PAIRED = 200  # 19,900 pairs.
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    factor: Predictor
+    counts: Array
+    means: Estimate
+    sds: Array  # NaN for a group of one.
+    first: Array  # The two levels of each pair.
+    second: Array
+    differences: Estimate  # second − first, with Tukey's intervals and p-values.
+    welch: FTest | None
+
+
+def compare_groups(predictors: Predictors) -> Groups:
+    model, factor = predictors.model, predictors.live[0]
+    codes, k = factor.column.values.astype(np.intp), len(factor.column.levels)
+    counts = np.bincount(codes, minlength=k)
+    rows, _ = predictors.rows({factor: np.arange(k)})
+    means = model.estimate(rows)
+
+    weights = np.ones(len(codes)) if model.sample.weights is None else model.sample.weights
+    mean_squares = np.bincount(codes, model.fit.weighted_residuals**2) / np.bincount(codes, weights)
+    variances = mean_squares * counts / np.where(counts > 1, counts - 1, np.nan)
+    variances[variances < 1e-24 * model.fit.sse / model.fit.n] = 0
+
+    first, second = np.triu_indices(k if k <= MOST_GROUPS_PAIRED else 0, 1)
+    pairs = model.estimate(rows[second] - rows[first])
+    if not model.fit.exact and len(first):
+        margin = tukey_critical(model.level, k, model.covariance.df) * pairs.std_error
+        p_values = tukey_p_value(pairs.statistic, k, model.covariance.df)
+        pairs = replace(pairs, p_value=p_values, low=pairs.value - margin, high=pairs.value + margin)
+    plain = model.classical and model.sample.weights is None and (variances > 0).all()
+    welch = welch_test(counts, means.value, variances) if plain else None
+    return Groups(factor, counts, means, np.sqrt(variances), first, second, pairs, welch)
+
+
+def welch_test(counts: Array, means: Array, variances: Array) -> FTest:
+    """Equal means, without equal spreads. R: oneway.test."""
+    k, precision = len(counts), counts / variances
+    between = precision @ (means - np.average(means, weights=precision)) ** 2
+    imbalance = ((1 - precision / precision.sum()) ** 2 / (counts - 1)).sum() / (k**2 - 1)
+    f, df = between / (k - 1) / (1 + 2 * (k - 2) * imbalance), 1 / (3 * imbalance)
+    return FTest(k - 1, df, np.nan, f, f_p_value(f, k - 1, df))

@@ -1,0 +1,170 @@
+"""Least squares by a rank-revealing QR that depends on neither the units nor the offsets of the columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.columns import Array
+
+# A column is dependent when what it adds is this small beside the numbers that were subtracted to find it.
+ROUNDING = 1e-13
+
+
+def blocks(n: int, width: int) -> Iterator[slice]:
+    """Runs of rows that fit the processor's cache, so that no second copy of a tall matrix is made."""
+    size = max(8 * width, 65_536 // max(width, 1))
+    return (slice(start, start + size) for start in range(0, n, size))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """With W the weights and X the centred columns, √W·X = basis·r. Everything else follows from that."""
+
+    kept: Array  # Positions of the columns that are not aliased.
+    centres: Array  # Subtracted from each column; all zero without an intercept.
+    response_centre: float
+    basis: Array  # n × rank, orthonormal.
+    r: Array  # rank × columns.
+    r_inverse: Array  # Of r[:, kept].
+    effects: Array  # The response in the basis.
+    weighted_residuals: Array  # √w·e, on which every diagnostic works.
+    root_weights: Array | None
+    exact: bool  # The residuals are zero, but for rounding.
+
+    @property
+    def n(self) -> int:
+        return len(self.basis)
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self.rank
+
+    @cached_property
+    def aliased(self) -> Array:
+        return np.flatnonzero(np.bincount(self.kept, minlength=len(self.centres)) == 0)
+
+    @cached_property
+    def residuals(self) -> Array:
+        return self.weighted_residuals if self.root_weights is None else self.weighted_residuals / self.root_weights
+
+    @cached_property
+    def sse(self) -> float:
+        return float(self.weighted_residuals @ self.weighted_residuals)
+
+    @property
+    def sigma(self) -> float:
+        return (self.sse / self.df_residual) ** 0.5 if self.df_residual else np.nan
+
+    @cached_property
+    def leverage(self) -> Array:
+        """Exactly 1 for a row that the fit must pass through."""
+        leverage = np.einsum("ij,ij->i", self.basis, self.basis)
+        leverage[leverage > 1 - 1e-10] = 1
+        return leverage
+
+    @cached_property
+    def constant(self) -> Array | None:
+        """The constant column in the basis, of length 1, if the columns can make one."""
+        ones = np.ones(self.n) if self.root_weights is None else self.root_weights
+        inside = ones @ self.basis / np.linalg.norm(ones)
+        # The cheap test settles most cases; the residual decides the near ones.
+        if inside @ inside < 0.999 or np.linalg.norm(ones / np.linalg.norm(ones) - self.basis @ inside) > 1e-9:
+            return None
+        return inside / np.linalg.norm(inside)
+
+    def project(self, values: Array) -> Array:
+        """The part of `values` (weighted like the residuals) that the model's columns account for."""
+        return self.basis @ (self.basis.T @ values)
+
+    def coordinates(self, rows: Array) -> Array:
+        """Rows of a design matrix, or their differences, in the basis."""
+        return (rows - rows[:, :1] * self.centres)[:, self.kept] @ self.r_inverse
+
+    def value(self, rows: Array) -> Array:
+        """rows·β̂, with aliased columns left out, and 0 in place of rounding noise."""
+        coordinates, level = self.coordinates(rows), rows[:, 0] * self.response_centre
+        value = coordinates @ self.effects + level
+        size = np.linalg.norm(coordinates, axis=1) * (self.effects @ self.effects + self.sse) ** 0.5 + abs(level)
+        return np.where(abs(value) < 2e-15 * size, 0.0, value)
+
+    def estimable(self, rows: Array, aliased: Array) -> Array:
+        """Whether each row keeps the dependence that these aliased columns have in the data."""
+        given = (rows - rows[:, :1] * self.centres)[:, aliased]
+        coordinates, r = self.coordinates(rows), self.r[:, aliased]
+        size = np.outer(np.linalg.norm(coordinates, axis=1), np.linalg.norm(r, axis=0))
+        slack = 1e-7 * (size + abs(given)) + ROUNDING * abs(rows[:, aliased])
+        return (abs(given - coordinates @ r) <= slack).all(axis=1)
+
+    @cached_property
+    def coefficients(self) -> Array:
+        coefficients = self.value(np.eye(len(self.centres)))
+        coefficients[self.aliased] = np.nan
+        return coefficients
+
+
+def least_squares(matrix: Array, response: Array, weights: Array | None, intercept: bool) -> Fit:
+    """Fit the response on the columns. `matrix` is overwritten: its memory becomes the basis."""
+    n, width = matrix.shape
+    centres = np.zeros(width + 1)
+    if intercept:
+        centres[1:] = *matrix[:, 1:].mean(axis=0), response.mean()
+    root_weights = None if weights is None else np.sqrt(weights)
+    matrix -= centres[:-1]
+    y = response - centres[-1]
+    if root_weights is not None:
+        matrix *= root_weights[:, None]
+        y *= root_weights
+
+    pieces = [np.linalg.qr(np.column_stack([matrix[rows], y[rows]]), mode="r") for rows in blocks(n, width)]
+    r = pieces[0] if len(pieces) == 1 else np.linalg.qr(np.concatenate(pieces), mode="r")
+    sizes = np.linalg.norm(r, axis=0) + abs(centres) * np.sqrt(n if weights is None else weights.sum())
+    kept, r_inverse, exact = _reveal_rank(r, sizes)
+
+    rank = len(kept)
+    for rows in blocks(n, width):
+        matrix[rows, :rank] = (matrix[rows] if rank == width else matrix[rows][:, kept]) @ r_inverse
+    basis, effects = matrix[:, :rank], r[:rank, -1]
+    residuals = np.zeros(n)
+    if not exact:
+        residuals = y - basis @ effects
+        residuals -= basis @ (basis.T @ residuals)
+    r = r[:rank, :-1]
+    return Fit(kept, centres[:-1], centres[-1], basis, r, r_inverse, effects, residuals, root_weights, exact)
+
+
+def _reveal_rank(r: Array, sizes: Array) -> tuple[Array, Array, bool]:
+    """Keep each column, left to right, unless earlier ones make it. The last column is the response.
+
+    Rotates `r` in place so that the kept columns are triangular. Returns them, the inverse of their triangle, and
+    whether they make the response too.
+    """
+    width = r.shape[1] - 1
+    kept: list[int] = []
+    inverse = np.zeros((width, width))
+    for j in range(width + 1):
+        k = len(kept)
+        recipe = inverse[:k, :k] @ r[:k, j]
+        rest = r[k : j + 1, j]
+        length = np.linalg.norm(rest)
+        dependent = bool(length <= ROUNDING * (sizes[j] + abs(recipe) @ sizes[kept]))
+        if j == width:
+            break
+        if dependent:
+            rest[:] = 0
+            if np.linalg.norm(r[:, j]) <= ROUNDING * sizes[j]:
+                r[:, j] = 0
+            continue
+        if len(rest) > 1:  # An earlier column was skipped: one Householder reflection restores the triangle.
+            mirror = rest.copy()
+            mirror[0] += np.copysign(length, rest[0])
+            r[k : j + 1, j:] -= np.outer(mirror, 2 * mirror @ r[k : j + 1, j:] / (mirror @ mirror))
+        inverse[k, k] = 1 / r[k, j]
+        inverse[:k, k] = -recipe / r[k, j]
+        kept.append(j)
+    return np.array(kept, dtype=np.intp), inverse[:k, :k], dependent

@@ -1,0 +1,160 @@
+"""The rows that a model uses, and an account of those that it does not."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from regreport.columns import Array, Column, typeable
+from regreport.errors import RegreportError, listing, rows_named
+from regreport.formula import Evaluator, Formula, Node
+from regreport.formula.functions import LOGS
+
+LARGEST, SMALLEST = 1e60, 1e-60  # Beyond these, fourth powers leave the range of a float.
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Array  # Positions among the file's data rows, from 0.
+    columns: Mapping[str, Column]
+    weights: Array | None = None
+    clusters: Array | None = None
+    order: Array | None = None  # May have gaps: a row with no place in the order still counts in the fit.
+    learned: dict[str, Any] = field(default_factory=dict)  # What scale(), poly() and the like took from the data.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, keep: Array) -> "Sample":
+        """The rows where the mask is true, or at these positions."""
+        if keep.dtype == bool and keep.all():
+            return self
+        weights, clusters, order = (v if v is None else v[keep] for v in (self.weights, self.clusters, self.order))
+        columns = {name: column.take(keep) for name, column in self.columns.items()}
+        return Sample(self.rows[keep], columns, weights, clusters, order, dict(self.learned))
+
+    def evaluate(self, node: Node) -> Column:
+        return Evaluator(self.columns, self.learned)(node)
+
+
+@dataclass(frozen=True, eq=False)
+class Dropped:
+    """Row numbers, from 1."""
+
+    incomplete: Array
+    missing_in: Mapping[str, int]  # For each column, how many of those rows lack it.
+    zero_weight: Array
+
+
+def complete_rows(
+    sample: Sample, formula: Formula, weights: str | None = None, cluster: str | None = None
+) -> tuple[Sample, Dropped]:
+    """Drop the rows that lack a value or have no weight. As in R, transforms learn from the rows before that."""
+    gaps = {name: np.isnan(column.values) for name, column in sample.columns.items()}
+    nodes = (formula.response, *formula.variables, *formula.offsets)
+    needed = [name for name in (weights, cluster) if name]
+    needed += [name for node in formula.removed for name in node.columns if name in gaps]
+    lacking = {name: gaps[name] for name in needed}
+    for name in dict.fromkeys((*formula.columns, *needed)):
+        if gaps[name].all():
+            raise RegreportError(f"'{name}' is missing in every row" + (" that is kept." if len(sample) else "."))
+
+    counted = _weighted_rows(sample, weights)
+    # A date counts from the first one in use, so that is settled before any transform sees it.
+    likely = counted & ~np.any([gaps[name] for name in (*formula.columns, *needed)], axis=0)
+    columns = {name: _from_first_day(column, likely) for name, column in sample.columns.items()}
+    sample = replace(sample, columns=columns, learned={})
+    for node in nodes:
+        if node.kind == "name":
+            lacking[node.head] = gaps[node.head]
+            continue
+        value = sample.evaluate(node)
+        unknown = _per_row(np.isnan(value.values), len(sample))
+        for name in node.columns:
+            # A factor's only other gap is a value left out of its `levels`.
+            lost = unknown if value.kind == "text" and node.args[0].kind == "name" else unknown & gaps[name]
+            lacking[name] = lacking.get(name, False) | lost
+    incomplete = np.any(list(lacking.values()), axis=0)
+    dropped = Dropped(
+        sample.rows[incomplete] + 1,
+        {name: count for name, mask in lacking.items() if (count := int(mask.sum()))},
+        sample.rows[~counted & ~incomplete] + 1,
+    )
+    sample = sample.take(counted & ~incomplete)
+    if len(sample) < 2:
+        causes = [f"'{name}' is missing in {count:,}" for name, count in dropped.missing_in.items()]
+        because = f": {listing(causes)}" if causes else ""
+        raise RegreportError(f"a model needs at least 2 complete rows, and the data has {len(sample)}{because}.")
+    return (
+        replace(
+            sample,
+            weights=sample.columns[weights].values if weights else None,
+            clusters=_cluster_codes(sample.columns[cluster]) if cluster else None,
+        ),
+        dropped,
+    )
+
+
+def _per_row(flags: Array, n: int) -> Array:
+    return flags.any(axis=1) if flags.ndim > 1 else np.broadcast_to(flags, n)
+
+
+def _from_first_day(column: Column, among: Array) -> Column:
+    days = column.values[among] if column.kind == "date" else column.values[:0]
+    days = days[~np.isnan(days)]
+    return (
+        replace(column, values=column.values - days.min(), origin=column.origin + days.min()) if len(days) else column
+    )
+
+
+def _weighted_rows(sample: Sample, name: str | None) -> Array:
+    if name is None:
+        return np.ones(len(sample), dtype=bool)
+    column = sample.columns[name]
+    if column.kind not in ("number", "logical"):
+        raise RegreportError(f"--weights needs numbers, and '{name}' holds {column.kind} values.")
+    weights = column.values
+    if (weights < 0).any():
+        raise RegreportError(
+            f"a weight cannot be negative, and '{name}' is in {rows_named(sample.rows[weights < 0] + 1)}."
+        )
+    if not (weights > 0).any():
+        raise RegreportError(f"every weight in '{name}' is zero, so no row counts.")
+    if np.nanmax(weights) > LARGEST**0.5 or weights[weights > 0].min() < SMALLEST**0.5:
+        raise RegreportError(f"the weights in '{name}' are too extreme to compute with. Rescale them.")
+    return weights != 0
+
+
+def _cluster_codes(column: Column) -> Array:
+    distinct, codes = np.unique(column.values, return_inverse=True)
+    if len(distinct) < 2:
+        raise RegreportError(f"--cluster needs at least 2 clusters, and '{column.name}' has 1.")
+    return codes
+
+
+def require_finite(node: Node, value: Column, evaluate: Evaluator, numbers: Array, *, new_cases: bool = False) -> None:
+    """Refuse a value that cannot be computed, naming the innermost step that fails and the rows."""
+    bad = _per_row(~(np.abs(value.values) <= LARGEST), len(numbers))
+    if not bad.any():
+        return
+    for arg in node.args:
+        if arg.kind == "call" and arg.columns and arg.head != "c":
+            inner = evaluate(arg)
+            require_finite(
+                arg, replace(inner, values=np.where(bad, inner.values, 0)), evaluate, numbers, new_cases=new_cases
+            )
+    where = rows_named(numbers[bad]).replace("row", "new case") if new_cases else rows_named(numbers[bad])
+    if node.is_call(*LOGS, "log1p", "sqrt", "/"):
+        operand = node.args[node.head == "/"]
+        fault, rule = {"sqrt": ("negative", ">= 0"), "log1p": ("-1 or less", "> -1"), "/": ("zero", "!= 0")}.get(
+            node.head, ("zero or less", "> 0")
+        )
+        condition = operand.written(lambda name: typeable(name, list(evaluate.columns)), "'")
+        advice = (
+            "" if new_cases else f'To leave {"it" if bad.sum() == 1 else "them"} out, add --where "{condition} {rule}".'
+        )
+        raise node.place.error(f"{node.text} cannot be computed: {operand.text} is {fault} in {where}.", advice)
+    raise node.place.error(
+        f"{node.text} is too large or undefined in {where}.", "Check the values, or use larger units."
+    )
