@@ -1,0 +1,74 @@
+"""The little English grammar that users' labels and units need."""
+
+import re
+
+_PREPOSITIONS = {"of", "per", "in", "on", "at", "to", "for", "from", "with", "since", "by", "after", "before", "over"}
+_PARTICIPLES = {"spent", "sold", "won", "lost", "slept", "taken", "driven", "made", "read", "paid", "run", "eaten"}
+_IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "mice": "mouse", "feet": "foot"}
+_IRREGULAR |= {
+    "geese": "goose",
+    "teeth": "tooth",
+    "leaves": "leaf",
+    "calves": "calf",
+    "wolves": "wolf",
+    "pence": "penny",
+}
+_IRREGULAR |= {word + "s": word for word in ("calorie", "kilocalorie", "movie", "cookie", "rookie", "prairie")}
+_IRREGULAR |= {word + "es": word for word in ("bus", "campus", "virus", "potato", "tomato", "quiz", "mosquito")}
+_NOT_PLURAL = re.compile(r"(ss|us|is|ics|'s|’s|series|species|diabetes|news|siemens|lens|bias|gas)$")
+_MULTIPLES = r"(hundred|thousand|million|billion)"
+
+
+def _head(words: list[str]) -> int:
+    """Which word decides the number: 'hours' in 'hours of sleep' and in 'hours worked'."""
+    end = next((i for i, word in enumerate(words) if i and (word in _PREPOSITIONS or word[0] in "(/")), len(words))
+    while end > 1 and (words[end - 1] in _PARTICIPLES or re.search(r"[^e]ed$", words[end - 1])):
+        end -= 1
+    return end - 1
+
+
+def _is_plural_word(word: str) -> bool:
+    word = word.lower()
+    return word in _IRREGULAR or (len(word) > 3 and word.isalpha() and word[-1] == "s" and not _NOT_PLURAL.search(word))
+
+
+def is_plural(label: str) -> bool:
+    words = label.split()
+    return bool(words) and _is_plural_word(words[_head(words)])
+
+
+def singular(phrase: str) -> str:
+    """'miles per gallon' gives 'mile per gallon'. Whatever is not clearly a plural stays as it is."""
+    if re.match(_MULTIPLES, phrase):
+        return phrase
+    words = re.findall(r"[^\s/]+|/", phrase)
+    if not words:
+        return phrase
+    word = words[0] if words[0].lower() == "degrees" else words[_head(words)]
+    if not _is_plural_word(word):
+        return phrase
+    regular = re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|s$", "", word)
+    return phrase.replace(word, _IRREGULAR.get(word.lower(), regular), 1)
+
+
+def noun_forms(text: str) -> tuple[str, str]:
+    """Singular and plural, from 'students' or 'mouse/mice'."""
+    one, slash, many = (part.strip() for part in text.partition("/"))
+    return (one, many) if slash and one and many else (singular(text), text)
+
+
+def unit_forms(text: str) -> tuple[str, str]:
+    """As noun_forms, but the slash in 'mg/dL' or 'miles/hour' means 'per'."""
+    one, _, many = (part.strip() for part in text.partition("/"))
+    stem = one[: max(3, len(one) - 3)]
+    regular = many.startswith(stem) and many.endswith(("s", "a", "i", "ae", "en")) and len(one) > 2
+    if many and (regular or singular(many) == one or many == one + "s"):
+        return one, many
+    text = re.sub(rf"^{_MULTIPLES}s of ", r"\1 ", text)
+    return singular(text), text
+
+
+def capital(text: str) -> str:
+    """For the start of a sentence. Only a plain word changes: 'mRNA samples' stays."""
+    first = text.split(" ", 1)[0]
+    return text[:1].upper() + text[1:] if first.islower() and "_" not in first else text

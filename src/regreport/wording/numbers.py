@@ -1,0 +1,119 @@
+"""How every number is rounded and written."""
+
+import math
+from collections.abc import Iterable
+
+UNDEFINED = "—"
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MOST_DECIMALS = 8
+_LARGEST_PLAIN = 1e13
+
+
+def decimals_for(value: float, digits: int = 3) -> int:
+    """The decimals that show this many significant digits; negative where the whole part has more."""
+    if not value or not math.isfinite(value):
+        return 0
+    return digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
+
+
+def fixed(value: float, decimals: int) -> str:
+    """With these decimals, or the same precision as a power of ten where the zeros would be too many to count."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    tiny = decimals > _MOST_DECIMALS and abs(value) < 1e-5
+    if value and (tiny or abs(value) >= _LARGEST_PLAIN):
+        digits = min(max(decimals + math.floor(math.log10(abs(value))), 1), 15)
+        mantissa, _, exponent = f"{value:.{digits}e}".partition("e")
+        return f"{mantissa}\u00a0×\u00a010{superscript(int(exponent))}".replace("-", "−")
+    return f"{value:z,.{0 if tiny else max(decimals, 0)}f}".replace("-", "−")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """About three significant digits. The whole part is never rounded away."""
+    return fixed(value, decimals_for(value, digits))
+
+
+def exact(value: float, digits: int = 6) -> str:
+    """A value from the data, without trailing zeros. Four digits take no comma, as they may be a year."""
+    decimals = decimals_for(value, digits)
+    while decimals > decimals_for(value, 1) and math.isclose(round(value, decimals - 1), round(value, decimals)):
+        decimals -= 1
+    text = fixed(value, decimals)
+    return text.replace(",", "") if abs(value) < 10_000 else text
+
+
+def count(value: float) -> str:
+    return fixed(value, 0)
+
+
+def shared_decimals(estimate: float, low: float, high: float) -> int:
+    """For an estimate and its interval: three digits of one, two of the other's width, and no false zero."""
+    margin = abs(high - low) / 2
+    decimals = decimals_for(estimate or margin)
+    if margin > 0:
+        decimals = min(max(decimals, decimals_for(margin, 2)), decimals_for(margin, 5), decimals + 10)
+    return max(decimals, *(decimals_for(value, 1) if value else decimals for value in (estimate, low, high)))
+
+
+def with_interval(estimate: float, low: float, high: float) -> tuple[str, str, str]:
+    decimals = shared_decimals(estimate, low, high)
+    return fixed(estimate, decimals), fixed(low, decimals), fixed(high, decimals)
+
+
+def alike(values: Iterable[float], digits: int = 3) -> list[str]:
+    """A column of one quantity: the largest value sets the decimals, and a small one still never shows as zero."""
+    values = list(values)
+    decimals = decimals_for(max((abs(v) for v in values if math.isfinite(v)), default=0), digits)
+    return [fixed(v, max(decimals, decimals_for(v, 1)) if v else decimals) for v in values]
+
+
+def below_one(value: float, digits: int = 3) -> str:
+    """r or R², which must not round up to a perfect 1."""
+    decimals = max(decimals_for(value, digits), 0)
+    while abs(value) < 1 and abs(round(value, decimals)) == 1 and decimals < 15:
+        decimals += 1
+    return fixed(value, decimals)
+
+
+def percent(share: float, digits: int = 3) -> str:
+    decimals = max(decimals_for(100 * share, digits), 0)
+    while share < 1 and round(100 * share, decimals) == 100 and decimals < 13:
+        decimals += 1
+    return fixed(100 * share, decimals) + "%" if math.isfinite(share) else UNDEFINED
+
+
+def p_value(p: float, alpha: float = 0.05) -> str:
+    """For a table: '0.023' or '< 0.001', with the digits that show which side of alpha it is on."""
+    if not math.isfinite(p):
+        return UNDEFINED
+    floor = min(0.001, alpha)
+    if p < floor:
+        return f"<\u00a0{exact(floor)}"
+    if p > 0.999:
+        return ">\u00a00.999"
+    decimals = max(3, decimals_for(p, 2) if p < 0.001 else 0)
+    while p != alpha and (round(p, decimals) - alpha) * (p - alpha) <= 0 and decimals < 16:
+        decimals += 1
+    return fixed(p, decimals)
+
+
+def p_statement(p: float, alpha: float = 0.05) -> str:
+    """For a sentence: 'p = 0.023' or 'p < 0.001'."""
+    text = p_value(p, alpha)
+    return f"p\u00a0{text}" if text[0] in "<>" else f"p\u00a0=\u00a0{text}"
+
+
+def superscript(value: int) -> str:
+    return str(value).translate(_SUPERSCRIPTS)
+
+
+def subscript(value: int) -> str:
+    return str(value).translate(_SUBSCRIPTS)
+
+
+def parsed(text: str) -> float:
+    """The number that a reader takes from its printed form."""
+    mantissa, _, power = text.replace(",", "").replace("−", "-").partition("\u00a0×\u00a010")
+    exponent = power.translate({raised: plain for plain, raised in _SUPERSCRIPTS.items()})
+    return math.nan if text == UNDEFINED else float(f"{mantissa}e{exponent or 0}")

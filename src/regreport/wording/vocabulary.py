@@ -1,0 +1,101 @@
+"""What the report calls the rows, the variables and their units."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from regreport.columns import Column
+from regreport.formula import Node
+from regreport.wording import grammar, numbers
+
+_CURRENCIES = ("$", "€", "£", "¥", "₹")
+_PERCENT = ("%", "percent", "per cent", "percentage")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Prints as its label."""
+
+    label: str
+    unit: str | None = None
+    column: Column | None = None  # For writing dates and levels.
+    plural: bool = False
+
+    def __str__(self) -> str:
+        return self.label
+
+    def verb(self, one: str = "is", many: str = "are") -> str:
+        return many if self.plural else one
+
+    @property
+    def is_date(self) -> bool:
+        return self.column is not None and self.column.kind == "date"
+
+    @property
+    def unit_name(self) -> str:
+        if self.is_date and self.column is not None:
+            return f"days from {self.column.text(0)}"
+        return grammar.unit_forms(self.unit)[1] if self.unit else ""
+
+    @property
+    def heading(self) -> str:
+        """For an axis or a column: 'head length (mm)'."""
+        known = self.unit_name and f"({self.unit_name})" not in self.label
+        return f"{self.label} ({self.unit_name})" if known else self.label
+
+    def amount(self, text: str) -> str:
+        """A printed number with its unit, if there is one: '42.7 mm', '$1,200', '45%'."""
+        if self.is_date:
+            return f"{text}\u00a0{'day' if text == '1' else 'days'}"
+        if not self.unit or text == numbers.UNDEFINED:
+            return text
+        if self.unit in _CURRENCIES:
+            return f"−{self.unit}{text[1:]}" if text[0] == "−" else self.unit + text
+        if self.unit in _PERCENT:
+            return text + "%"
+        one, many = grammar.unit_forms(self.unit)
+        if re.match(r"\W?\d", many):  # A unit such as $1000.
+            return many if text == "1" else f"{text}\u00a0×\u00a0{many}"
+        return f"{text} {one if text == '1' else many}"
+
+    def gap(self, text: str) -> str:
+        """A printed difference with its unit: '3 percentage points', '0.7 units'."""
+        unit = "percentage points" if self.unit in _PERCENT else self.unit or "units"
+        return replace(self, unit=unit).amount(text)
+
+    def bare(self, value: float) -> str:
+        """A value from the data, without its unit."""
+        if self.column is not None and self.column.kind != "number":
+            return self.column.text(value)
+        return numbers.exact(value)
+
+    def value(self, value: float) -> str:
+        """A value from the data: '85 cm', '2024-03-01', 'casein'."""
+        plain = self.column is not None and self.column.kind != "number"
+        return self.bare(value) if plain else self.amount(self.bare(value))
+
+    def span(self, low: float, high: float) -> str:
+        """'75 to 96.5 cm'."""
+        return f"{self.value(low) if self.unit in (*_CURRENCIES, *_PERCENT) else self.bare(low)} to {self.value(high)}"
+
+
+class Vocabulary:
+    def __init__(self, columns: Mapping[str, Column], cases: str | None) -> None:
+        """The columns carry their labels and units."""
+        self.columns = columns
+        self.case, self.cases = grammar.noun_forms(cases or "cases")
+
+    def column(self, name: str) -> Variable:
+        column = self.columns[name]
+        return Variable(column.label or name, column.unit, column, grammar.is_plural(column.label or ""))
+
+    def variable(self, node: Node, values: Column | None = None) -> Variable:
+        """A column, or an expression with labels in place of names: 'log(brain weight)'."""
+        node = node.core
+        if node.kind == "name":
+            named = self.column(node.head)
+            return named if values is None else replace(named, column=values)
+        text = node.written(lambda name: self.column(name).label)
+        return Variable(
+            re.sub(r"(?<=\S)\^([23])(?![\d.])", lambda m: numbers.superscript(int(m[1])), text), None, values
+        )
