@@ -60,6 +60,8 @@ def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence
         body.load([at for at, name in enumerate(names) if name in chosen or not wanted] or [0])
     except _Uneven:
         return None
+    if body.may_end_in_total():
+        return None
     notes = list(grid.contents.notes)
     for at, told in enumerate(notes):
         if told.kind in ("footnote", "summary_row"):
@@ -109,6 +111,12 @@ class _Body:
             return f"line {self.grid.body[0].line + row}"
         return f"line {next(islice(self._rows(), row, None)).line}"
 
+    def may_end_in_total(self) -> bool:
+        """A total without a label shows only against all the rows."""
+        numbers = [raw.column.values for raw in self.loaded.values() if isinstance(raw, Reading)]
+        with np.errstate(all="ignore"):
+            return bool(numbers) and all(v[-1] and np.isclose(np.nansum(v), 2 * v[-1], 1e-7, 0) for v in numbers)
+
     @cached_property
     def _has_one_row_a_line(self) -> bool:
         return self.data.count(b"\n", self.start, self.end - 1) + 1 == self.n_rows
@@ -120,12 +128,13 @@ class _Body:
         samples = {column: sample for column in columns if (sample := self._number_sample(column))}
         commas = any(sample.decimal == "," for sample in samples.values())
         samples = {at: sample for at, sample in samples.items() if sample.decimal != ("." if commas else ",")}
-        spare = [at for at in range(self.width) if at not in self.grid.positions] if not self.loaded else []
+        spare = [] if self.loaded else sorted(set(range(self.width)).difference(self.grid.positions))
         table = self._split([self.grid.positions[column] for column in columns] + spare, list(samples), commas)
         if not self.loaded:
             if self._drop_blank_rows(table):
                 return self.load(columns)
             self.n_rows = table.num_rows
+            self.is_plain &= not commas
             if any(not is_blank(table[str(at)].unique().to_pylist()) for at in spare):
                 raise _Uneven
             if self.has_quotes and not self._has_one_row_a_line:
@@ -183,7 +192,7 @@ class _Body:
                     pa.BufferReader(self.buffer),
                     csv.ReadOptions(column_names=names, block_size=max(1 << 21, self.width << 13)),
                     csv.ParseOptions(
-                        self.delimiter, newlines_in_values=self.has_quotes, invalid_row_handler=on_uneven_row
+                        delimiter=self.delimiter, newlines_in_values=self.has_quotes, invalid_row_handler=on_uneven_row
                     ),
                     csv.ConvertOptions(
                         check_utf8=False,

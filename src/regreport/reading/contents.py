@@ -86,4 +86,6 @@ def cell_text(value: object) -> str:
         return "" if value != value else StoredNumber(repr(float(value)).removesuffix(".0"))
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int):
+        return StoredNumber(value)
     return "" if value is None else str(value)

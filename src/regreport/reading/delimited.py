@@ -35,7 +35,7 @@ def read_delimited(raw: bytes, options: Options, wanted: Sequence[str]) -> Conte
 
         contents = read_in_bulk(data, delimiter, options, wanted)
     contents = contents or _read_row_by_row(data, delimiter, wanted)
-    is_plain = contents.is_plain and not declared and not options.encoding and delimiter in ",;\t|"
+    is_plain = contents.is_plain and not declared and not options.encoding and _is_standard(data, delimiter)
     return replace(contents, notes=[*notes, *contents.notes], is_plain=is_plain)
 
 
@@ -46,16 +46,21 @@ def _read_row_by_row(data: bytes, delimiter: str, wanted: Sequence[str]) -> Cont
         cells += len(row.cells)
         if cells > limits.SHEET_CELLS:
             raise RegreportError(
-                f"the file has more than {limits.SHEET_CELLS:,} cells, the limit for text with uneven rows or spacing.\n"
+                f"the file has more than {limits.SHEET_CELLS:,} cells, the limit for unevenly spaced text.\n"
                 "Save it as a plain CSV or as Parquet."
             )
     contents = lay_out(rows, wanted, delimiter).contents
-    # Other programs keep blank rows, spaces before a cell and quotes within one, or treat them in their own ways.
-    one_row_a_line = rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
+    has_no_blank_rows = rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
+    return replace(contents, is_plain=contents.is_plain and has_no_blank_rows)
+
+
+def _is_standard(data: bytes, delimiter: str) -> bool:
+    """Whether a file starts without spaces before a cell or quotes within one, which each program reads its own way."""
+    start = data if len(data) <= BULK_BYTES else data[: data.find(b"\n", BULK_BYTES // 4) + 1]
     mark = re.escape(delimiter.encode())
-    unquoted = re.sub(rb'(?<![^\r\n%s])"(?:[^"]|"")*+"(?![^\r\n%s])' % (mark, mark), b"", data)
-    is_tidy = b'"' not in unquoted and not re.search(rb"[\r\n%s] " % mark, b"\n" + unquoted)
-    return replace(contents, is_plain=contents.is_plain and one_row_a_line and is_tidy)
+    if b'"' in start:
+        start = re.sub(rb'(?<![^\r\n%s])"(?:[^"]|"")*+"(?![^\r\n%s])' % (mark, mark), b"", start)
+    return delimiter in ",;\t|" and b'"' not in start and not re.search(rb"[\r\n%s] " % mark, b"\n" + start)
 
 
 def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:

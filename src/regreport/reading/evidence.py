@@ -74,8 +74,8 @@ class Evidence:
         fixes = ["Correct it in the data"]
         if len(rows) <= 8:
             fixes.append(f"leave it out with --exclude {row_list(rows)}")
-        if re.fullmatch(r"[\w .,:<>=/+?*#~()-]{1,40}", example):
-            fixes.append(f'count it as missing with --na "{example}"')
+        if argument := quoted_argument(example):
+            fixes.append(f"count it as missing with --na {argument}")
         advice = ", or ".join(fixes) + "."
         if self.filled.sum() <= 20 and is_plain_name(typeable(self.name)):
             advice += f" If the values are categories, write factor({typeable(self.name)}) in the formula."
@@ -95,6 +95,11 @@ class Evidence:
 
 def flags(items: Iterable[object]) -> Array:
     return np.fromiter(map(bool, items), bool)
+
+
+def quoted_argument(text: str) -> str | None:
+    """`text` as it can be pasted into any shell, if it can."""
+    return f'"{text}"' if re.fullmatch(r"[\w .,:<>=/+?*#~()-]{1,40}", text) else None
 
 
 def row_list(numbers: Iterable[object]) -> str:

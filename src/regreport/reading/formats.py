@@ -1,5 +1,6 @@
 """Which reader a file needs, going by its first bytes: a name's extension is often wrong."""
 
+import re
 import sys
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -12,6 +13,13 @@ from regreport.reading.contents import Contents
 from regreport.reading.delimited import read_delimited
 from regreport.reading.source import Source, load, start_checksum, unpacked
 from regreport.reading.table import Table
+
+_STATISTICAL = {
+    "sav": rb"\$FL[23]",
+    "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+}
 
 
 def read_table(source: Any, options: Options, wanted: Collection[str] | None = None) -> Table:
@@ -35,4 +43,22 @@ def read_table(source: Any, options: Options, wanted: Collection[str] | None = N
 
 
 def _read_bytes(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+    # Each library is imported only for its own format.
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        from regreport.reading.workbook import read_workbook
+
+        return read_workbook(data, options, wanted)
+    if re.match(rb"(?:RD[XA][23]\n)?(?:X\n\0\0\0[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n)", data):
+        from regreport.reading.r_data import read_r_data
+
+        return read_r_data(data, options, wanted)
+    if data.startswith(b"PAR1") and b"\0" in data[:200]:
+        from regreport.reading.parquet import read_parquet
+
+        return read_parquet(data)
+    for extension, signature in _STATISTICAL.items():
+        if re.match(signature, data):
+            from regreport.reading.statistical import read_statistical
+
+            return read_statistical(data, extension, options.encoding)
     return read_delimited(data, options, wanted)

@@ -13,11 +13,11 @@ from regreport.columns import LOGICAL_LEVELS, Column
 from regreport.errors import RegreportError
 from regreport.reading.contents import Cells, Contents, Reading, cell_text, note, unused_name
 from regreport.reading.levels import tidy
+from regreport.reading.source import check_size
 
 
 def read_frame(frame: pd.DataFrame) -> Contents:
-    if not len(frame) or not len(frame.columns):
-        raise RegreportError("the data is empty: it has no rows or no columns.")
+    check_not_empty(*frame.shape)
     names = [_name(label) for label in frame.columns]
     if names[0] in ("", "Unnamed: 0"):  # What pandas makes of a CSV's unnamed index.
         names[0] = names[0] or unused_name("rownames", names)
@@ -42,6 +42,16 @@ def read_frame(frame: pd.DataFrame) -> Contents:
         return read_series(names[position], frame.iloc[:, position])
 
     return Contents(names, len(frame), fetch, unnamed=frozenset(unnamed))
+
+
+def check_not_empty(n_rows: int, n_columns: int) -> None:
+    if not n_rows or not n_columns:
+        raise RegreportError("the data is empty: it has no rows or no columns.")
+
+
+def check_cells(n_rows: int, n_columns: int) -> None:
+    """A packed file states its size, so it can be refused before it is unpacked."""
+    check_size(8 * n_rows * n_columns)
 
 
 def _name(label: Any) -> str:

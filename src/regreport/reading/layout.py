@@ -202,4 +202,4 @@ def _equals(statistic: Callable[[Array], float], above: Sequence[Row], position:
     texts = [*_texts(above, position), text]
     values = number_values(texts, list(map(spelling_of, texts)), evident_decimal(texts[-50:]) or ".")
     terms = values[:-1][np.abs(values[:-1]) < 1e150]
-    return np.count_nonzero(terms) > 3 and bool(np.isclose(statistic(terms), values[-1], rtol=1e-6, atol=0))
+    return bool(np.count_nonzero(terms) > 3 and np.isclose(statistic(terms), values[-1], rtol=1e-6, atol=0))

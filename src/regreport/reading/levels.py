@@ -40,7 +40,7 @@ def merged_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     for text in counts:
         groups[level_key(text)].append(text)
     mixed_case = {key.casefold() for key in groups if key != key.casefold()}
-    merged = {}
+    merged: dict[str, str] = {}
     for key, spellings in groups.items():
         if len(spellings) == 1:
             continue

@@ -51,7 +51,7 @@ def _as_cells(column: Column) -> Cells:
 def _quantities(found: Evidence, like: Column, fitted: Reading | None) -> Array:
     if not found.filled.any():
         return np.full(len(found.cells.codes), np.nan)
-    order = found.options.date_format or (fitted and fitted.date_order)
+    order = found.options.date_format or (fitted.date_order if fitted else None)
     # The data's own mark settles 1,200 only where it is a point: beside decimal commas, a typed 1.200 could be either.
     decimal = found.decimal or (fitted.decimal if fitted else None)
     if decimal == "," and found.decimal is None and any("." in text for text in found.texts):

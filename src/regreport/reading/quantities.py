@@ -69,7 +69,7 @@ def _decimal_mark(found: Evidence, having: _Having) -> str:
     if found.decimal == "." or (found.decimal == "," and (found.delimiter != "," or not with_point.any())):
         return found.decimal
     if with_comma.any():
-        is_english = found.delimiter == "," or having(lambda how: how.unit in ("$", "£")).any()
+        is_english = found.delimiter == "," or bool(having(lambda how: how.unit in ("$", "£")).any())
     else:
         # No program that writes 12.500 with its zeros would write 950 without decimals.
         padded = having(lambda how: re.search(r"\.\d\d0$", how.digits)).any()
@@ -133,7 +133,9 @@ def finite(column: Column, ignore: Sequence[int], place: Callable[[int], str]) -
     if not len(rows):
         return replace(column, values=np.where(infinite, np.nan, column.values))
     mark = "Inf" if column.values[rows[0]] > 0 else "-Inf"
-    leave_out = f", or leave out {rows_named(rows + 1)} with --exclude {row_list(rows + 1)}" if len(rows) <= 8 else ""
+    leave_out = (
+        f", or leave out {rows_named(list(rows + 1))} with --exclude {row_list(rows + 1)}" if len(rows) <= 8 else ""
+    )
     raise RegreportError(
         f"the column '{column.name}' has an infinite value in {place(int(rows[0]))}, perhaps from a division by zero.\n"
         f'Correct it in the data, or count it as missing with --na "{mark}"{leave_out}.'

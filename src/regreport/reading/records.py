@@ -86,10 +86,10 @@ def find_delimiter(head: Sequence[str], wanted: Sequence[str]) -> str:
             return 0, 0
         return max(name_matches([row for row in rows if len(row.cells) >= length - 1], wanted)), count
 
-    lines = [line.strip() for line in head if line.strip()]
-    if len(lines) > 1 and not re.search(r"[,;\t|]", lines[0]) and all(map(is_value, lines[1:])):
-        if " " not in lines[0] or not any(" " in line for line in lines[1:]):
-            return ";" if any("," in line for line in lines) else ","  # One column, perhaps with decimal commas.
+    first, *others = [line.strip() for line in head if line.strip()] or [""]
+    is_one_name = not re.search(r"[,;\t|]", first) and (" " not in first or " " not in "".join(others))
+    if is_one_name and all(map(is_value, others)):
+        return ";" if "," in "".join(others) else ","  # One column, perhaps with decimal commas.
     merits = {delimiter: merit(delimiter) for delimiter in _DELIMITERS if any(delimiter in line for line in head)}
     if " " not in merits and "\t" in merits:
         merits[" "] = merit(" ")  # Columns aligned with runs of tabs.

@@ -3,18 +3,21 @@
 import hashlib
 import io
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from regreport import limits
 from regreport.errors import RegreportError, closest
 
 _BLOCK = 1 << 24
+_PACKINGS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY&SY", "lzma": rb"\xfd7zXZ\x00"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def check_size(size: int) -> None:
         )
 
 
-def read_within_limit(stream: IO[bytes] | io.IOBase) -> bytes:
+def read_within_limit(stream: Any) -> bytes:
     gathered = io.BytesIO()
     while block := stream.read(_BLOCK):
         check_size(gathered.tell() + len(block))
@@ -75,19 +78,13 @@ def read_within_limit(stream: IO[bytes] | io.IOBase) -> bytes:
 
 def unpacked(raw: bytes) -> bytes:
     """`raw` without its gzip, bzip2 or xz wrapping. R packs its files in any of the three."""
-    if raw.startswith(b"\x1f\x8b"):
-        from gzip import open as opener
-
-        stated = int.from_bytes(raw[-4:], "little")
-        if stated <= 1032 * len(raw):  # Deflate packs no tighter, so a larger figure is damage.
-            check_size(stated)
-    elif raw.startswith(b"BZh") and raw[4:10] == b"1AY&SY":
-        from bz2 import open as opener  # type: ignore[assignment]
-    elif raw.startswith(b"\xfd7zXZ\0"):
-        from lzma import open as opener  # type: ignore[assignment]
-    else:
+    packing = next((module for module, signature in _PACKINGS.items() if re.match(signature, raw)), None)
+    if packing is None:
         return raw
-    with reading_as("a compressed file"), opener(io.BytesIO(raw)) as stream:
+    stated = int.from_bytes(raw[-4:], "little")
+    if packing == "gzip" and stated <= 1032 * len(raw):  # Deflate packs no tighter, so a larger figure is damage.
+        check_size(stated)
+    with reading_as("a compressed file"), import_module(packing).open(io.BytesIO(raw)) as stream:
         return read_within_limit(stream)
 
 

@@ -1,0 +1,33 @@
+"""Columns with value labels and declared missing codes, as SPSS and Stata store them and R's haven keeps them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regreport.reading.contents import Cells, Reading, note
+from regreport.reading.frames import read_series, stored_factor
+
+
+def read_labelled(
+    name: str, series: pd.Series, labels: Mapping[Any, str], missing: Sequence[tuple[Any, Any]]
+) -> Cells | Reading:
+    """Categories if every value has a label, and else the values. `missing` holds ranges, ends included."""
+    declared = np.zeros(len(series), bool)
+    for low, high in missing:
+        declared |= ((series == low) if low == high else series.between(low, high)).to_numpy(bool, na_value=False)
+    series = series.mask(declared)
+    notes = [note("declared_missing", column=name, cells=int(declared.sum()))] if declared.any() else []
+    present = set(series.dropna().unique()) - {""} if labels else set()
+    used = {code: labels[code] for code in sorted(present & labels.keys())}
+    # A lone label is on a special value, such as 0 "none", rather than on a category.
+    if len(used) == len(present) > 0 and len(labels) > 1:
+        return Reading(stored_factor(name, series, used), [*notes, note("value_labels", column=name)])
+    reading = read_series(name, series)
+    if isinstance(reading, Cells):
+        return reading
+    if used:
+        notes.append(note("labelled_scale", column=name, labels=list(used.values())))
+    return replace(reading, notes=[*reading.notes, *notes])

@@ -1,0 +1,113 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from regreport import limits
+from regreport.errors import RegreportError
+from regreport.options import Options
+from regreport.reading.cell_formats import FORMAT_ROWS, shown_units
+from regreport.reading.choosing import choose_table
+from regreport.reading.contents import Cells, Contents, Reading, StoredNumber, cell_text, note
+from regreport.reading.evidence import Evidence
+from regreport.reading.grid import lay_out
+from regreport.reading.kinds import typed
+from regreport.reading.layout import Row, is_blank
+from regreport.reading.source import check_size, reading_as
+
+_CELL_WITH_VALUE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+
+
+def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+    with reading_as("a workbook"):
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        if archive:
+            _check_extent(archive)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def read(name: str) -> Contents:
+        with reading_as("a workbook"):
+            sheet = book.get_sheet_by_name(name)
+            _check_cells(*(last + 1 for last in sheet.end or (0, 0)))
+            values = sheet.to_python(skip_empty_area=False)
+            units = shown_units(archive, data, name)
+        return _read_sheet(values, units, options, wanted)
+
+    names = [sheet.name for sheet in (sheets if options.sheet else visible)]
+    return choose_table(names, read, options.sheet, wanted, "sheet")
+
+
+def _read_sheet(
+    values: list[list[Any]], units: dict[tuple[int, int], str] | None, options: Options, wanted: Sequence[str]
+) -> Contents:
+    rows = [Row(line, list(map(cell_text, cells))) for line, cells in enumerate(values, 1)]
+    grid = lay_out([row for row in rows if not is_blank(row.cells)], wanted)
+
+    def fetch(column: int) -> Cells | Reading:
+        at = grid.positions[column]
+        cells = grid.contents.fetch(column)
+        assert isinstance(cells, Cells)
+        numbers = [row.line for row in grid.body[:FORMAT_ROWS] if type(values[row.line - 1][at]) in (int, float)]
+        if units is None:
+            return _with_percent_warning(Evidence(grid.contents.names[column], cells, options)) or cells
+        shown = [units.get((line, at), "") for line in numbers if line <= FORMAT_ROWS]
+        unit = max(shown, key=shown.count, default="")
+        return replace(cells, texts=[_in_unit(text, unit) for text in cells.texts]) if unit else cells
+
+    return replace(grid.contents, fetch=fetch, decimal=None if grid.contents.decimal == "." else grid.contents.decimal)
+
+
+def _in_unit(text: str, unit: str) -> str:
+    """A stored number as its cell shows it: 0.45 as 45%."""
+    if not isinstance(text, StoredNumber):
+        return text
+    return StoredNumber(f"{float(text) * 100:.15g}%" if unit == "%" else text + unit)
+
+
+def _with_percent_warning(found: Evidence) -> Reading | None:
+    """Fractions in a workbook whose formats we cannot see may be shown as percentages."""
+    texts = list(filter(None, found.texts))
+    if not all(isinstance(text, StoredNumber) and abs(float(text)) <= 1 for text in texts):
+        return None
+    reading = typed(found)
+    is_fraction = np.any(reading.column.values % 1 > 0)
+    return replace(reading, notes=[*reading.notes, note("hidden_percent", column=found.name)]) if is_fraction else None
+
+
+def _check_extent(archive: zipfile.ZipFile) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away could take all the memory."""
+    check_size(sum(member.file_size for member in archive.infolist()))
+    if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+        raise RegreportError("the file is a zip archive or a document, not a workbook. Unpack it, or save it as CSV.")
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            with archive.open(name) as sheet:
+                stated = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"', start := sheet.read(2000))
+                if not stated or int(stated[2]) * _column_number(stated[1]) > limits.SHEET_CELLS:
+                    # The stated extent includes cells that are only formatted.
+                    height, letters = 0, {b"A"}
+                    for cell in _CELL_WITH_VALUE.finditer(start + sheet.read()):
+                        height = max(height, int(cell[2]))
+                        letters.add(cell[1])
+                    _check_cells(height, max(map(_column_number, letters)))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _check_cells(height: int, width: int) -> None:
+    if height * width > limits.SHEET_CELLS:
+        raise RegreportError(
+            f"a sheet reaches to row {height:,} and column {width:,}, over the limit of {limits.SHEET_CELLS:,} cells.\n"
+            "Delete any stray cell far from the table, or save the table as CSV."
+        )

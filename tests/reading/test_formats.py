@@ -1,0 +1,122 @@
+"""Workbooks, statistical packages' files and DataFrames."""
+
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from regreport.errors import RegreportError
+from regreport.options import Options
+from regreport.reading import read_table
+
+FILES = Path(__file__).parent / "files"
+
+
+def shown(table, name):
+    column = table.column(name)
+    return list(map(column.text, column.values))
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+def test_workbook_cells_mean_what_they_show(tmp_path):
+    rows = [["Lab 3"], [], [None, "share", "cost", "day", "mixed"]]
+    rows += [[None, 0.07, 1200, date(2024, 3, 1), 1.234], [None, 0.455, 3.5, date(2024, 3, 2), "2,5"]]
+    book = workbook(tmp_path / "d.xlsx", Notes=[["Read me"], ["first"]], Data=rows)
+    for row in (4, 5):
+        book["Data"].cell(row, 2).number_format = "0.0%"
+        book["Data"].cell(row, 3).number_format = "[$€-407]#,##0.00"
+    book.save(tmp_path / "d.xlsx")
+    table = read_table(tmp_path / "d.xlsx", Options(), ["share", "cots"])
+    assert (table.source.sheet, table.names) == ("Data", ("share", "cost", "day", "mixed"))
+    assert (table.column("share").values.tolist(), table.column("share").unit) == ([7, 45.5], "%")
+    assert (shown(table, "cost"), table.column("cost").unit) == (["1200", "3.5"], "€")
+    assert (shown(table, "day"), shown(table, "mixed")) == (["2024-03-01", "2024-03-02"], ["1.234", "2.5"])
+
+
+def test_two_fitting_sheets_need_a_choice(tmp_path):
+    workbook(tmp_path / "d.xlsx", One=[["y", "x"], [1, 2]], Two=[["y", "x"], [3, 4]])
+    with pytest.raises(RegreportError, match='--sheet "One"'):
+        read_table(tmp_path / "d.xlsx", Options(), ["y", "x"])
+    assert shown(read_table(tmp_path / "d.xlsx", Options(sheet="two")), "y") == ["3"]
+
+
+def test_a_far_cell_is_refused_before_it_takes_the_memory(tmp_path):
+    book = workbook(tmp_path / "d.xlsx", Data=[["y", "x"], [1, 2]])
+    book["Data"]["XFD100000"] = 1
+    book.save(tmp_path / "d.xlsx")
+    with pytest.raises(RegreportError, match="limit"):
+        read_table(tmp_path / "d.xlsx", Options())
+
+
+@pytest.mark.parametrize("extension", ["sav", "dta"])
+def test_labels(tmp_path, extension):
+    frame = pd.DataFrame({"dose": [2, 1, 2], "pain": [1, 4, 7], "age": [30.0, 99, 40], "day": [date(2024, 3, 1)] * 3})
+    getattr(pyreadstat, f"write_{extension}")(
+        frame,
+        tmp_path / "d",
+        column_labels={"age": "Age in years"},
+        variable_value_labels={"dose": {1: "low", 2: "high"}, "pain": {1: "none", 7: "worst"}},
+        **({"missing_ranges": {"age": [99]}} if extension == "sav" else {}),
+    )
+    table = read_table(tmp_path / "d", Options())
+    assert (table.column("dose").levels, shown(table, "dose")) == (("low", "high"), ["high", "low", "high"])
+    assert (table.column("pain").kind, table.column("age").label) == ("number", "Age in years")
+    assert shown(table, "age") == ["30", "" if extension == "sav" else "99", "40"]
+    assert (table.column("day").kind, shown(table, "day")[0]) == ("date", "2024-03-01")
+
+
+def test_sas_transport(tmp_path):
+    pyreadstat.write_xport(pd.DataFrame({"y": [1.5, np.nan], "g": ["a", "b"]}), tmp_path / "d.xpt")
+    assert shown(read_table(tmp_path / "d.xpt", Options()), "y") == ["1.5", ""]
+
+
+@pytest.mark.parametrize("name", ["survey.rds", "several.rda"])
+def test_r_files(name):
+    table = read_table(FILES / name, Options(), ["y", "g"])
+    assert {name: shown(table, name) for name in table.names} == {
+        "y": ["1.5", "2.5", "", "4"],
+        "n": ["1", "", "3", "4"],
+        "g": ["low", "high", "", "low"],
+        "s": ["é", "b", "", "b"],
+        "t": ["TRUE", "FALSE", "", "TRUE"],
+        "day": ["2024-03-01", "2024-03-02", "", "2024-03-04"],
+        "at": ["2024-03-01 12:00:00", "2024-03-01 13:00:00", "", "2024-03-01 15:00:00"],
+        "h": ["Male", "Female", "Male", ""],
+        "rownames": ["w", "x", "y", "z"],
+    }
+    assert (table.column("g").levels, table.column("y").label) == (("low", "high"), "Yield")
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_dataframe_and_parquet(tmp_path, stored):
+    frame = pd.DataFrame(
+        {
+            "n": pd.array([1, None], "Int64"),
+            "g": pd.Categorical(["b", "a"], ["b", "a"]),
+            "s": ["None", None],
+            "p": ["45%", "5%"],
+            "t": [True, None],
+            "day": pd.to_datetime(["2024-03-01", None]),
+        },
+        index=["first", "second"],
+    )
+    before = frame.copy()
+    frame.to_parquet(tmp_path / "d.parquet")
+    table = read_table(tmp_path / "d.parquet" if stored else frame, Options())
+    expected = [["1", ""], ["b", "a"], ["None", ""], ["45", "5"], ["TRUE", ""], ["2024-03-01", ""], ["first", "second"]]
+    assert [shown(table, name) for name in table.names] == expected
+    assert (table.column("g").levels, table.index_names) == (("b", "a"), {"rownames"})
+    pd.testing.assert_frame_equal(frame, before)
