@@ -1,5 +1,6 @@
 """Workbooks, statistical packages' files and DataFrames."""
 
+import zipfile
 from datetime import date
 from pathlib import Path
 
@@ -44,6 +45,32 @@ def test_workbook_cells_mean_what_they_show(tmp_path):
     assert (table.column("share").values.tolist(), table.column("share").unit) == ([7, 45.5], "%")
     assert (shown(table, "cost"), table.column("cost").unit) == (["1200", "3.5"], "€")
     assert (shown(table, "day"), shown(table, "mixed")) == (["2024-03-01", "2024-03-02"], ["1.234", "2.5"])
+
+
+def test_opendocument_percentages(tmp_path):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    header = '<table:table-cell office:value-type="string"><text:p>share</text:p></table:table-cell>'
+    share = '<table:table-cell office:value-type="percentage" office:value="0.07"/>'
+    rows = "".join(f"<table:table-row><table:table-cell/>{cell}</table:table-row>" for cell in (header, share))
+    with zipfile.ZipFile(tmp_path / "d.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Data">'
+            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    column = read_table(tmp_path / "d.ods", Options()).column("share")
+    assert (column.values.tolist(), column.unit) == ([7], "%")
+
+
+def test_a_merged_label_covers_its_rows(tmp_path):
+    book = workbook(tmp_path / "d.xlsx", Data=[["g", "y"], ["a", 1], [None, 2], ["b", 3], [None, 5]])
+    book["Data"].merge_cells("A2:A3")
+    book.save(tmp_path / "d.xlsx")
+    assert shown(read_table(tmp_path / "d.xlsx", Options()), "g") == ["a", "a", "b", ""]
 
 
 def test_two_fitting_sheets_need_a_choice(tmp_path):

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Array, is_plain_name, typeable
-from regreport.errors import RegreportError, listing
+from regreport.errors import RegreportError, listing, rows_named
 from regreport.options import Options
 from regreport.reading.contents import Cells, Note, StoredNumber, note
 from regreport.reading.levels import tidy
@@ -55,7 +55,7 @@ class Evidence:
         return np.setdiff1d(np.flatnonzero(which[self.cells.codes]), np.array(self.ignore, int), assume_unique=True)
 
     def first(self, which: Array) -> str:
-        """The first of these texts and where it is: "'3.2S' on line 4"."""
+        """The first of these texts and where it is: "'3.2S' in line 4"."""
         row = int(self.rows(which)[0])
         return f"'{shortened(self.texts[self.cells.codes[row]])}' in {self.place(row)}"
 
@@ -73,7 +73,7 @@ class Evidence:
         example = self.texts[self.cells.codes[rows[0] - 1]]
         fixes = ["Correct it in the data"]
         if len(rows) <= 8:
-            fixes.append(f"leave it out with --exclude {row_list(rows)}")
+            fixes.append(f"leave out data {rows_named(list(rows))} with --exclude {row_list(rows)}")
         if argument := quoted_argument(example):
             fixes.append(f"count it as missing with --na {argument}")
         advice = ", or ".join(fixes) + "."

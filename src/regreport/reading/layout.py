@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from regreport.reading.numbers import CURRENCY, MEASURE, evident_decimal, is_mis
 HEAD_ROWS = 120  # The header is looked for among these.
 _SAMPLED_COLUMNS = 40
 _UNIT = re.compile(rf"\(.+\)|\[.+\]|%|{CURRENCY}|(?i:{MEASURE}|units?|count)(?:/\w+)?")
-_RULE = re.compile(r"[-=:+_| ]{3,}")
+_RULE = re.compile(r"[-–—=:+_| ]+")
 _TOTAL = re.compile(
     r"(?i)(?:grand |sub-?|overall )?(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|合计|合計)\b:?"
     r"(?: \(.*\)| all.*)?"
@@ -98,6 +97,7 @@ def find_heading(rows: Sequence[Row], wanted: Sequence[str]) -> Heading:
     notes = [note("title_rows", rows=at, text=rows[0].text, header_line=header.line)] if at else []
     start = at + 1
     if start < len(rows) and all(_RULE.fullmatch(text) for text in rows[start].filled.values()):
+        notes.append(note("rule", line=rows[start].line))
         start += 1
     units = _units(rows[start], numeric) if start < len(rows) else {}
     if units:
@@ -107,8 +107,8 @@ def find_heading(rows: Sequence[Row], wanted: Sequence[str]) -> Heading:
 
 def _header_position(rows: Sequence[Row], wanted: Sequence[str], numeric: set[int]) -> int:
     samples = [Row(row.line, row.cells[:_SAMPLED_COLUMNS]).filled for row in rows]
-    usual = median_high(map(len, samples))
-    wide = [at for at, cells in enumerate(samples) if 2 * len(cells) > usual]
+    usual = sorted(map(len, samples))[len(samples) // 2]
+    wide = [at for at, cells in enumerate(samples) if 2 * len(cells) > usual] or [0]
     wordy = []
     for at in wide:
         marks = [
@@ -184,7 +184,8 @@ def _is_summary(row: Row, above: Sequence[Row], numeric: set[int], set_apart: bo
     others = _texts(above[-1000:], position)
     if label.casefold() in map(str.casefold, others):
         return False  # A level, such as the rating "Average".
-    names_rows = len(others) > 5 and len(set(others)) == len(others) and len(label) > 2
+    # Among the rows' own names, Max may be a person and SD a state.
+    names_rows = len(set(others)) == len(others) > 5 and label.lower().startswith(("mean", "av", "median", "st"))
     in_block = any(
         _TOTAL.fullmatch(text) or (_STATISTIC.fullmatch(text) and others.count(text) == 1) for text in others[-1:]
     )

@@ -134,12 +134,22 @@ def finite(column: Column, ignore: Sequence[int], place: Callable[[int], str]) -
         return replace(column, values=np.where(infinite, np.nan, column.values))
     mark = "Inf" if column.values[rows[0]] > 0 else "-Inf"
     leave_out = (
-        f", or leave out {rows_named(list(rows + 1))} with --exclude {row_list(rows + 1)}" if len(rows) <= 8 else ""
+        f", or leave out data {rows_named(list(rows + 1))} with --exclude {row_list(rows + 1)}"
+        if len(rows) <= 8
+        else ""
     )
     raise RegreportError(
         f"the column '{column.name}' has an infinite value in {place(int(rows[0]))}, perhaps from a division by zero.\n"
         f'Correct it in the data, or count it as missing with --na "{mark}"{leave_out}.'
     )
+
+
+def likely_day_numbers(column: Column) -> list[Note]:
+    """Point out dates that have lost their format, and show as a spreadsheet's count of days."""
+    is_named_so = column.kind == "number" and re.search(r"(?i)(?<![a-z])(date|day|datum|fecha)(?![a-z])", column.name)
+    if is_named_so and np.fmin.reduce(column.values) > 20_000 and np.fmax.reduce(column.values) < 60_000:
+        return [note("day_numbers", column=column.name)]
+    return []
 
 
 def likely_missing_codes(column: Column) -> list[Note]:

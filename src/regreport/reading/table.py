@@ -14,7 +14,7 @@ from regreport.options import Options
 from regreport.reading.contents import Cells, Contents, Note, Reading, unused_name
 from regreport.reading.evidence import Evidence
 from regreport.reading.kinds import typed
-from regreport.reading.quantities import finite, likely_missing_codes, without_declared_codes
+from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
 from regreport.reading.source import Source
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Table:
         """Every decision about the file and about these columns."""
         notes = list(self.contents.notes)
         for reading in dict.fromkeys(filter(None, map(self.reading_of, columns))):
-            notes += [*reading.notes, *likely_missing_codes(reading.column)]
+            notes += [*reading.notes, *likely_missing_codes(reading.column), *likely_day_numbers(reading.column)]
         # One sentence serves all the columns of a file with decimal commas.
         commas = [told for told in notes if told.kind == "decimal_comma"]
         if len(commas) > 1:

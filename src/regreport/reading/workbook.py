@@ -33,17 +33,28 @@ def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Conte
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    shows_merges = archive is None or "xl/workbook.xml" in archive.namelist()  # Not for .ods or .xlsb.
 
     def read(name: str) -> Contents:
         with reading_as("a workbook"):
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=shows_merges)
             _check_cells(*(last + 1 for last in sheet.end or (0, 0)))
             values = sheet.to_python(skip_empty_area=False)
+            _fill_merged_labels(values, (sheet.merged_cell_ranges or []) if shows_merges else [])
             units = shown_units(archive, data, name)
         return _read_sheet(values, units, options, wanted)
 
     names = [sheet.name for sheet in (sheets if options.sheet else visible)]
     return choose_table(names, read, options.sheet, wanted, "sheet")
+
+
+def _fill_merged_labels(values: list[list[Any]], ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A group's name, in a cell merged down beside its rows, belongs to each of them."""
+    for (top, left), (bottom, right) in ranges:
+        if left == right and top < len(values) and left < len(values[top]):
+            for row in values[top + 1 : bottom + 1]:
+                if any(cell != "" for cell in row):
+                    row[left] = values[top][left]
 
 
 def _read_sheet(
