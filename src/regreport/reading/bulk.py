@@ -3,255 +3,50 @@
 The result is that of reading row by row, which takes over wherever the rows are too uneven for pyarrow.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
-from typing import Any
 
-import numpy as np
-import pyarrow as pa
-from pyarrow import csv
-
-from regreport.columns import Array, Column, matching_names
-from regreport.errors import RegreportError
+from regreport.columns import matching_names
 from regreport.options import Options
-from regreport.reading.contents import Cells, Contents, Reading
-from regreport.reading.evidence import Evidence
-from regreport.reading.grid import Grid, lay_out, ragged
-from regreport.reading.kinds import typed
-from regreport.reading.layout import HEAD_ROWS, Row, is_blank
+from regreport.reading.bulk_rows import BulkRows, Uneven
+from regreport.reading.contents import Contents
+from regreport.reading.grid import lay_out
+from regreport.reading.layout import HEAD_ROWS
 from regreport.reading.records import lines_of, rows_of
 
-_TAIL_LINES = 40
-_FAR = 10**12  # Stands for the first line of the tail until a note needs the true number.
-
-
-class _Uneven(Exception):
-    """The rows cannot be split in bulk."""
+_TAIL_LINES = 100
 
 
 def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence[str]) -> Contents | None:
     """None where the file must be read row by row."""
-    head = list(islice(rows_of(lines_of(data), delimiter), HEAD_ROWS + 1))
+    head = list(islice(rows_of(lines_of(data), delimiter), HEAD_ROWS))
     tail_start = len(data)
     for _ in range(_TAIL_LINES):
         tail_start = data.rfind(b"\n", 0, max(tail_start - 1, 0)) + 1
+    if len(delimiter.encode()) > 1 or len(head) < HEAD_ROWS or tail_start <= _offset(data, head[-1].line):
+        return None
     tail_lines = list(lines_of(data[tail_start:]))
-    is_splittable = len(delimiter.encode()) == 1 and not any(line.count('"') % 2 for line in tail_lines)
-    if not is_splittable or len(head) <= HEAD_ROWS or tail_start < _offset(data, head[-1].line):
+    if any(line.count('"') % 2 for line in tail_lines):
+        return None  # The tail may start inside a cell.
+    tail_line = data.count(b"\n", 0, tail_start) + 1
+    grid = lay_out([*head, *rows_of(tail_lines, delimiter, tail_line)], wanted, delimiter)
+    first, last = grid.body[0].line, grid.body[-1].line
+    if last < tail_line or any(told.kind == "comment_lines" for told in grid.contents.notes):
         return None
-    try:
-        tail = list(rows_of(tail_lines, delimiter, _FAR))
-        # Numbered as if it followed the head, so that the jump is not taken for a blank row above footnotes.
-        grid = lay_out(head[:-1] + [Row(row.line - _FAR + head[-1].line, row.cells) for row in tail], wanted, delimiter)
-        last = grid.body[-1].line - head[-1].line
-        if last < 0 or any(told.kind == "comment_lines" for told in grid.contents.notes):
-            return None
-        start = _offset(data, grid.body[0].line)
-        end = tail_start + len("".join(tail_lines[: last + 1]).encode())
-        body = _Body(data, start, end, grid, delimiter, options)
-    except (RegreportError, _Uneven):
-        return None
+    end = tail_start + len("".join(tail_lines[: last - tail_line + 1]).encode())
     names = grid.contents.names
-    chosen = {name for typed_name in wanted for name in matching_names(typed_name, names)}
+    chosen = {name for typed in wanted for name in matching_names(typed, names)}
     try:
-        body.load([at for at, name in enumerate(names) if name in chosen or not wanted] or [0])
-    except _Uneven:
+        rows = BulkRows(data, _offset(data, first), end, grid, delimiter, options)
+        rows.load([at for at, name in enumerate(names) if name in chosen or not wanted] or [0])
+    except Uneven:
         return None
-    if body.may_end_in_total():
+    if rows.may_end_in_total():
         return None
-    notes = list(grid.contents.notes)
-    for at, told in enumerate(notes):
-        if told.kind in ("footnote", "summary_row"):
-            line = told.facts["line"] - head[-1].line + data.count(b"\n", 0, tail_start) + 1
-            notes[at] = replace(told, facts=told.facts | {"line": line})
-    is_plain = grid.contents.is_plain and body.is_plain and len(data) - end < 3 and grid.body[0].line == 2
-    return replace(
-        grid.contents, n_rows=body.n_rows, fetch=body.fetch, place=body.place, notes=notes, is_plain=is_plain
-    )
+    is_plain = grid.contents.is_plain and rows.is_plain and rows.has_one_row_a_line and (first, end) == (2, len(data))
+    return replace(grid.contents, n_rows=rows.n_rows, fetch=rows.fetch, place=rows.place, is_plain=is_plain)
 
 
 def _offset(data: bytes, line: int) -> int:
     return sum(len(text.encode()) for text in islice(lines_of(data), line - 1))
-
-
-class _Body:
-    """The data rows of a big file, split a set of columns at a time."""
-
-    def __init__(self, data: bytes, start: int, end: int, grid: Grid, delimiter: str, options: Options) -> None:
-        self.data, self.start, self.end = data, start, end
-        self.grid, self.delimiter, self.options = grid, delimiter, options
-        self.buffer = pa.py_buffer(data)[start:end]
-        self.width = len(grid.body[0].cells)
-        self.has_quotes = data.find(b'"', start, end) >= 0
-        self.loaded: dict[int, Cells | Reading] = {}
-        self.n_rows = 0
-        self.is_plain = True
-        # pyarrow cannot skip the spaces before a quote, nor take a run of them as one.
-        sample = data[start : start + 100_000]
-        if (
-            self.width <= grid.positions[-1]
-            or (delimiter + ' "').encode() in sample
-            or (delimiter == " " and b"  " in sample)
-        ):
-            raise _Uneven
-
-    def fetch(self, column: int) -> Cells | Reading:
-        if column not in self.loaded:
-            try:
-                self.load([other for other in range(len(self.grid.positions)) if other not in self.loaded])
-            except _Uneven as error:
-                raise RegreportError(f"the file cannot be split into columns: {error}.") from None
-        return self.loaded[column]
-
-    def place(self, row: int) -> str:
-        if self._has_one_row_a_line:
-            return f"line {self.grid.body[0].line + row}"
-        return f"line {next(islice(self._rows(), row, None)).line}"
-
-    def may_end_in_total(self) -> bool:
-        """A total without a label shows only against all the rows."""
-        numbers = [raw.column.values for raw in self.loaded.values() if isinstance(raw, Reading)]
-        with np.errstate(all="ignore"):
-            return bool(numbers) and all(v[-1] and np.isclose(np.nansum(v), 2 * v[-1], 1e-7, 0) for v in numbers)
-
-    @cached_property
-    def _has_one_row_a_line(self) -> bool:
-        return self.data.count(b"\n", self.start, self.end - 1) + 1 == self.n_rows
-
-    def _rows(self) -> Iterator[Row]:
-        return rows_of(lines_of(self.data[self.start : self.end]), self.delimiter, self.grid.body[0].line)
-
-    def load(self, columns: list[int]) -> None:
-        samples = {column: sample for column in columns if (sample := self._number_sample(column))}
-        commas = any(sample.decimal == "," for sample in samples.values())
-        samples = {at: sample for at, sample in samples.items() if sample.decimal != ("." if commas else ",")}
-        spare = [] if self.loaded else sorted(set(range(self.width)).difference(self.grid.positions))
-        table = self._split([self.grid.positions[column] for column in columns] + spare, list(samples), commas)
-        if not self.loaded:
-            if self._drop_blank_rows(table):
-                return self.load(columns)
-            self.n_rows = table.num_rows
-            self.is_plain &= not commas
-            if any(not is_blank(table[str(at)].unique().to_pylist()) for at in spare):
-                raise _Uneven
-            if self.has_quotes and not self._has_one_row_a_line:
-                self.is_plain = False
-                if sum(1 for _ in self._rows()) != self.n_rows:  # This also refuses a quote that is never closed.
-                    raise _Uneven
-        arrays = dict(zip(columns, table.columns, strict=False))
-        del table
-        for column in columns:
-            self.loaded[column] = self._converted(arrays.pop(column), samples.get(column))
-            if self.n_rows > 2_000_000:
-                pa.default_memory_pool().release_unused()
-
-    def _number_sample(self, column: int) -> Reading | None:
-        """The reading of the column's first and last rows, if these are numbers that pyarrow reads as we do."""
-        contents = self.grid.contents
-        cells = contents.fetch(column)
-        assert isinstance(cells, Cells)
-        if "%" in (self.options.date_format or "") or any(len(text) > 15 and text.isdecimal() for text in cells.texts):
-            return None
-        joined = "\n".join(text for text in cells.texts if text != "NA")
-        if re.search(r"[^-+\d.,eE\n ]", joined):
-            return None
-        if contents.decimal == "." and "," not in joined:
-            return Reading(
-                Column(contents.names[column], "number", np.empty(0)), decimal="." if "." in joined else None
-            )
-        try:
-            reading = typed(
-                Evidence(
-                    contents.names[column], cells, self.options, delimiter=self.delimiter, decimal=contents.decimal
-                )
-            )
-        except RegreportError:
-            return None
-        is_simple = reading.column.kind == "number" and all(told.kind == "decimal_comma" for told in reading.notes)
-        return reading if is_simple else None
-
-    def _split(self, positions: list[int], numeric: list[int], commas: bool) -> Any:
-        uneven: list[str] = []
-
-        def on_uneven_row(row: Any) -> str:
-            self.is_plain = False
-            if is_blank(row.text.split(self.delimiter)):
-                return "skip"
-            uneven.append(row.text)
-            return "error"
-
-        types = {str(at): pa.string() for at in positions}
-        types |= {str(self.grid.positions[column]): pa.float64() for column in numeric}
-        names = [str(at) for at in range(self.width)]
-        while True:
-            try:
-                return csv.read_csv(
-                    pa.BufferReader(self.buffer),
-                    csv.ReadOptions(column_names=names, block_size=max(1 << 21, self.width << 13)),
-                    csv.ParseOptions(
-                        delimiter=self.delimiter, newlines_in_values=self.has_quotes, invalid_row_handler=on_uneven_row
-                    ),
-                    csv.ConvertOptions(
-                        check_utf8=False,
-                        column_types=types,
-                        include_columns=list(types),
-                        null_values=["", "NA"],
-                        decimal_point="," if commas else ".",
-                    ),
-                )
-            except pa.ArrowInvalid as error:
-                failed = re.match(r"In CSV column #(\d+)", str(error))
-                if uneven:
-                    self._refuse_if_ragged(uneven)
-                if not failed or types.get(failed[1]) != pa.float64():
-                    raise _Uneven(str(error)[:100]) from None
-                types[failed[1]] = pa.string()  # Something in it needs a closer look.
-
-    def _refuse_if_ragged(self, texts: list[str]) -> None:
-        """Name a ragged row now, rather than after reading millions of rows one by one."""
-        named = self.grid.positions[-1] + 1
-        found = [re.compile(rb"\n%s[\r\n]" % re.escape(text.encode())).search(self.data, self.start) for text in texts]
-        for match in sorted(filter(None, found), key=re.Match.start):
-            line = self.data.count(b"\n", 0, match.start()) + 2
-            for row in rows_of(lines_of(match[0][1:]), self.delimiter, line):
-                if (len(row.cells) < named and row.cells[0][:1] != "#") or not is_blank(row.cells[named:]):
-                    raise ragged(row, named, self.delimiter)
-
-    def _drop_blank_rows(self, table: Any) -> bool:
-        """Remove rows of bare delimiters, which pyarrow takes for data. Return whether there were any."""
-        may_be_blank = all(
-            array.null_count if array.type == pa.float64() else not all(map(str.strip, array.unique().to_pylist()))
-            for array in sorted(table.columns, key=lambda array: array.type != pa.float64())
-        )
-        if not may_be_blank or self.buffer.size < self.end - self.start:
-            return False
-        mark = re.escape(self.delimiter.encode())
-        kept, count = re.subn(
-            rb'\n(?:[ \t]|""|%s)++(?=\r?\n)' % mark, b"", memoryview(self.data)[self.start : self.end]
-        )
-        if count:
-            self.buffer, self.is_plain = pa.py_buffer(kept), False
-        return count > 0
-
-    @staticmethod
-    def _converted(array: Any, sample: Reading | None) -> Cells | Reading:
-        if sample and array.type == pa.float64():
-            return replace(sample, column=replace(sample.column, values=_floats(array)))
-        encoded = array.dictionary_encode().combine_chunks()
-        return Cells(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
-
-
-def _floats(array: Any) -> Array:
-    """Copy from Arrow's buffers by hand, because its to_numpy imports pandas."""
-    values, start = np.empty(len(array)), 0
-    for chunk in filter(len, array.chunks):
-        validity, numbers = chunk.buffers()
-        part = values[start : start + len(chunk)]
-        part[:] = np.frombuffer(numbers, np.float64, len(chunk))
-        if chunk.null_count:
-            part[np.unpackbits(np.frombuffer(validity, np.uint8), count=len(chunk), bitorder="little") == 0] = np.nan
-        start += len(chunk)
-    return values

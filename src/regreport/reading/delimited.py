@@ -74,10 +74,14 @@ def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
             ) from None
     if (unmarked := raw.removeprefix(codecs.BOM_UTF8)).isascii():
         return unmarked, []  # Nothing to decode.
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # The note below says it in our words.
     decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
     notes = [] if decoded.original_encoding == "utf-8" else [note("encoding", name=decoded.original_encoding)]
+    notes += [note("unreadable_characters")] if decoded.contains_replacement_characters else []
     return (decoded.unicode_markup or "").encode(errors="replace"), notes
 
 

@@ -19,10 +19,10 @@ _ORDER_WORDS = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
 
 
 def typed(found: Evidence) -> Reading:
-    return _as_patterned_dates(found) or as_numbers(found) or as_logical(found) or as_dates(found) or _as_text(found)
+    return _as_patterned_dates(found) or as_numbers(found) or _as_logical(found) or _as_dates(found) or _as_text(found)
 
 
-def as_logical(found: Evidence) -> Reading | None:
+def _as_logical(found: Evidence) -> Reading | None:
     words: set[str] = set()
     for text in found.chosen(found.filled):
         if text.lower() not in TRUTH:
@@ -51,7 +51,7 @@ def _as_patterned_dates(found: Evidence) -> Reading | None:
     return _date_reading(found, days, None) if found.mostly(~np.isnan(days)) else None
 
 
-def as_dates(found: Evidence) -> Reading | None:
+def _as_dates(found: Evidence) -> Reading | None:
     parts = [dates.date_parts(text) for text in found.texts]
     if not found.mostly(flags(parts)):
         return None

@@ -10,6 +10,7 @@ _FALSE = ("false", "f", "falsch", "faux", "falso", "onwaar")
 TRUTH = dict.fromkeys(_TRUE, 1.0) | dict.fromkeys(_FALSE, 0.0)
 _SHORT_WORDS = ("no", "ja", "si", "sí", "ok", "up", "on")
 _WORD = re.compile(r"[^\W\d_]+")
+_LETTER_PAIR = re.compile(r"[^\W\d_]{2}")
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1++)++")  # Genotypes and credit ratings: AABB, Aaa.
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -24,6 +25,8 @@ def tidy(text: str) -> str:
 def level_key(text: str) -> str:
     """Spellings of one level have the same key. A word's letter case is ignored; a code's is not."""
     spaced = " ".join(text.split())
+    if not _LETTER_PAIR.search(spaced):  # Spares a million identifiers the closer look.
+        return spaced
     words = _WORD.findall(spaced)
     is_word = any(
         word.lower() in _SHORT_WORDS or (len(word) > 2 and not _DOUBLED_LETTERS.fullmatch(word.lower()))

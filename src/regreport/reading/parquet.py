@@ -21,7 +21,11 @@ def read_parquet(data: bytes) -> Contents:
 
     def fetch(position: int) -> Cells | Reading:
         with reading_as(_KIND):
-            series = file.read([keys[position]]).column(0).to_pandas(date_as_object=False)
+            stored = file.read([keys[position]]).column(0)
+            stored.validate(full=True)
+            if len(stored) != n_rows:
+                raise ValueError(f"the column '{names[position]}' is cut short")
+            series = stored.to_pandas(date_as_object=False)
         return read_series(names[position], series)
 
     unnamed = frozenset(name for name, key in zip(names, keys, strict=True) if key in index)

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from regreport.columns import Array, Column, find_name
 from regreport.errors import RegreportError, listing
 from regreport.options import Options
-from regreport.reading.contents import Cells, Contents, Note, Reading, unused_name
+from regreport.reading.contents import Cells, Contents, Note, Reading
 from regreport.reading.evidence import Evidence
 from regreport.reading.kinds import typed
 from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
@@ -116,29 +117,25 @@ class Table:
         looks_typed = all(map(_is_float, texts)) or all(text.lower() in ("t", "f", "true", "false") for text in texts)
         return texts == set(reading.column.levels) and not looks_typed
 
-    def usable_column(self, position: int) -> Column:
-        """The column as the analysis has read it, or else as it would."""
-        with self._lock:
-            earlier = self._readings[position]
-            return self._read(position, min(earlier, default=(False, ()))).column
-
     def frame(self, rows: Array) -> "pd.DataFrame":
         """These rows (from 0) of every column, cleaned. A column that would be refused keeps its cells."""
         import pandas as pd
 
-        columns: dict[str, Any] = {}
-        for position, name in enumerate(self.names):
-            try:
-                values = _series_values(self.usable_column(position).take(rows))
-            except RegreportError:
-                with self._lock:
-                    raw = self.contents.fetch(position)
-                if isinstance(raw, Cells):
-                    values = np.array([str(text) or None for text in raw.texts], object)[raw.codes[rows]]
-                else:
-                    values = raw.column.values[rows]
-            columns[unused_name(name, list(columns)) if name in columns else name] = values
+        columns = {position: self._cleaned(position, rows) for position in range(len(self.names))}
         return pd.DataFrame(columns, copy=False).set_axis(self.names, axis="columns")
+
+    def _cleaned(self, position: int, rows: Array) -> Any:
+        with self._lock:
+            with suppress(RegreportError):
+                # As the analysis has read it, if it has.
+                request = min(self._readings[position], default=(False, ()))
+                return _series_values(self._read(position, request).column.take(rows))
+            with suppress(RegreportError):
+                raw = self.contents.fetch(position)
+                if isinstance(raw, Reading):
+                    return raw.column.values[rows]
+                return np.array([str(text) or None for text in raw.texts], object)[raw.codes[rows]]
+        return np.full(len(rows), np.nan)  # The file is damaged here.
 
 
 def _is_float(text: str) -> bool:

@@ -14,6 +14,7 @@ from regreport.reading.contents import Cells, cell_text
 from regreport.reading.evidence import Evidence
 from regreport.reading.guard import with_guard
 from regreport.reading.kinds import typed
+from regreport.reading.layout import is_value
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,8 @@ def guarded(text: str, levels: Sequence[str] = ()) -> str:
 @lru_cache(maxsize=16)
 def _read_back(levels: tuple[str, ...]) -> bool:
     """Whether these levels come back as they are. A stored factor's 4, 6 and 8 would come back as numbers."""
+    if len(levels) > 10_000 and not any(map(is_value, levels[:100])):
+        return True  # Identifiers, which would be slow to read again.
     try:
         column = typed(Evidence("", Cells.of([with_guard(level) for level in levels]), Options())).column
     except RegreportError:
