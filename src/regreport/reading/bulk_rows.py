@@ -92,7 +92,7 @@ class BulkRows:
         for column in columns:
             self.loaded[column] = self._converted(arrays.pop(column), samples.get(column))
             if self.n_rows > 2_000_000:
-                pa.system_memory_pool().release_unused()
+                pa.default_memory_pool().release_unused()
 
     def _check_quotes(self) -> None:
         """pyarrow lets a quote that is never closed swallow rows. Our own reader refuses it."""
@@ -151,7 +151,6 @@ class BulkRows:
                         null_values=["", "NA"],
                         decimal_point="," if commas else ".",
                     ),
-                    memory_pool=pa.system_memory_pool(),  # Its peak is lower than that of the default pool.
                 )
             except pa.ArrowInvalid as error:
                 failed = re.match(r"In CSV column #(\d+)", str(error))

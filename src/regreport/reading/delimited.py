@@ -50,8 +50,9 @@ def _read_row_by_row(data: bytes, delimiter: str, wanted: Sequence[str]) -> Cont
                 "Save it as a plain CSV or as Parquet."
             )
     contents = lay_out(rows, wanted, delimiter).contents
-    has_no_blank_rows = rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
-    return replace(contents, is_plain=contents.is_plain and has_no_blank_rows)
+    # A big file is only read this way if it is uneven.
+    is_even = len(data) <= BULK_BYTES and rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
+    return replace(contents, is_plain=contents.is_plain and is_even)
 
 
 def _is_standard(data: bytes, delimiter: str) -> bool:
