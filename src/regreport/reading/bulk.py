@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from regreport.columns import matching_names
+import numpy as np
+
+from regreport.columns import Array, matching_names
 from regreport.options import Options
 from regreport.reading.bulk_rows import BulkRows, Uneven
 from regreport.reading.contents import Contents
@@ -16,6 +18,7 @@ from regreport.reading.layout import HEAD_ROWS
 from regreport.reading.records import lines_of, rows_of
 
 _TAIL_LINES = 100
+_BLOCK = 1 << 16
 
 
 def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence[str]) -> Contents | None:
@@ -29,7 +32,7 @@ def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence
     tail_lines = list(lines_of(data[tail_start:]))
     if any(line.count('"') % 2 for line in tail_lines):
         return None  # The tail may start inside a cell.
-    tail_line = data.count(b"\n", 0, tail_start) + 1
+    tail_line = _count_lines(np.frombuffer(data, np.uint8, tail_start)) + 1
     grid = lay_out([*head, *rows_of(tail_lines, delimiter, tail_line)], wanted, delimiter)
     first, last = grid.body[0].line, grid.body[-1].line
     if last < tail_line or any(told.kind == "comment_lines" for told in grid.contents.notes):
@@ -46,6 +49,13 @@ def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence
         return None
     is_plain = grid.contents.is_plain and rows.is_plain and rows.has_one_row_a_line and (first, end) == (2, len(data))
     return replace(grid.contents, n_rows=rows.n_rows, fetch=rows.fetch, place=rows.place, is_plain=is_plain)
+
+
+def _count_lines(data: Array) -> int:
+    """Several times as fast as bytes.count."""
+    return sum(
+        int(np.count_nonzero(data[start : start + _BLOCK] == ord("\n"))) for start in range(0, len(data), _BLOCK)
+    )
 
 
 def _offset(data: bytes, line: int) -> int:

@@ -105,7 +105,8 @@ def _as_text(found: Evidence) -> Reading:
     for text, count in zip(plain, found.counts[~missing].tolist(), strict=True):
         counts[text] += count
     merged = {} if literal else merged_spellings(counts)
-    levels = tuple(sorted(counts.keys() - merged.keys(), key=level_order))
+    nearly_sorted = sorted(counts.keys() - merged.keys(), key=str.casefold)  # Saves most of the slow comparisons.
+    levels = tuple(sorted(nearly_sorted, key=level_order))
     positions = {level: position for position, level in enumerate(levels)}
     values = np.full(len(missing), np.nan)
     values[~missing] = [positions[merged.get(text, text)] for text in plain]
