@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
 
@@ -11,6 +11,7 @@ from regreport.errors import RegreportError, closest, listing
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
 PAPERS = ("letter", "a4")
+PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 
 
@@ -52,19 +53,29 @@ class Options:
     questions: tuple[str, ...] = ()
     paper: str = "letter"
     seed: int = 1
+    versions: int | None = None
+    roster: str | None = None
+    sample_size: str = "80%"
 
-    @classmethod
-    def from_keywords(cls, given: Mapping[str, Any]) -> "Options":
-        """Check and tidy values as users type them: one item for a list, "3,17" for rows, "x=cm" for a mapping."""
-        known = [option.name for option in fields(cls)]
-        tidy = {}
+    # Named by a config file, which serves many data sets: a column that this one lacks is no mistake.
+    optional_columns: frozenset[str] = frozenset()
+
+    def updated(self, given: Mapping[str, Any], *, from_config: bool = False) -> "Options":
+        """With values as users type them: one item for a list, "3,17" for rows, "x=cm" for a mapping."""
+        known = [option.name for option in fields(self) if option.name != "optional_columns"]
+        tidy: dict[str, Any] = {}
         for name, value in given.items():
             if name not in known:
                 guess = closest(name, known)
                 raise RegreportError(f"there is no option '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
             if value is not None:
                 tidy[name] = _TIDY.get(name, _text)(name, value)
-        options = cls(**tidy)
+        if from_config:
+            named = (column for name in ("label", "unit", "randomized") for column in tidy.get(name, ()))
+            tidy["optional_columns"] = frozenset(named)
+        for name in tidy.keys() & {"label", "unit"}:
+            tidy[name] = {**getattr(self, name), **tidy[name]}
+        options = replace(self, **tidy)
         if options.cluster and options.se not in ("classical", "hc1"):
             raise RegreportError(f"--cluster has standard errors of its own. Leave out --se {options.se}.")
         return options
@@ -78,7 +89,7 @@ def _text(name: str, value: Any) -> str:
     if not isinstance(value, str | Real | os.PathLike):
         raise RegreportError(f"{flag(name)} takes one piece of text, not {value!r}.")
     # A shell hands over bytes that are not text as lone surrogates, which no document can hold.
-    text = str(value) if name.startswith("template") else str(value).encode(errors="replace").decode()
+    text = str(value) if name in PATH_OPTIONS else str(value).encode(errors="replace").decode()
     if name in _CHOICES:
         text = text.lower()
         if text not in _CHOICES[name]:
@@ -158,4 +169,5 @@ _TIDY = {
     "randomized": _texts,
     "questions": _words,
     "seed": _whole_number,
+    "versions": _whole_number,
 }

@@ -13,6 +13,7 @@ from regreport.model.linear_model import Estimate, Model
 @dataclass(frozen=True, eq=False)
 class Predictions:
     cases: Mapping[str, Column]
+    rows: Array  # Of the design matrix.
     mean: Estimate
     low: Array  # The interval for one new case; NaN where there is none.
     high: Array
@@ -52,4 +53,4 @@ def predict(model: Model, cases: Mapping[str, Column], n: int, weights: Array | 
         seen, new = model.sample.columns[name], cases[name].values
         if not seen.is_factor:
             outside[name] = (new < np.nanmin(seen.values)) | (new > np.nanmax(seen.values))
-    return Predictions(cases, mean, mean.value - margin, mean.value + margin, outside, unlike_the_data(model, rows))
+    return Predictions(cases, rows, mean, mean.value - margin, mean.value + margin, outside, unlike_the_data(model, rows))

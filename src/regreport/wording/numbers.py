@@ -43,6 +43,11 @@ def exact(value: float, digits: int = 6) -> str:
     return text.replace(",", "") if abs(value) < 10_000 else text
 
 
+def step(value: float) -> str:
+    """A power of ten, whatever rounding error a subtraction left in it."""
+    return fixed(value, decimals_for(value, 1))
+
+
 def count(value: float) -> str:
     return fixed(value, 0)
 

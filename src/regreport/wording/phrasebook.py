@@ -44,5 +44,10 @@ class Topic:
             raise AttributeError(name)
         entry = getattr(next((m for m in self._modules if hasattr(m, name)), self._modules[-1]), name)
         if isinstance(entry, Macro):
-            return lambda *args, **facts: re.sub(r"[ \t\r\n]+", " ", entry(*args, **facts)).strip()
+            return lambda *args, **facts: _tidied(entry(*args, **facts))
         return entry
+
+
+def _tidied(text: str) -> str:
+    """One space for any run of them, and none before closing punctuation, so that a macro may be laid out freely."""
+    return re.sub(r" (?=[,.;:)](?: |$)|\)[,.;:])", "", re.sub(r"[ \t\r\n]+", " ", text).strip())

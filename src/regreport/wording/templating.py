@@ -46,6 +46,7 @@ def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.En
     made.filters.update(FILTERS)
     made.globals["rows_named"] = lambda rows: rows_named(list(rows))
     made.tests["known"] = lambda value: value is not None and value == value
+    made.tests["shown"] = lambda text: text != numbers.UNDEFINED
     return made
 
 

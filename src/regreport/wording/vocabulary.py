@@ -20,6 +20,7 @@ class Variable:
     unit: str | None = None
     column: Column | None = None  # For writing dates and levels.
     plural: bool = False
+    is_condition: bool = False  # Such as hp > 150.
 
     def __str__(self) -> str:
         return self.label
@@ -57,6 +58,12 @@ class Variable:
         if re.match(r"\W?\d", many):  # A unit such as $1000.
             return many if text == "1" else f"{text}\u00a0×\u00a0{many}"
         return f"{text} {one if text == '1' else many}"
+
+    def estimate(self, value: float, text: str) -> str:
+        """A computed value, printed as `text`, with its unit; for dates, the day that it falls on."""
+        if self.is_date and self.column is not None and abs(value) < 700_000:
+            return self.column.text(round(value))
+        return self.amount(text)
 
     def gap(self, text: str) -> str:
         """A printed difference with its unit: '3 percentage points', '0.7 units'."""
@@ -96,6 +103,5 @@ class Vocabulary:
             named = self.column(node.head)
             return named if values is None else replace(named, column=values)
         text = node.written(lambda name: self.column(name).label)
-        return Variable(
-            re.sub(r"(?<=\S)\^([23])(?![\d.])", lambda m: numbers.superscript(int(m[1])), text), None, values
-        )
+        text = re.sub(r"(?<=\S)\^([23])(?![\d.])", lambda power: numbers.superscript(int(power[1])), text)
+        return Variable(text, None, values, is_condition=values is not None and values.kind == "logical")

@@ -1,0 +1,256 @@
+"""Draws a Plot with matplotlib.
+
+The artists go straight onto the figure, in points. Axes and their ticks would take three times as long as all the rest.
+"""
+
+import io
+import threading
+import warnings
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+
+from regreport.columns import Array
+from regreport.figures import typeface
+from regreport.figures.axes import scale_of
+from regreport.figures.plot import WIDE, Area, Density, Layer, Line, Notes, Plot, Points
+
+INK, GREY, GRID, DOTS = "#1c2430", "#66707c", "#e8ebef", "#3d5670"
+# Okabe and Ito's colour-blind-safe hues. Shapes and dashes repeat the distinction for greyscale.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
+MARKERS = "o^sDvP"
+DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
+TICK_SIZE, LABEL_SIZE = 8, 9
+_SETTINGS = {"svg.hashsalt": "regreport", "svg.fonttype": "path", "svg.image_inline": True, "text.usetex": False}
+_LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
+
+
+def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
+    """The plots as "svg" or "png", and the characters in them that no installed font has."""
+    with _LOCK, mpl.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        drawings = [_Drawing(plot) for plot in plots]
+        return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
+
+
+def _line_style(line: Line) -> dict[str, Any]:
+    colour, width, dashes = {
+        "fit": (COLOURS[0], 1.6, ()),
+        "series": (COLOURS[line.series], 1.5, DASHES[line.series]),
+        "accent": (COLOURS[1], 1.4, ()),
+        "alternative": (COLOURS[1], 1.4, DASHES[1]),
+        "guide": (GREY, 0.7, ()),
+        "dashed": (GREY, 0.8, (4, 3)),
+        "link": ("#b9c2cc", 0.6, ()),
+        "thin": (COLOURS[line.series], 0.9, ()),
+    }[line.style]
+    return {"color": colour, "linewidth": width, "linestyle": (0, dashes) if dashes else "-", "solid_capstyle": "butt"}
+
+
+def _area_style(area: Area) -> dict[str, Any]:
+    colour = to_rgb(COLOURS[1 if area.style == "accent" else area.series])
+    opacity = {"band": 0.2, "outer band": 0.08, "bars": 0.25, "accent": 0.45}[area.style]
+    return {"facecolor": (*colour, opacity), "edgecolor": colour if area.style == "bars" else "none", "linewidth": 0.6}
+
+
+def _marker_style(points: Points) -> dict[str, Any]:
+    style = {"linestyle": "none", "marker": MARKERS[points.series], "color": COLOURS[points.series], "markeredgewidth": 0}
+    if points.style == "marked":
+        return style | {"marker": "D", "color": COLOURS[1], "markersize": 5.5, "markeredgewidth": 0.6, "mec": "white"}
+    return style | ({"markersize": 5.5} if points.style == "estimate" else {"markersize": 4, "alpha": 0.6})
+
+
+@dataclass
+class _Box:
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def overlaps(self, other: "_Box") -> bool:
+        return self.left < other.right and other.left < self.right and self.bottom < other.top and other.bottom < self.top
+
+
+class _Drawing:
+    def __init__(self, plot: Plot) -> None:
+        self.plot = plot
+        self.figure = Figure(plot.size, dpi=72, facecolor="white", frameon=True, layout="none")
+        self.points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
+        self.lacking: set[str] = set()
+        width, height = (72 * inches for inches in plot.size)
+
+        legend = self.legend_rows(width - 40)
+        top = height - 4 - 12 * len(legend) - 12 * bool(plot.title)
+        bottom = 3 + 13 * plot.x.ticks + 13 * bool(plot.x.label)
+        self.y = scale_of(plot, "y", top - bottom)
+        y_texts = [typeface.fitted(text, TICK_SIZE, width * 0.4) for _, text in self.y.ticks]
+        left = 6 + 13 * bool(plot.y.label) + max((typeface.width(text, TICK_SIZE) for text in y_texts), default=0)
+        self.box = _Box(round(left), bottom, width - 6, top)
+        self.x = scale_of(plot, "x", self.box.right - left)
+        self.clip = TransformedBbox(Bbox([[self.box.left, bottom], [self.box.right, top]]), self.points)
+
+        self.draw_axes(y_texts, width, height)
+        for layer in plot.layers:
+            self.draw_layer(layer)
+        for row, entries in enumerate(legend):
+            self.draw_legend_row(entries, top + 7 + 12 * (len(legend) - 1 - row), width)
+        if plot.title:
+            self.text(self.box.left, height - 10, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left")
+
+    def image(self, kind: str) -> bytes:
+        stream = io.BytesIO()
+        if kind == "svg":
+            self.figure.dpi = 170  # Of the rasterized layers.
+            FigureCanvasSVG(self.figure).print_svg(stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        else:
+            from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+            self.figure.dpi = 220
+            FigureCanvasAgg(self.figure).print_png(stream, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+        return stream.getvalue()
+
+    def place(self, x: Any, y: Any) -> tuple[Array, Array]:
+        """Data to points, rounded to keep the file small. Infinity is the edge of the plot."""
+        box, placed = self.box, []
+        for values, scale, start, end in ((x, self.x, box.left, box.right), (y, self.y, box.bottom, box.top)):
+            share = np.clip((np.asarray(values, dtype=float) - scale.low) / (scale.high - scale.low), -50, 50)
+            placed.append(np.round(start + share * (end - start), 1))
+        return placed[0], placed[1]
+
+    def add(self, artist: Any, clipped: bool = True) -> None:
+        artist.set_transform(self.points)
+        artist.set_zorder(1)
+        self.figure.add_artist(artist)
+        if clipped:
+            artist.set_clip_box(self.clip)
+
+    def text(self, x: float, y: float, text: str, size: float, align: str, colour: str = INK, turn: float = 0) -> None:
+        self.lacking |= typeface.lacking(text)
+        style = {"fontproperties": typeface.font_for(text, size), "rotation": turn, "rotation_mode": "anchor"}
+        self.add(Text(x, y, text, colour, "baseline", align, parse_math=False, **style), clipped=False)  # type: ignore[arg-type]
+
+    def draw_axes(self, y_texts: list[str], width: float, height: float) -> None:
+        box, plot = self.box, self.plot
+        across, up = self.place([at for at, _ in self.x.ticks], [at for at, _ in self.y.ticks])
+        grid = [point for y in up for point in ((box.left, y), (box.right, y), (np.nan, np.nan))]
+        frame = [(box.left, box.bottom), (box.right, box.bottom), (np.nan, np.nan)]
+        frame += [point for x in across for point in ((x, box.bottom), (x, box.bottom - 3), (np.nan, np.nan))]
+        for path, colour in ((grid, GRID), (frame, GREY)):
+            if path:
+                self.add(Line2D(*np.transpose(path), color=colour, linewidth=0.6, linestyle="-"), clipped=False)
+        room = min((b - a - 2 for a, b in pairwise(across)), default=width) if plot.x.categories else width
+        for x, (_, text) in zip(across, self.x.ticks, strict=True):
+            text = typeface.fitted(text, TICK_SIZE, room)
+            self.text(min(x, width - typeface.width(text, TICK_SIZE) / 2 - 1), box.bottom - 11.5, text, TICK_SIZE, "center")
+        for y, text in zip(up, y_texts, strict=True):
+            self.text(box.left - 3.5, y - 2.6, text, TICK_SIZE, "right")
+        for label, middle, length, upright in (
+            (plot.x.label, (box.left + box.right) / 2, width, False),
+            (plot.y.label, (box.bottom + box.top) / 2, height, True),
+        ):
+            if label:
+                size = float(np.clip(LABEL_SIZE * (length - 4) / (typeface.width(label, LABEL_SIZE) or 1), 7, LABEL_SIZE))
+                label = typeface.fitted(label, size, length - 3)
+                half = typeface.width(label, size) / 2 + 1
+                middle = float(np.clip(middle, half, length - half))
+                self.text(*((9, middle) if upright else (middle, 4)), label, size, "center", turn=90 * upright)
+
+    def draw_layer(self, layer: Layer) -> None:
+        x, y = self.place(layer.x, layer.y)
+        if isinstance(layer, Line):
+            self.add(Line2D(x, y, **_line_style(layer)))
+        elif isinstance(layer, Area):
+            self.draw_area(x, y, layer)
+        elif isinstance(layer, Density):
+            self.draw_density(x, y, layer.counts)
+        elif isinstance(layer, Notes):
+            self.draw_notes(x, y, layer.texts)
+        elif layer.style == "data" and not layer.label:
+            self.draw_dots(x, y)
+        else:
+            self.add(Line2D(x, y, rasterized=len(x) > 300, **_marker_style(layer)))
+
+    def draw_area(self, x: Array, y: Array, area: Area, clipped: bool = True) -> None:
+        corners = np.column_stack([x, y])
+        shapes = [shape[np.isfinite(shape).all(axis=1)] for shape in np.split(corners, np.flatnonzero(np.isnan(x)))]
+        paths = [Path(np.concatenate([shape, shape[:1]]), closed=True) for shape in shapes if len(shape) > 2]
+        if paths:
+            self.add(PathPatch(Path.make_compound_path(*paths), **_area_style(area)), clipped)
+
+    def draw_dots(self, x: Array, y: Array) -> None:
+        """Each dot is a very short line with round ends: far smaller and quicker, in HTML and PDF, than a marker."""
+        known = np.isfinite(x + y)
+        corners = np.column_stack([x, y, x + 0.1, y])[known]
+        crowd = len(corners) * WIDE[0] * WIDE[1] / np.prod(self.plot.size)
+        size, opacity = (4.2, 0.7) if crowd < 400 else (3.2, 0.55) if crowd < 2000 else (2.3, 0.42)
+        # One path would show overlapping dots no darker than single ones, so they are dealt into a few.
+        hands = 3 if len(corners) < 200 else 6
+        for hand in range(min(hands, len(corners))):
+            ends = corners[hand::hands].reshape(-1, 2)
+            path = Path(ends, np.tile(np.array([Path.MOVETO, Path.LINETO]), len(ends) // 2))
+            path.should_simplify = False
+            style = {"fill": False, "edgecolor": DOTS, "linewidth": size, "alpha": opacity, "capstyle": "round", "snap": False}
+            self.add(PathPatch(path, rasterized=len(corners) * 4.5 > 3500 * self.plot.size[0] ** 0.5, **style))
+
+    def draw_density(self, x: Array, y: Array, counts: Array) -> None:
+        shade = np.where(counts > 0, 0.2 + 0.8 * np.sqrt(counts / counts.max()), 0)
+        pixels = np.empty((*counts.shape, 4), dtype=np.uint8)
+        pixels[..., :3], pixels[..., 3] = np.multiply(to_rgb(DOTS), 255), np.rint(shade * 15) * 15
+        place = TransformedBbox(Bbox([[x[0], y[0]], [x[1], y[1]]]), self.points)
+        image = BboxImage(place, origin="lower", interpolation="nearest", zorder=1)
+        image.set_data(pixels[::-1] if y[0] > y[1] else pixels)
+        self.figure.add_artist(image)
+
+    def draw_notes(self, across: Array, up: Array, texts: list[str]) -> None:
+        """Each beside its point, in the first spot that is inside the plot and clear of the others."""
+        taken = [_Box(x - 2.5, y - 2.5, x + 2.5, y + 2.5) for x, y in zip(across, up, strict=True)]
+        for x, y, text in zip(across, up, texts, strict=True):
+            text = typeface.fitted(text, TICK_SIZE, 90)
+            width = typeface.width(text, TICK_SIZE)
+            for left, base in ((x + dx, y + dy) for dy in (-2.5, 4, -9) for dx in (4.5, -4.5 - width)):
+                spot = _Box(left, base - 1, left + width, base + 6.5)
+                inside = self.box.left <= left <= self.box.right + 5 - width and self.box.bottom <= base <= self.box.top - 3
+                if inside and not any(map(spot.overlaps, taken)):
+                    taken.append(spot)
+                    self.text(left, base, text, TICK_SIZE, "left")
+                    break
+
+    def legend_rows(self, room: float) -> list[list[tuple[str, list[Layer], float]]]:
+        """Each entry's text, the layers that it stands for, and its width."""
+        named: dict[str, list[Layer]] = {f"{self.plot.legend_title}:": []} if self.plot.legend_title else {}
+        for layer in self.plot.layers:
+            if label := getattr(layer, "label", ""):
+                named.setdefault(label, []).append(layer)
+        rows: list[list[tuple[str, list[Layer], float]]] = []
+        for label, layers in named.items():
+            text = typeface.fitted(label, TICK_SIZE, room - 30)
+            width = typeface.width(text, TICK_SIZE) + (30 if layers else 6)
+            if not rows or sum(entry[2] for entry in rows[-1]) + width > room:
+                rows.append([])
+            rows[-1].append((text, layers, width))
+        return rows
+
+    def draw_legend_row(self, entries: list[tuple[str, list[Layer], float]], y: float, right: float) -> None:
+        x = min(self.box.left, right - sum(width for _, _, width in entries))
+        for text, layers, width in entries:
+            for layer in layers:
+                if isinstance(layer, Line):
+                    self.add(Line2D([x, x + 17], [y, y], **_line_style(layer)), clipped=False)
+                elif isinstance(layer, Area):
+                    self.draw_area(x + np.array([0, 17, 17, 0]), y + np.array([-3, -3, 3, 3]), layer, clipped=False)
+                elif isinstance(layer, Points):
+                    self.add(Line2D([x + 8.5], [y], **_marker_style(layer)), clipped=False)
+            self.text(x + (20 if layers else 0), y - 2.6, text, TICK_SIZE, "left")
+            x += width

@@ -1,0 +1,178 @@
+"""Figures of the data with the model drawn through it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.figures import layers
+from regreport.figures.groups import box_plots, interaction_plot
+from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
+from regreport.figures.several import coefficient_plot
+from regreport.findings.terms import low_middle_high, middle
+from regreport.model.prediction import prediction_margin
+from regreport.model.predictors import Predictor, Settings
+from regreport.wording.voice import Voice
+
+MOST_SERIES = 6
+MOST_PANELS = 9
+
+
+def main_figure(voice: Voice) -> Figure:
+    """The one picture that suits the model."""
+    study = voice.study
+    live = study.predictors.live
+    factors = sorted((p for p in live if p.shape == "factor"), key=lambda p: len(p.distinct))
+    numeric = sorted((p for p in live if p.shape != "factor"), key=lambda p: -len(p.distinct))
+    if not live:
+        return _mean_figure(voice)
+    if len(live) == 1 and factors:
+        return box_plots(voice, factors[0])
+    if len(live) == 1:
+        return _curve_figure(voice, numeric[0])
+    if len(live) == 2 and len(factors) == 2 and len(factors[0].distinct) <= MOST_SERIES and len(factors[1].distinct) <= 12:
+        return interaction_plot(voice, factors[1], factors[0])
+    if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
+        return _lines_figure(voice, numeric[0], factors[0])
+    if len(numeric) == len(live) == 2 and (study.predictors.moderators(numeric[0]) or numeric[1].discrete):
+        return _lines_figure(voice, *numeric)
+    return coefficient_plot(voice)
+
+
+def observed(voice: Voice) -> Array:
+    """The response in its original units, where the model's scale leads back to them."""
+    column = voice.study.scale.column
+    return voice.model.sample.columns[column].values if column else voice.model.design.response
+
+
+def grid_for(predictor: Predictor, low: float, high: float) -> Array:
+    if predictor.discrete and predictor.shape != "linear":
+        return predictor.distinct[(predictor.distinct >= low) & (predictor.distinct <= high)]
+    even = np.linspace(low, high, 41 if predictor.shape == "linear" else 121)
+    return np.sort(np.append(even, np.geomspace(low, high, 40))) if predictor.shape == "log" and low > 0 else even
+
+
+def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Layer]:
+    """The prediction band, the confidence band and the fitted curve."""
+    say, scale = voice.say.figures, voice.study.scale
+    back = scale.original if original else np.asarray
+    mean = voice.study.predictors.mean_at(settings)
+    margin = prediction_margin(voice.model, mean) * (1 if outer else np.nan)
+    curved = original and scale.undo is not None
+    found: list[Layer] = []
+    if np.isfinite(margin).any():
+        low, high = back(mean.value - margin), back(mean.value + margin)
+        found.append(Area(*layers.band(x, low, high), "outer band", sets_limits=not curved))
+        edges = np.concatenate([x, [np.nan], x]), np.concatenate([low, [np.nan], high])
+        found.append(Line(*edges, "dashed", label=say.prediction_band(), sets_limits=not curved))
+    if np.isfinite(mean.low).any():
+        found.append(Area(*layers.band(x, back(mean.low), back(mean.high)), label=say.confidence_band(), sets_limits=not curved))
+    return [*found, Line(x, back(mean.value), label=say.fitted_label())]
+
+
+def _with_data(model_layers: list[Layer], x: Array, y: Array) -> list[Layer]:
+    """Bands behind the points, lines in front."""
+    behind = [layer for layer in model_layers if isinstance(layer, Area)]
+    return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
+
+
+def curve_plot(voice: Voice, predictor: Predictor, *, with_new_cases: bool = True) -> Plot:
+    """One numeric predictor, in the original units."""
+    study, x, y = voice.study, voice.name(predictor), observed(voice)
+    cases = study.predictions if with_new_cases and predictor.node.kind == "name" else None
+    at = cases.cases[predictor.node.head].values[:12] if cases else np.empty(0)
+    grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
+    shown = _with_data(_bands(voice, {predictor: grid}, grid, original=True), predictor.column.values, y)
+    if cases:
+        low, high = (study.scale.original(end[:12]) for end in (cases.low, cases.high))
+        shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
+        fits = study.scale.original(cases.mean.value[:12])
+        shown.append(Points(at, fits, style="marked", label=voice.say.figures.new_case_label()))
+    alt = voice.say.figures.scatter_alt(x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice))
+    return Plot(layers.axis(x), layers.axis(voice.original), shown, alt, WIDE)
+
+
+def _span(voice: Voice, y: Array) -> str:
+    return voice.original.span(y.min(), y.max())
+
+
+def _trend(voice: Voice) -> int | None:
+    study = voice.study
+    plain = study.simple and study.predictors.live[0].shape == "linear" and not study.scale.undo
+    return int(np.sign(study.readings[0].differences[0].estimate.value)) if plain else None
+
+
+def _curve_figure(voice: Voice, predictor: Predictor) -> Figure:
+    study, say = voice.study, voice.say.figures
+    plot = curve_plot(voice, predictor)
+    bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
+    held = bool(study.predictors.held(predictor))
+    if not study.simple or not (study.scale.undo or predictor.shape != "linear"):
+        return Figure("main", [plot], say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands, held))
+    grid, variable = grid_for(predictor, predictor.low, predictor.high), voice.model.formula.variables[0]
+    transformed = study.predictors.rows({predictor: grid})[0][:, -1]
+    order = np.argsort(transformed)
+    model_layers = _bands(voice, {predictor: grid[order]}, transformed[order], original=False)
+    shown = _with_data(model_layers, voice.model.design.value(variable).values, voice.model.design.response)
+    straight = Plot(layers.axis(voice.x), layers.axis(voice.y), shown, say.straight_alt(voice.x))
+    size = (HALF[0], 2.9)
+    return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(*bands))
+
+
+def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
+    study, say = voice.study, voice.say.figures
+    x, group, y = voice.name(predictor), voice.name(by), observed(voice)
+    across, few = predictor.column.values, len(y) <= layers.MOST_POINTS
+    behind: list[Layer] = []
+    points: list[Layer] = [] if by.discrete and few else layers.scatter(across, y)
+    lines: list[Layer] = []
+    values = low_middle_high(by)[:MOST_SERIES]
+    for series, value in enumerate(values):
+        rows = by.column.values == value if by.discrete else slice(None)
+        grid = grid_for(predictor, np.nanmin(across[rows]), np.nanmax(across[rows]))
+        mean, back, label = study.predictors.mean_at({predictor: grid, by: value}), study.scale.original, group.value(value)
+        behind.append(Area(*layers.band(grid, back(mean.low), back(mean.high)), "band", series, sets_limits=False))
+        lines.append(Line(grid, back(mean.value), "series", series, label))
+        if by.discrete and few:
+            points.append(Points(across[rows], y[rows], series, label=label))
+    alt = say.lines_alt(x, voice.original, _span(voice, y), group, [group.value(value) for value in values])
+    plot = Plot(layers.axis(x), layers.axis(voice.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label)
+    crossed = by in study.predictors.moderators(predictor)
+    return Figure("main", [plot], say.lines_caption(x, voice.original, group, by.discrete, crossed, bool(study.scale.undo)))
+
+
+def _mean_figure(voice: Voice) -> Figure:
+    say, y = voice.say.figures, voice.model.design.response
+    shown = [layers.histogram(y, layers.bin_edges(y)), layers.vertical(float(np.mean(voice.model.fitted)), "accent", say.mean_label())]
+    alt = say.histogram_alt(voice.y, voice.y.span(y.min(), y.max()))
+    count = Axis(say.count_axis(), limits=(0, None), whole=True)
+    return Figure("main", [Plot(layers.axis(voice.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
+
+
+def prediction_plots(voice: Voice) -> Figure:
+    """The prediction against each predictor in turn, with the others at typical values."""
+    study, say, plots = voice.study, voice.say.figures, []
+    live = study.predictors.live
+    usual = {predictor: middle(predictor) for predictor in live}
+    shown = [p for p in live if p.shape != "factor" or len(p.distinct) <= 8][:MOST_PANELS]
+    if len(live) < 2 or not shown or (len(live) == 2 and any(p.discrete or study.predictors.moderators(p) for p in live)):
+        return Figure("predictions")
+    for predictor in shown:
+        x = voice.name(predictor)
+        if predictor.shape == "factor":
+            at, back = predictor.distinct, study.scale.original
+            mean = study.predictors.mean_at(usual | {predictor: at})
+            bars = Line(layers.pieces(at, at), layers.pieces(back(mean.low), back(mean.high)), "thin")
+            found, across = [bars, Points(at, back(mean.value), style="estimate")], Axis(x.label, predictor.column.levels)
+        else:
+            grid = grid_for(predictor, predictor.low, predictor.high)
+            found = [replace(layer, label="") for layer in _bands(voice, usual | {predictor: grid}, grid, True, outer=False)]  # type: ignore[type-var,call-arg]
+            across = layers.axis(x)
+        size = HALF if len(shown) in (1, 2, 4) else THIRD
+        plots.append(Plot(across, layers.axis(voice.original), found, say.prediction_alt(x, voice.original), size))
+    # One vertical scale, so that the eye compares the predictors fairly.
+    heights = np.concatenate([layer.y for plot in plots for layer in plot.layers])
+    heights = heights[np.isfinite(heights)]
+    if len(heights) and (margin := 0.05 * np.ptp(heights)):
+        plots = [replace(p, y=replace(p.y, limits=(heights.min() - margin, heights.max() + margin))) for p in plots]
+    return Figure("predictions", plots, say.predictions_caption(voice.original, len(shown), len(live)))

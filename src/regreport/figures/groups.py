@@ -1,0 +1,89 @@
+"""Figures for factors."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.figures import layers
+from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
+from regreport.model.descriptives import five_numbers
+from regreport.model.predictors import Predictor
+from regreport.wording.voice import Voice
+
+MOST_HISTOGRAMS = 9
+
+
+def split_by(factor: Predictor, values: Array) -> list[Array]:
+    """The values of each level."""
+    codes = factor.column.values.astype(np.int16)
+    return np.split(values[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
+
+
+def sideways_if_crowded(plot: Plot) -> Plot:
+    """Turn a plot whose category names would not fit side by side."""
+    names = plot.x.categories
+    if not names or len(names) * (4.3 * max(map(len, names)) + 4) <= 72 * plot.size[0] - 45:
+        return plot
+    turned: list[Layer] = [replace(layer, x=layer.y, y=layer.x) for layer in plot.layers]  # type: ignore[arg-type]
+    turned = [replace(layer, counts=layer.counts.T) if isinstance(layer, Density) else layer for layer in turned]
+    height = float(np.clip(0.7 + 0.16 * len(names), plot.size[1], 1.5 * plot.size[1]))
+    return replace(plot, x=plot.y, y=plot.x, layers=turned, size=(plot.size[0], height))
+
+
+def box_plots(voice: Voice, factor: Predictor, *, with_means: bool = True) -> Figure:
+    say, x, y = voice.say.figures, voice.name(factor), voice.model.design.response
+    groups = [np.sort(values) for values in split_by(factor, y)]
+    _, lower, median, upper, _ = np.transpose([five_numbers(values) for values in groups])
+    reach = 1.5 * (upper - lower)
+    low = np.array([v[np.searchsorted(v, end)] for v, end in zip(groups, lower - reach, strict=True)])
+    high = np.array([v[np.searchsorted(v, end, "right") - 1] for v, end in zip(groups, upper + reach, strict=True)])
+    at = np.arange(len(groups), dtype=float)
+    left, right = at - 0.27, at + 0.27
+    shown: list[Layer] = [
+        *layers.scatter(layers.jitter(factor.column.values), y),
+        Area(layers.pieces(left, left, right, right), layers.pieces(lower, upper, upper, lower), "bars"),
+        Line(layers.pieces(at, at, np.nan, at, at), layers.pieces(low, lower, np.nan, upper, high), "thin"),
+        Line(layers.pieces(left, right), layers.pieces(median, median)),
+    ]
+    if with_means:
+        means = np.array([values.mean() for values in groups]) if voice.study.groups is None else voice.study.groups.means.value
+        shown.append(Points(at, means, style="marked", label=say.mean_label()))
+    levels = factor.column.levels
+    alt = say.boxes_alt(x, len(levels), levels[int(np.argmin(median))], levels[int(np.argmax(median))])
+    plot = Plot(Axis(x.label, levels), layers.axis(voice.y), shown, alt, WIDE)
+    return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x))
+
+
+def group_histograms(voice: Voice) -> Figure:
+    groups = voice.study.groups
+    if groups is None or len(groups.counts) > MOST_HISTOGRAMS:
+        return Figure("group_histograms")
+    say, y = voice.say.figures, voice.model.design.response
+    edges, parts = layers.bin_edges(y, 2 * int(groups.counts.max())), split_by(groups.factor, y)
+    bars = [layers.histogram(values, edges) for values in parts]
+    count = Axis(say.count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
+    size = (HALF[0], 1.6) if len(parts) in (2, 4) else (THIRD[0], 1.35)
+    plots = [
+        Plot(layers.axis(voice.y), count, [area], say.group_histogram_alt(level, voice.y.span(v.min(), v.max())), size, level)
+        for level, v, area in zip(groups.factor.column.levels, parts, bars, strict=True)
+    ]
+    return Figure("group_histograms", plots, say.group_histograms_caption(voice.name(groups.factor)))
+
+
+def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
+    study, say = voice.study, voice.say.figures
+    x, group, back = voice.name(across), voice.name(by), study.scale.original
+    shown: list[Layer] = []
+    for series, level in enumerate(by.column.levels):
+        mean = study.predictors.mean_at({across: across.distinct, by: series})
+        # A combination that no row has is left out, even where the model would predict it.
+        seen = np.bincount(across.column.values[by.column.values == series].astype(int), minlength=len(across.distinct)) > 0
+        at = np.where(seen, across.distinct + 0.07 * (series - (len(by.distinct) - 1) / 2), np.nan)
+        value, low, high = (np.where(seen, back(part), np.nan) for part in (mean.value, mean.low, mean.high))
+        shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
+        shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
+    alt = say.interaction_alt(voice.original, x, across.column.levels, group, by.column.levels)
+    plot = Plot(Axis(x.label, across.column.levels), layers.axis(voice.original), shown, alt, WIDE, legend_title=group.label)
+    crossed = by in study.predictors.moderators(across)
+    return Figure("main", [sideways_if_crowded(plot)], say.interaction_caption(voice.original, x, group, crossed))

@@ -1,0 +1,89 @@
+"""Layers that several figures are built from."""
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
+from regreport.wording.vocabulary import Variable
+
+MOST_POINTS = 5_000  # Beyond this, a scatterplot becomes a density.
+_GRID = (240, 150)
+_MOST_STRAYS = 500
+
+
+def axis(x: Variable) -> Axis:
+    if x.column is not None and x.column.is_factor and x.column.kind == "text":
+        return Axis(x.label, categories=x.column.levels)
+    if x.column is not None and x.is_date:
+        return Axis(x.label, first_day=x.column.origin)
+    return Axis(x.heading)
+
+
+def scatter(x: Array, y: Array) -> list[Layer]:
+    """Every row as a point or, where they are too many, shading with the rows in sparse places still drawn."""
+    if len(x) <= MOST_POINTS:
+        return [Points(x, y)]
+    spans = [(float(np.nanmin(v)), float(np.nanmax(v))) for v in (x, y)]
+    widths = [(high - low) / (cells - 1) or 1.0 for (low, high), cells in zip(spans, _GRID, strict=True)]
+    counts = np.zeros(_GRID[0] * _GRID[1], dtype=np.int64)
+    for start in range(0, len(x), 1 << 16):
+        rows = slice(start, start + (1 << 16))
+        cell = np.rint((y[rows] - spans[1][0]) / widths[1]) * _GRID[0] + np.rint((x[rows] - spans[0][0]) / widths[0])
+        counts += np.bincount(cell[cell >= 0].astype(np.intp), minlength=len(counts))
+    counts = counts.reshape(_GRID[::-1])
+
+    # The rarest cells, farthest from the bulk first. A cell is smaller than a point, so its centre stands for its rows.
+    up, across = np.nonzero(counts)
+    weights = counts[up, across]
+    distance = np.zeros(len(up))
+    for position in (up, across):
+        offset = position - np.average(position, weights=weights)
+        distance += offset**2 / (np.average(offset**2, weights=weights) or 1)
+    rare = np.flatnonzero(weights <= 2)
+    rare = rare[np.argsort(-distance[rare], kind="stable")[:_MOST_STRAYS]]
+    edges = [(low - width / 2, low + width * (cells - 0.5)) for (low, _), width, cells in zip(spans, widths, _GRID, strict=True)]
+    return [Density(counts, *edges), Points(spans[0][0] + across[rare] * widths[0], spans[1][0] + up[rare] * widths[1])]
+
+
+def jitter(positions: Array, width: float = 0.3) -> Array:
+    """Spread rows sideways by a fixed, even pattern, so that the same data always gives the same picture."""
+    spread = np.arange(len(positions)) * 0.6180339887
+    return positions + (spread - np.floor(spread) - 0.5) * width
+
+
+def horizontal(y: float, style: str = "guide", label: str = "") -> Line:
+    """Across the whole plot."""
+    return Line(np.array([-np.inf, np.inf]), np.array([y, y]), style, label=label)  # type: ignore[arg-type]
+
+
+def vertical(x: float, style: str = "guide", label: str = "") -> Line:
+    return Line(np.array([x, x]), np.array([-np.inf, np.inf]), style, label=label)  # type: ignore[arg-type]
+
+
+def pieces(*corners: Array | float) -> Array:
+    """One coordinate of many small shapes, given corner by corner, with NaN between the shapes."""
+    return np.column_stack(np.broadcast_arrays(*corners, np.nan)).ravel()
+
+
+def band(x: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    known = np.isfinite(low) & np.isfinite(high)
+    x, low, high = x[known], low[known], high[known]
+    return np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
+
+
+def bin_edges(values: Array, rows: int | None = None) -> Array:
+    """Round edges, with a bin count that suits `rows` values."""
+    low, high = float(values.min()), float(values.max())
+    bins = min(60, max(5, 2 * (rows or len(values)) ** (1 / 3) + 1))
+    rough = (high - low) / bins or abs(low) or 1
+    power = 10 ** np.floor(np.log10(rough))
+    width = min((factor * power for factor in (1, 2, 2.5, 5, 10)), key=lambda w: abs(np.log(w / rough)))
+    first = np.floor(low / width)
+    return np.arange(first, max(np.floor(high / width), first) + 1.5) * width
+
+
+def histogram(values: Array, edges: Array) -> Area:
+    bins = np.clip((values - edges[0]) / (edges[1] - edges[0]), 0, len(edges) - 2)
+    counts = np.bincount(bins.astype(np.intp), minlength=len(edges) - 1)
+    left, right = edges[:-1], edges[1:]
+    return Area(pieces(left, left, right, right), pieces(0, counts, counts, 0), "bars")

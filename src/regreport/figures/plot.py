@@ -1,0 +1,93 @@
+"""A plot as plain data: what to show, and nothing of how matplotlib shows it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from regreport.columns import Array
+
+# Sizes in inches. Text is the same size in all of them.
+WIDE, HALF, THIRD = (5.6, 3.3), (3.3, 2.1), (2.2, 1.75)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Array
+    y: Array
+    series: int = 0  # Picks the colour and the shape.
+    style: Literal["data", "marked", "estimate"] = "data"
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """Counts of rows on a grid, with x across and y up."""
+
+    counts: Array
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN breaks it into separate pieces."""
+
+    x: Array
+    y: Array
+    style: Literal["fit", "series", "accent", "alternative", "guide", "dashed", "link", "thin"] = "fit"
+    series: int = 0
+    label: str = ""
+    sets_limits: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """Outlines of filled shapes, with NaN between them."""
+
+    x: Array
+    y: Array
+    style: Literal["band", "outer band", "bars", "accent"] = "band"
+    series: int = 0
+    label: str = ""
+    sets_limits: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Notes:
+    """Text beside points."""
+
+    x: Array
+    y: Array
+    texts: list[str]
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    categories: tuple[str, ...] = ()  # Names for the positions 0, 1, 2…
+    first_day: float | None = None  # For dates: position 0, in days since 1970-01-01.
+    limits: tuple[float | None, float | None] = (None, None)
+    whole: bool = False  # Tick whole numbers only.
+    ticks: bool = True
+
+
+Layer = Points | Density | Line | Area | Notes
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    alt: str
+    size: tuple[float, float] = HALF
+    title: str = ""
+    legend_title: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Plots under one caption. Each is an image of its own, so that they stack on a narrow screen."""
+
+    name: str
+    plots: list[Plot] = field(default_factory=list)
+    caption: str = ""

@@ -1,0 +1,1 @@
+"""Every judgement and threshold: what each term means, and whether the conditions hold."""

@@ -1,0 +1,62 @@
+"""Which case the intercept is the prediction for, and whether the data holds any case like it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from regreport.formula import Evaluator
+from regreport.formula.shapes import inverse
+from regreport.model.linear_model import Estimate
+from regreport.model.prediction import unlike_the_data
+from regreport.model.predictors import Predictor, Predictors
+
+NEAR = 0.1  # Of a predictor's range.
+
+
+@dataclass(frozen=True, eq=False)
+class InterceptReading:
+    estimate: Estimate
+    # "average" is the mean of the predictions, as with poly(); with "no_case", no case has every term at zero.
+    place: Literal["inside", "near", "outside", "unlike", "average", "no_case"]
+    at: dict[Predictor, float]
+    outside: list[Predictor]
+    at_mean: list[Predictor]
+
+
+def read_intercept(predictors: Predictors) -> InterceptReading | None:
+    model = predictors.model
+    if not model.formula.intercept:
+        return None
+    fit, estimate = model.fit, model.coefficients[0]
+    shown = [p for p in predictors.all if p.terms or any(node.is_call("offset") for node in p.variables)]
+    at = {predictor: _baseline(predictors, predictor) for predictor in shown}
+    rows, offset = predictors.rows(at)
+    sizes = np.linalg.norm(fit.r, axis=0) / np.linalg.norm(fit.r[:, 0])
+    others = fit.kept[1:]
+    if not (np.all(abs(rows[0, others]) <= 1e-6 * sizes[others]) and abs(offset[0]) < 1e-9):
+        centred = np.all(abs(fit.centres[others]) <= 1e-9 * sizes[others]) and not model.formula.offsets
+        return InterceptReading(estimate, "average" if centred else "no_case", {}, [], [])
+
+    beyond = {p: max(p.low - value, value - p.high) / (p.high - p.low or 1) for p, value in at.items()}
+    outside = [p for p in shown if beyond[p] > 0]
+    at_mean = [p for p in shown if at[p] and p.shape != "factor" and _is_mean(p, at[p])]
+    if outside:
+        near = all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
+        return InterceptReading(estimate, "near" if near else "outside", at, outside, at_mean)
+    unlike = len(shown) > 1 and len(predictors.live) == len(predictors.all) and unlike_the_data(model, rows)[0]
+    return InterceptReading(estimate, "unlike" if unlike else "inside", at, [], at_mean)
+
+
+def _baseline(predictors: Predictors, predictor: Predictor) -> float:
+    """The value that makes the predictor's first variable zero."""
+    if predictor.shape == "factor" or (predictor.discrete and predictor.shape == "other"):
+        return predictor.low
+    sample = predictors.model.sample
+    undo = predictor.node.kind == "name" and inverse(predictor.variables[0], Evaluator(sample.columns, sample.learned))
+    value = float(undo(0.0)) if undo else 0.0
+    return value if np.isfinite(value) else 0.0
+
+
+def _is_mean(predictor: Predictor, value: float) -> bool:
+    return abs(value - predictor.ordered.mean()) <= 1e-9 * (predictor.high - predictor.low)

@@ -1,0 +1,43 @@
+"""The scale of the formula's left side, and the way back to the column's own units."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regreport.formula import Evaluator, Node, call, number_node
+from regreport.formula.functions import arguments
+from regreport.formula.shapes import Undo, inverse, log_base, varying_columns
+from regreport.model.linear_model import Model
+
+
+@dataclass(frozen=True)
+class ResponseScale:
+    subject: Node  # What differences are stated in: the left side or, if that is a logarithm, what is inside it.
+    base: float | None  # Of that logarithm: differences are then ratios.
+    column: str | None  # The column that `undo` leads back to, where the left side transforms one.
+    undo: Undo | None
+
+    def ratio(self, difference: Any) -> Any:
+        with np.errstate(over="ignore", under="ignore"):
+            return np.power(self.base or np.nan, difference)
+
+    def original(self, values: Any) -> Any:
+        return self.undo(values) if self.undo else values
+
+    def original_interval(self, low: Any, high: Any) -> tuple[Any, Any]:
+        """The ends swap under a falling transform such as 1/y. An end with no counterpart is NaN."""
+        a, b = self.original(low), self.original(high)
+        return np.where(a > b, b, a), np.where(a > b, a, b)
+
+
+def response_scale(model: Model) -> ResponseScale:
+    node = model.formula.response.core
+    if node.kind == "name":
+        return ResponseScale(node, None, None, None)
+    evaluate = Evaluator(model.sample.columns, model.sample.learned)
+    base, undo, subject = log_base(node, evaluate), inverse(node, evaluate), node
+    if base:
+        subject = arguments(node)["x"].core
+        subject = call("+", subject, number_node(1)) if node.is_call("log1p") else subject
+    return ResponseScale(subject, base, varying_columns(node)[0] if undo else None, undo)

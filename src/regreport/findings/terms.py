@@ -1,0 +1,238 @@
+"""What each predictor means in the model, as differences between two predictions."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.model.linear_model import Estimate, FTest
+from regreport.model.predictors import Predictor, Predictors
+
+MOST_CONDITIONS = 60
+Kind = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed"]
+Condition = Mapping[Predictor, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """The prediction with the predictor at `end`, less that at `start`, where the moderators are as in `at`.
+
+    For the kind "transformed", the two values are on the scale of the predictor's one variable.
+    """
+
+    kind: Kind
+    start: float
+    end: float
+    at: Condition
+    estimate: Estimate
+
+    @property
+    def known(self) -> bool:
+        return math.isfinite(self.estimate.value)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    at: Condition
+    rises_first: bool
+    turning_points: tuple[float, ...]  # Within the range of the data.
+    bends_up: bool | None  # For a parabola.
+
+
+@dataclass(frozen=True, eq=False)
+class TermReading:
+    predictor: Predictor
+    moderators: list[Predictor]
+    held: list[Predictor]  # The other predictors, whose common value does not matter.
+    differences: list[Difference]
+    gaps: list[Difference]  # How far each later difference is from the first, where one moderator sets them apart.
+    curves: list[Curve]
+    test: FTest | None  # That the prediction does not depend on the predictor, where that takes several coefficients.
+
+
+def sensible_step(ordered: Array) -> float:
+    """1 where the range is from 2 to 200, else the largest power of ten below the SD."""
+    spread = float(np.std(ordered, ddof=1)) if len(ordered) > 1 else 0
+    if 2 <= ordered[-1] - ordered[0] <= 200 or not spread:
+        return 1.0
+    return 10.0 ** (math.ceil(math.log10(spread) - 1e-12) - 1)
+
+
+def round_value(predictor: Predictor, value: float) -> float:
+    """A value near this one that is short to write, and still among the data."""
+    if predictor.discrete:
+        return value
+    spread = predictor.quantile(0.75) - predictor.quantile(0.25) or predictor.high - predictor.low
+    decimals = 1 - math.floor(math.log10(min(spread, abs(value) or spread)))
+    rounded = round(value, min(decimals, 0) if predictor.column.kind == "date" else decimals)
+    return float(rounded if predictor.low <= rounded <= predictor.high else value)
+
+
+def low_middle_high(predictor: Predictor) -> list[float]:
+    """Every level of a factor; the quartiles of a number, or all its values if it has three at most."""
+    if predictor.shape == "factor" or len(predictor.distinct) <= 3:
+        return list(map(float, predictor.distinct))
+    for shares in ((0.25, 0.5, 0.75), (0.05, 0.5, 0.95), (0, 0.5, 1)):
+        values = sorted({round_value(predictor, predictor.quantile(share)) for share in shares})
+        if len(values) == 3:
+            break
+    return values
+
+
+def middle(predictor: Predictor) -> float:
+    return round_value(predictor, predictor.typical)
+
+
+def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[TermReading]:
+    """Slopes come before the factors that moderate them."""
+    readings: list[TermReading] = []
+    crossed = {p: predictors.moderators(p) for p in predictors.live}
+    late = {p for p, others in crossed.items() if p.shape == "factor" and any(m.shape != "factor" for m in others)}
+    for predictor in sorted(predictors.live, key=lambda p: p in late):
+        moderators = crossed[predictor]
+        conditions = _conditions(predictor, moderators)
+        moves = list(_moves(predictors, predictor, many=len(conditions) > 1))
+        cases = [(*move, at) for at in conditions for move in moves]
+        start, end = (
+            {predictor: [case[side] for case in cases]} | {m: [case[3][m] for case in cases] for m in moderators}
+            for side in (1, 2)
+        )
+        rows, offset = predictors.contrast(start, end)
+        estimates = predictors.estimate(rows, offset)
+        differences = [Difference(*case, estimates[i]) for i, case in enumerate(cases)]
+        gaps = []
+        told = any(reading.gaps and predictor in reading.moderators for reading in readings)
+        if len(moves) == len(moderators) == 1 and not told:
+            apart = predictors.estimate(rows[1:] - rows[0], offset[1:] - offset[0])
+            gaps = [Difference(*case, apart[i]) for i, case in enumerate(cases[1:])]
+        held = [other for other in predictors.held(predictor) if other not in moderators]
+        curves = [_curve(predictors, predictor, at) for at in conditions] if predictor.shape == "polynomial" else []
+        readings.append(
+            TermReading(
+                predictor,
+                moderators,
+                held,
+                [*_on_transformed_scale(predictors, predictor, moderators), *differences],
+                gaps,
+                [curve for curve in curves if curve],
+                _joint_test(predictors, predictor, moderators, type_two),
+            )
+        )
+    return readings
+
+
+def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condition]:
+    """The moderators' values at which to state the differences: each group, or low, middle and high."""
+    choices, size = [], len(predictor.distinct) - 1 if predictor.shape == "factor" else 1
+    for moderator in moderators:
+        varied = moderator.discrete or (len(moderators) == 1 and predictor.shape != "factor")
+        values = low_middle_high(moderator) if varied else []
+        if not values or (size * len(values) > MOST_CONDITIONS and size > 1):
+            values = [middle(moderator)]
+        choices.append(values)
+        size *= len(values)
+    return [dict(zip(moderators, values, strict=True)) for values in product(*choices)]
+
+
+def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator[tuple[Kind, float, float]]:
+    low, high, start = predictor.low, predictor.high, middle(predictor)
+    variable = predictor.variables[0]
+    if predictor.shape == "factor":
+        yield from (("level", low, float(level)) for level in predictor.distinct[1:])
+    elif low == high:  # Without an intercept, a constant has a coefficient.
+        yield "between", low, high
+    elif len(predictor.distinct) == 2 and high - low == 1:
+        yield "between", low, high
+    elif predictor.shape == "linear":
+        standardizes = variable.is_call("scale") and len(variable.args) == 1 and variable.args[0].kind == "name"
+        if standardizes:
+            yield "sd", start, start + predictors.model.sample.learned[variable.text][1]
+        else:
+            yield "step", start, start + sensible_step(predictor.ordered)
+    elif predictor.shape == "log" and low > 0:
+        yield "doubling", start, 2 * start
+        if high < 2 * low and not many:
+            yield "tenth", start, 1.1 * start
+    else:
+        values = low_middle_high(predictor)
+        step = sensible_step(predictor.ordered)
+        if predictor.shape == "polynomial" and len(predictor.distinct) > 5 and not many:
+            places = sorted({round(value / step) * step for value in values})
+            yield from (("between", place, place + step) for place in places)
+        elif many or len(predictor.variables) == 1:
+            yield "between", values[0], values[-1]
+        else:
+            yield from (("between", *pair) for pair in zip(values, values[1:], strict=False))
+
+
+def _on_transformed_scale(predictors: Predictors, predictor: Predictor, moderators: list[Predictor]) -> list[Difference]:
+    """The coefficient itself, for a lone variable such as sqrt(x)."""
+    model = predictors.model
+    if predictor.shape not in ("other", "polynomial") or moderators or len(predictor.variables) > 1:
+        return []
+    columns = np.concatenate([model.term_columns[term] for term in predictor.terms])
+    values = model.design.value(predictor.variables[0])
+    if len(columns) > 1 or values.is_factor:
+        return []
+    step = sensible_step(np.sort(values.values.ravel()))
+    rows = step * np.eye(len(model.design.columns))[columns]
+    return [Difference("transformed", 0, step, {}, predictors.estimate(rows)[0])]
+
+
+def _curve(predictors: Predictors, predictor: Predictor, at: Condition) -> Curve | None:
+    inside = np.ones(len(predictor.column.values), dtype=bool)
+    for moderator, value in at.items():
+        if moderator.shape == "factor":
+            inside &= moderator.column.values == value
+    x = predictor.column.values[inside]
+    degree = min(predictor.degree, 30)
+    if not len(x) or not np.nanmax(x) > np.nanmin(x):
+        return None
+    low, high = np.nanmin(x), np.nanmax(x)
+    nodes = (low + high) / 2 + (high - low) / 2 * np.polynomial.chebyshev.chebpts2(degree + 1)
+    heights = predictors.mean_at({predictor: nodes, **at}).value
+    if not np.isfinite(heights).all() or len(np.unique(nodes)) <= degree:
+        return None
+    curve = np.polynomial.Chebyshev.fit(nodes, heights, degree).trim(1e-11 * np.abs(heights).max())
+    if curve.degree() == 0:
+        return None
+    slope = curve.deriv()
+    margin = 1e-9 * (high - low)
+    turns = sorted(float(root.real) for root in slope.roots() if not root.imag and low + margin < root.real < high - margin)
+    rises_first = bool(slope((low + (turns[0] if turns else high)) / 2) > 0)
+    return Curve(at, rises_first, tuple(turns), bool(curve.coef[2] > 0) if curve.degree() == 2 else None)
+
+
+def _joint_test(
+    predictors: Predictors, predictor: Predictor, moderators: list[Predictor], type_two: Mapping[int, FTest]
+) -> FTest | None:
+    model = predictors.model
+    columns = np.concatenate([model.term_columns[term] for term in predictor.terms])
+    if len(columns) == 1 or any(node.is_call("offset") for node in predictor.variables):
+        return None
+    if predictor.shape == "factor":
+        return type_two.get(predictor.terms[0]) if len(predictor.terms) == 1 and not moderators else None
+    if predictor.shape == "polynomial" or not moderators:
+        grouped = any(model.design.value(node).is_factor for node in predictor.variables)
+        return None if grouped and not model.formula.intercept else model.test_columns(columns)
+    return None
+
+
+def interaction_tests(predictors: Predictors) -> list[tuple[Predictor, Predictor, FTest]]:
+    """For each pair of crossed predictors, the test that neither's association depends on the other.
+
+    Only where every lower term is in the model: in y ~ x:g the same coefficients are slopes, not differences of them.
+    """
+    model, tests = predictors.model, []
+    terms = model.formula.terms
+    present = {term.parts for term in terms}
+    for position, first in enumerate(predictors.live):
+        for second in predictors.live[position + 1 :]:
+            shared = sorted(set(first.terms) & set(second.terms))
+            if shared and all(terms[i].parts - {part} in present for i in shared for part in terms[i].parts):
+                tests.append((first, second, model.test_columns(np.concatenate([model.term_columns[i] for i in shared]))))
+    return tests

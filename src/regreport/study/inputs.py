@@ -1,0 +1,117 @@
+"""From the table and the options to the formulas, the columns that they need, and the rows that the user keeps."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regreport.columns import Array, Column, find_name, matching_names
+from regreport.errors import RegreportError, rows_named
+from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, typed_names
+from regreport.model.sample import Sample
+from regreport.options import Options, flag
+from regreport.reading import Table
+
+ROLES = ("weights", "cluster", "order", "id")
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    options: Options  # With each column under its name in the table.
+    formulas: tuple[Formula, ...]
+    condition: Node | None
+    columns: Mapping[str, Column]  # For every row of the table, with the user's labels and units.
+    kept: Sample  # What --exclude and --where leave.
+
+
+def wanted_names(options: Options) -> list[str] | None:
+    """Every name that the options may use, so that the reader can skip the rest; None for all."""
+    names = [name for role in ROLES if (name := getattr(options, role))]
+    for source in (*options.formula, options.where or ""):
+        if (typed := typed_names(source)) is None:
+            return None
+        names += typed
+    return names if options.formula else None
+
+
+def gather_inputs(table: Table, options: Options) -> Inputs:
+    if not options.formula:
+        raise RegreportError('a formula is needed, such as "y ~ x".')
+    options = _with_true_names(options, table.names)
+    roles = [name for role in ROLES if (name := getattr(options, role))]
+    formulas = tuple(parse_formula(source, table.names, {*table.index_names, *roles}) for source in options.formula)
+    condition = parse_condition(options.where, table.names) if options.where else None
+    for option in ("exclude", "explain_rows"):
+        if beyond := [row for row in getattr(options, option) if row > table.n_rows]:
+            raise RegreportError(f"{flag(option)} names {rows_named(beyond)}, but the data has {table.n_rows:,} rows.")
+
+    excluded = [row - 1 for row in options.exclude]
+    keep = np.ones(table.n_rows, dtype=bool)
+    keep[excluded] = False
+    columns = {name: table.column(name, ignore=excluded) for name in (condition.columns if condition else ())}
+    if condition:
+        keep &= _meets(condition, columns)
+    if not keep.any():
+        raise RegreportError(f"no row is left after {'--where' if condition else '--exclude'}.")
+
+    used = [name for formula in formulas for name in formula.columns] + roles
+    quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {options.weights, options.order}
+    for name in dict.fromkeys(used):
+        columns[name] = _read(table, name, name not in quantities, excluded, keep)
+    for name in (name for formula in formulas for node in formula.removed for name in node.columns):
+        with suppress(RegreportError):  # Only its gaps matter.
+            columns.setdefault(name, table.column(name, categorical=True))
+    for name, column in columns.items():
+        columns[name] = replace(column, label=options.label.get(name, column.label), unit=options.unit.get(name, column.unit))
+
+    order = columns[options.order] if options.order else None
+    if order and order.is_factor:
+        raise RegreportError(f"--order needs numbers or dates, and '{order.name}' holds text.")
+    everything = Sample(np.arange(table.n_rows), columns, order=order.values if order else None)
+    return Inputs(options, formulas, condition, columns, everything.take(keep))
+
+
+def _with_true_names(options: Options, names: tuple[str, ...]) -> Options:
+    def true_name(typed: str, option: str) -> str:
+        if typed in options.optional_columns and not matching_names(typed, names):
+            return typed
+        return find_name(typed, names, f" It is given to {flag(option)}.")
+
+    return replace(
+        options,
+        **{role: find_name(typed, names, f" It is given to --{role}.") for role in ROLES if (typed := getattr(options, role))},  # type: ignore[arg-type]
+        label={true_name(typed, "label"): text for typed, text in options.label.items()},
+        unit={true_name(typed, "unit"): text for typed, text in options.unit.items()},
+        randomized=tuple(true_name(typed, "randomized") for typed in options.randomized),
+    )
+
+
+def _used_as_they_are(formula: Formula) -> set[str]:
+    """The columns that are not only ever wrapped in factor(), where a mix of numbers and text would be fine."""
+    names, nodes = set(), [formula.response, *formula.variables, *formula.offsets]
+    while nodes:
+        node = nodes.pop()
+        if node.kind == "name":
+            names.add(node.head)
+        elif not (node.is_call("factor", "as.factor") and node.args and node.args[0].kind == "name"):
+            nodes.extend(node.args)
+    return names
+
+
+def _read(table: Table, name: str, categorical: bool, excluded: Collection[int], keep: Array) -> Column:
+    try:
+        return table.column(name, categorical=categorical, ignore=excluded)
+    except RegreportError:
+        left_out = np.flatnonzero(~keep).tolist()
+        if len(left_out) == len(excluded):
+            raise
+        # The trouble may lie in rows that --where leaves out.
+        return table.column(name, categorical=categorical, ignore=left_out)
+
+
+def _meets(condition: Node, columns: Mapping[str, Column]) -> Array:
+    result = Evaluator(columns)(condition)
+    if result.kind != "logical":
+        raise condition.place.error("--where needs a condition that is true or false.", 'For example: --where "age >= 18".')
+    return result.values == 1

@@ -1,0 +1,54 @@
+"""The sentences for σ̂, R², r and the sums of squares."""
+
+import math
+
+from regreport.findings.evidence import correlation_strength
+from regreport.wording import numbers
+from regreport.wording.voice import Voice
+
+
+def sigma_sentence(voice: Voice) -> str:
+    fit, say, scale = voice.model.fit, voice.say.fit, voice.study.scale
+    if fit.exact:
+        return say.sigma_perfect() if fit.df_residual else say.sigma_saturated(fit.rank)
+    size = voice.y.gap(numbers.number(fit.sigma))
+    if voice.options.weights:
+        return say.sigma_weighted(size, voice.vocabulary.column(voice.options.weights))
+    if scale.base:
+        factor = float(scale.ratio(fit.sigma if scale.base > 1 else -fit.sigma))
+        decimals = max(numbers.decimals_for(factor), numbers.decimals_for(factor - 1, 2))
+        return say.sigma_logged(numbers.number(fit.sigma), numbers.fixed(factor, decimals) if math.isfinite(factor) else None)
+    return say.sigma(size, voice.study.kind)
+
+
+def r_squared_sentence(voice: Voice) -> str:
+    study, say, good = voice.study, voice.say.fit, voice.study.goodness
+    if study.kind == "mean" or not good.test.df or math.isnan(good.r_squared):
+        return say.r_squared_none()
+    if not good.centred:
+        return say.r_squared_uncentred(good.r_squared)
+    by = voice.name(study.predictors.live[0]) if study.kind == "groups" else None
+    transformed = study.model.formula.response.core.kind != "name"
+    return say.r_squared(good.r_squared, by, transformed, bool(voice.options.weights), bool(study.model.formula.offsets))
+
+
+def correlation_sentence(voice: Voice) -> str:
+    simple = voice.study.simple
+    if simple is None:
+        return ""
+    r = simple.correlation
+    return voice.say.fit.correlation(voice.x, r, correlation_strength(r), r > 0, bool(voice.options.weights))
+
+
+def sums_sentence(voice: Voice) -> str:
+    good = voice.study.goodness
+    if not good.test.df:
+        return ""
+    decimals = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in (good.test.sum_sq, good.sse) if v), 0)
+    # The three must add up as printed.
+    for places in range(decimals, decimals + 4):
+        texts = [numbers.fixed(value, places) for value in (good.sst, good.test.sum_sq, good.sse)]
+        total, model, error = map(numbers.parsed, texts)
+        if math.isclose(total, model + error, rel_tol=1e-14):
+            break
+    return voice.say.fit.sums(*texts, good.centred)

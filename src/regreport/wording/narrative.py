@@ -1,0 +1,178 @@
+"""All that a document can say about a study. Every format, and the JSON, takes its sentences from here."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from regreport.wording import commands, data, fit, inference, predictions, summary, terms
+from regreport.wording.checks import CheckWords, describe_checks
+from regreport.wording.comparison import comparison_sentences
+from regreport.wording.equation import Equation, write_equation
+from regreport.wording.voice import Voice
+
+
+def joined(sentences: Iterable[str]) -> str:
+    return " ".join(filter(None, sentences))
+
+
+class Narrative:
+    """Each property is a paragraph, or a list of them; it is empty where it does not apply."""
+
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._study = voice.study
+
+    @cached_property
+    def title(self) -> str:
+        names = [self._voice.name(predictor) for predictor in self._study.predictors.live]
+        return self._study.options.title or self._voice.say.summary.title(self._voice.original, names, self._study.kind)
+
+    @cached_property
+    def diagnostics(self) -> CheckWords:
+        voice, study = self._voice, self._study
+        return describe_checks(
+            study.diagnosis, study.remedy, study.model, voice.say, voice.vocabulary, voice.row_name, study.options.alpha
+        )
+
+    def warning(self, about: str) -> str:
+        """What a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""
+        return self.diagnostics.undermined.get(about, "")
+
+    @cached_property
+    def summary(self) -> str:
+        findings, caveat = summary.finding_sentences(self._voice), self.diagnostics.caveat
+        if self._study.model.fit.exact:
+            return joined(findings)
+        return joined([caveat, *findings] if self._study.diagnosis.main_concern else [*findings, caveat])
+
+    @cached_property
+    def rows(self) -> str:
+        return joined(data.row_sentences(self._voice))
+
+    @cached_property
+    def reading_notes(self) -> list[str]:
+        return data.reading_sentences(self._voice)
+
+    @cached_property
+    def equation(self) -> Equation:
+        return write_equation(self._voice)
+
+    @cached_property
+    def intercept(self) -> str:
+        return terms.intercept_sentence(self._voice)
+
+    @cached_property
+    def slopes(self) -> list[str]:
+        """A paragraph for each predictor, then one for the interactions and one for aliased columns."""
+        voice = self._voice
+        paragraphs = [terms.term_sentences(voice, reading) for reading in self._study.readings]
+        return list(filter(None, map(joined, [*paragraphs, terms.interaction_sentences(voice), terms.alias_sentences(voice)])))
+
+    @cached_property
+    def hints(self) -> list[str]:
+        return list(filter(None, [*terms.code_hints(self._voice), self.diagnostics.response_note]))
+
+    @cached_property
+    def causation(self) -> str:
+        voice, live = self._voice, self._study.predictors.live
+        assigned = [voice.name(p) for p in live if voice.is_randomized(p)]
+        observed = [voice.name(p) for p in live if not voice.is_randomized(p)]
+        return voice.say.model.causation(assigned, observed) if live else ""
+
+    @cached_property
+    def sigma(self) -> str:
+        return fit.sigma_sentence(self._voice)
+
+    @cached_property
+    def r_squared(self) -> str:
+        return fit.r_squared_sentence(self._voice)
+
+    @cached_property
+    def correlation(self) -> str:
+        return fit.correlation_sentence(self._voice)
+
+    @cached_property
+    def sums_of_squares(self) -> str:
+        return fit.sums_sentence(self._voice)
+
+    @cached_property
+    def hypotheses(self) -> list[str]:
+        testable = not self._study.model.fit.exact and (self._study.single_test or self._study.goodness.test.df)
+        return inference.hypotheses(self._voice) if testable else []
+
+    @cached_property
+    def test(self) -> str:
+        return joined(inference.test_sentences(self._voice))
+
+    @cached_property
+    def interval(self) -> str:
+        return inference.interval_sentence(self._voice)
+
+    @cached_property
+    def standard_errors(self) -> str:
+        return inference.errors_sentence(self._voice)
+
+    @cached_property
+    def welch(self) -> str:
+        return inference.welch_sentence(self._voice)
+
+    @cached_property
+    def pairs(self) -> str:
+        return inference.pairs_sentence(self._voice)
+
+    @cached_property
+    def predictions(self) -> list[str]:
+        voice, found = self._voice, self._study.predictions
+        if found is None:
+            return []
+        told = range(len(found) if len(found) <= predictions.MOST_TOLD else 1)
+        paragraphs = [joined(predictions.prediction_sentences(voice, found, i, self.equation.decimals)) for i in told]
+        if len(told) < len(found):
+            paragraphs.append(voice.say.predictions.many(len(found), int(found.extrapolation.sum())))
+        return list(filter(None, [*paragraphs, predictions.no_interval_sentence(voice, found)]))
+
+    @cached_property
+    def explained_rows(self) -> list[str]:
+        return [predictions.row_sentence(self._voice, at, self.equation.decimals) for at in self._study.explained]
+
+    @cached_property
+    def comparison(self) -> str:
+        found = self._study.comparison
+        return joined(comparison_sentences(self._voice, found)) if found else ""
+
+    @cached_property
+    def apa(self) -> str:
+        return summary.apa_paragraph(self._voice)
+
+    @cached_property
+    def command(self) -> str:
+        return commands.command_line(self._file_name, commands.arguments_of(commands.pasteable_options(self._study)))
+
+    @cached_property
+    def remedy_command(self) -> str:
+        arguments = commands.remedy_arguments(self._study)
+        return commands.command_line(self._file_name, arguments) if arguments else ""
+
+    @property
+    def _file_name(self) -> str:
+        return self._study.table.source.name or "data.csv"
+
+
+def sentence_list(narrative: Narrative) -> list[tuple[str, str]]:
+    """The main sentences, each with what it is about."""
+    found = [("summary", narrative.summary), ("intercept", narrative.intercept)]
+    found += [("slope", text) for text in narrative.slopes]
+    for about in ("sigma", "r_squared", "correlation", "test", "interval", "standard_errors", "welch", "pairs"):
+        found.append((about, getattr(narrative, about)))
+    found += [(name, joined([check.seen, check.advice])) for name, check in narrative.diagnostics.checks.items()]
+    lists = {
+        "warning": narrative.diagnostics.undermined.values(),
+        "remedy": [narrative.diagnostics.remedy],
+        "unusual_rows": narrative.diagnostics.unusual,
+        "prediction": narrative.predictions,
+        "residual": narrative.explained_rows,
+        "comparison": [narrative.comparison],
+        "hint": narrative.hints,
+        "data": [narrative.rows, *narrative.reading_notes],
+    }
+    found += [(about, text) for about, texts in lists.items() for text in texts]
+    return [(about, text) for about, text in found if text]

@@ -1,0 +1,95 @@
+"""Sentences for new cases, and for the fitted values and residuals of rows in the data."""
+
+import numpy as np
+
+from regreport.findings.evidence import is_far
+from regreport.model.prediction import Predictions
+from regreport.wording import numbers
+from regreport.wording.voice import Setting, Voice
+
+MOST_TOLD = 5
+
+
+def settings_of(voice: Voice, predictions: Predictions, i: int) -> list[Setting]:
+    named = [(voice.vocabulary.column(name), column.values[i]) for name, column in predictions.cases.items()]
+    return [Setting(x, x.value(value)) for x, value in named]
+
+
+def original_texts(voice: Voice, predictions: Predictions, i: int) -> list[str]:
+    """The prediction, the interval for the median and the one for a new case, in the response column's own units."""
+    scale, mean = voice.study.scale, predictions.mean[i]
+    values = [scale.original(mean.value), *scale.original_interval(mean.low, mean.high)]
+    values += scale.original_interval(predictions.low[i], predictions.high[i])
+    decimals = numbers.shared_decimals(*map(float, values[:3]))
+    return [numbers.fixed(v, max(decimals, numbers.decimals_for(v, 2)) if v else decimals) for v in map(float, values)]
+
+
+def prediction_texts(predictions: Predictions, i: int, decimals: int) -> list[str]:
+    mean = predictions.mean[i]
+    if mean.high > mean.low:
+        decimals = max(decimals, numbers.decimals_for(mean.high - mean.low, 1))
+    values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
+    return [numbers.fixed(v, max(decimals, numbers.decimals_for(v, 1)) if v else decimals) for v in values]
+
+
+def prediction_sentences(voice: Voice, predictions: Predictions, i: int, decimals: int) -> list[str]:
+    say, mean = voice.say.predictions, predictions.mean[i]
+    values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
+    texts = prediction_texts(predictions, i, decimals)
+    fit, low, high, new_low, new_high = (voice.y.estimate(*pair) for pair in zip(values, texts, strict=True))
+    sentences = [say.point(settings_of(voice, predictions, i), fit)]
+    if np.isfinite(mean.low):
+        one = np.isfinite(predictions.low[i])
+        sentences.append(say.intervals(low, high, new_low, new_high) if one else say.mean_interval(low, high))
+    if voice.study.scale.undo:
+        back = [None if t == numbers.UNDEFINED else voice.original.amount(t) for t in original_texts(voice, predictions, i)]
+        sentences.append(say.original(voice.original, *back))
+    return [*sentences, reach_sentence(voice, predictions, i)]
+
+
+def reach_sentence(voice: Voice, predictions: Predictions, i: int) -> str:
+    say, ranges, far = voice.say.predictions, [], False
+    beyond = [name for name, outside in predictions.outside.items() if outside[i]]
+    for name in beyond or predictions.outside:
+        x, seen = voice.vocabulary.column(name), voice.model.sample.columns[name].values
+        low, high = np.nanmin(seen), np.nanmax(seen)
+        ranges.append((x, x.span(low, high)))
+        far |= is_far(predictions.cases[name].values[i], low, high)
+    if beyond:
+        return say.outside(ranges, far)
+    if predictions.unlike[i]:
+        return say.hidden()
+    return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.cases else ""
+
+
+def no_interval_sentence(voice: Voice, predictions: Predictions) -> str:
+    model, say = voice.model, voice.say.predictions
+    if not np.isnan(predictions.low).any():
+        return ""
+    if model.fit.exact:
+        return say.no_intervals_exact()
+    return say.no_interval_weight(voice.options.weights) if model.classical else say.no_interval_robust()
+
+
+def residual_texts(voice: Voice, position: int, decimals: int) -> list[str]:
+    """Observed, predicted and residual, such that the printed subtraction is right."""
+    observed, fitted = float(voice.model.design.response[position]), float(voice.model.fitted[position])
+    if residual := voice.model.fit.residuals[position]:
+        decimals = max(decimals, min(numbers.decimals_for(residual, 1), decimals + 3))
+    texts = [numbers.fixed(value, decimals) for value in (observed, fitted)]
+    return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]
+
+
+def row_sentence(voice: Voice, position: int, decimals: int) -> str:
+    model, predictors = voice.model, voice.study.predictors.live
+    observed, fitted, residual = residual_texts(voice, position, decimals)
+    at = [voice.setting(p, p.column.values[position]) for p in predictors] if len(predictors) <= 4 else []
+    return voice.say.predictions.row(
+        voice.row_name(position),
+        at,
+        voice.y.estimate(model.design.response[position], observed),
+        voice.y.estimate(model.fitted[position], fitted),
+        f"{observed} − {f'({fitted})' if fitted[0] == '−' else fitted}",
+        voice.y.gap(residual),
+        int(np.sign(numbers.parsed(residual))),
+    )

@@ -1,0 +1,96 @@
+"""Page one's paragraph, and the paragraph in APA style."""
+
+import math
+
+import numpy as np
+
+from regreport.findings.terms import TermReading
+from regreport.wording import numbers
+from regreport.wording.inference import clear_pairs, overall_test_words, single_test_words
+from regreport.wording.terms import intercept_sentence, lead_sentence, term_sentences
+from regreport.wording.voice import Voice
+
+MOST_LEADS = 3
+
+
+def finding_sentences(voice: Voice) -> list[str]:
+    study, say, good = voice.study, voice.say.summary, voice.study.goodness
+    fit = study.model.fit
+    if study.kind == "mean":
+        return [intercept_sentence(voice)]
+    if study.groups:
+        return _group_findings(voice)
+    readings = [reading for reading in study.readings if any(d.known for d in reading.differences)]
+    if len(readings) > MOST_LEADS:
+        readings = sorted(readings, key=_strength, reverse=True)[: MOST_LEADS - 1]
+    if readings and (readings[0].moderators or readings[0].curves):
+        leads = term_sentences(voice, readings[0])[:3]
+    else:
+        leads = [lead_sentence(voice, r, next(d for d in r.differences if d.known)) for r in readings]
+    if fit.exact:
+        return [say.exact(bool(fit.df_residual)), *leads]
+    sigma = None if voice.options.weights or study.scale.base else voice.y.gap(numbers.number(fit.sigma))
+    r_squared = good.r_squared if good.centred and not study.model.formula.offsets else None
+    if study.kind == "simple":
+        test = single_test_words(voice)
+        evidence = say.slope_evidence(test, voice.options.alternative, good.centred) if test else ""
+        return [*leads, evidence, say.line_fit(r_squared, sigma)]
+    names = [voice.name(predictor) for predictor in study.predictors.live]
+    opening = say.model_fit(names, r_squared, sigma, overall_test_words(voice)) if names else ""
+    clearest = [voice.name(reading.predictor) for reading in readings] if len(names) > MOST_LEADS else []
+    return [opening, say.clearest(clearest) if clearest else "", *leads]
+
+
+def _strength(reading: TermReading) -> float:
+    return max((abs(d.estimate.statistic) for d in reading.differences if d.estimate.std_error > 0), default=0)
+
+
+def _group_findings(voice: Voice) -> list[str]:
+    study, say, groups = voice.study, voice.say.summary, voice.study.groups
+    assert groups
+    x, levels = voice.name(groups.factor), groups.factor.column.levels
+    test = single_test_words(voice) if voice.options.alternative != "two-sided" else overall_test_words(voice)
+    sentences = [say.group_evidence(x, levels, test, voice.options.alternative)] if test else []
+    if study.model.fit.exact:
+        sentences.append(say.exact(bool(study.model.fit.df_residual)))
+    if len(levels) == 2:
+        return [*sentences, lead_sentence(voice, study.readings[0], study.readings[0].differences[0])]
+    means = groups.means.value
+    if np.ptp(means) > 1e-12 * np.abs(means).max():
+        ends = (int(np.argmin(means)), int(np.argmax(means)))
+        decimals = max(numbers.decimals_for(float(np.abs(means).max())), numbers.decimals_for(float(np.ptp(means)), 2))
+        low, high = ((levels[i], voice.y.estimate(means[i], numbers.fixed(means[i], decimals))) for i in ends)
+        sentences.append(say.group_means(*low, *high))
+    if test and len(groups.first):
+        sentences.append(say.pairs(len(clear_pairs(voice, groups)), len(groups.first)))
+    return sentences
+
+
+def apa_paragraph(voice: Voice) -> str:
+    study, say, good, model = voice.study, voice.say.apa, voice.study.goodness, voice.model
+    if model.fit.exact:
+        return ""
+
+    def p_text(p: float) -> str:
+        return numbers.p_statement(p, voice.options.alpha).replace("\u00a00.", "\u00a0.")
+
+    def reported(j: int) -> dict[str, object]:
+        b = model.coefficients[j]
+        estimate, low, high = numbers.with_interval(b.value, b.low, b.high)
+        p = study.single_test.p_value if study.single_test else b.p_value
+        return {"name": model.design.names[j], "b": estimate, "low": low, "high": high, "t": b.statistic, "p": p_text(p)}
+
+    tested = [j for j in model.fit.kept if math.isfinite(model.coefficients.p_value[j])]
+    df, one_sided = model.covariance.df, voice.options.alternative != "two-sided"
+    if study.kind == "mean":
+        return say.mean(reported(0), df, one_sided) if tested else ""
+    if math.isnan(good.test.f):
+        return ""
+    share = numbers.fixed(good.r_squared, max(2, numbers.decimals_for(min(good.r_squared, 1 - good.r_squared), 1)))
+    overall = {"test": good.test, "p": p_text(good.test.p_value), "r_squared": share.removeprefix("0") if "." in share else share}
+    method = {"weighted": bool(voice.options.weights), "errors": model.covariance.kind}
+    if study.groups:
+        return say.groups(voice.name(study.groups.factor), len(study.groups.counts), **overall, **method)
+    slopes = [reported(j) for j in tested if model.design.columns[j].term >= 0]
+    names = [voice.x] if study.simple else [voice.name(predictor) for predictor in study.predictors.live]
+    return say.regression(names, slopes if len(slopes) <= 6 else [], df, one_sided, good.centred, **overall, **method)
