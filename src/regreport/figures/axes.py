@@ -34,7 +34,9 @@ def scale_of(plot: Plot, side: str, length: float) -> Scale:
         return Scale(low, high, [])
     for bins in range(int(np.clip(length / (42 if side == "x" else 24), 3, 8)), 0, -1):
         dated = axis.first_day is not None and -700_000 < axis.first_day + low < axis.first_day + high < 2_900_000
-        ticks = _date_ticks(low, high, axis.first_day or 0, bins) if dated else _number_ticks(low, high, bins, axis.whole)
+        ticks = (
+            _date_ticks(low, high, axis.first_day or 0, bins) if dated else _number_ticks(low, high, bins, axis.whole)
+        )
         if side == "y" or sum(len(text) * _CHARACTER + 12 for _, text in ticks) <= length:
             break
     return Scale(low, high, ticks)
@@ -68,7 +70,10 @@ def _date_ticks(low: float, high: float, first_day: float, bins: int) -> list[tu
     span = high - low
     if span < 75:
         days = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=span > 2).tick_values(first_day + low, first_day + high)
-        moments, form = [epoch + datetime.timedelta(float(day)) for day in days], "%Y-%m-%d" if span > 2 else "%m-%d %H:%M"
+        moments, form = (
+            [epoch + datetime.timedelta(float(day)) for day in days],
+            "%Y-%m-%d" if span > 2 else "%m-%d %H:%M",
+        )
     else:
         months = next((m for m in (1, 2, 3, 6, 12, 24, 60, 120, 240, 600) if span / 30.4 / m <= bins + 1), 6000)
         first, last = ((epoch + datetime.timedelta(first_day + end)).year * 12 for end in (low, high))

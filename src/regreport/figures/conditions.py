@@ -94,7 +94,12 @@ def spread_figure(voice: Voice) -> Figure:
         x, across = model.design.value(along).values, layers.axis(voice.vocabulary.variable(along))
     if (unknown := np.isnan(root)).any():
         x, root = x[~unknown], root[~unknown]
-    plot = Plot(across, Axis(say.spread_axis(), limits=(0, None)), _smoothed(x, root), say.spread_alt(across.label, *_extremes(root)))
+    plot = Plot(
+        across,
+        Axis(say.spread_axis(), limits=(0, None)),
+        _smoothed(x, root),
+        say.spread_alt(across.label, *_extremes(root)),
+    )
     return Figure("spread", [plot], say.spread_caption())
 
 
@@ -112,7 +117,9 @@ def qq_plot(voice: Voice, standardized: Array) -> Plot:
         Line(expected[[0, -1]], expected[[0, -1]], "thin"),
         Points(expected, ordered[positions]),
     ]
-    return Plot(Axis(say.normal_axis()), Axis(say.standardized_axis()), shown, say.qq_alt(*_extremes(ordered[positions])))
+    return Plot(
+        Axis(say.normal_axis()), Axis(say.standardized_axis()), shown, say.qq_alt(*_extremes(ordered[positions]))
+    )
 
 
 def normality_figure(voice: Voice) -> Figure:
@@ -126,18 +133,33 @@ def normality_figure(voice: Voice) -> Figure:
     shown: list[Layer] = [layers.histogram(residuals, edges), Line(grid, bell, "accent")]
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
     histogram = Plot(_residual_axis(voice, model), count, shown, say.residual_histogram_alt(*_extremes(residuals)))
-    return Figure("normality", [histogram, qq_plot(voice, voice.study.diagnosis.measures.standardized)], say.normality_caption())
+    return Figure(
+        "normality", [histogram, qq_plot(voice, voice.study.diagnosis.measures.standardized)], say.normality_caption()
+    )
 
 
 def remedy_figure(voice: Voice) -> Figure:
     study, say, remedy = voice.study, voice.say.figures, voice.study.remedy
-    if remedy is None or remedy.formula is None or remedy.model is None or remedy.diagnosis is None or remedy.model.fit.exact:
+    if (
+        remedy is None
+        or remedy.formula is None
+        or remedy.model is None
+        or remedy.diagnosis is None
+        or remedy.model.fit.exact
+    ):
         return Figure("remedy")
     normality = study.diagnosis.main_concern == "normality"
     along = _plottable(study.model, study.diagnosis.curved_in) if len(study.predictors.live) > 1 else None
     along = along if study.diagnosis.main_concern == "linearity" else None
     plots = []
-    for model, diagnosis, title in ((study.model, study.diagnosis, say.before), (remedy.model, remedy.diagnosis, say.after)):
-        plot = qq_plot(voice, diagnosis.measures.standardized) if normality else residual_plot(voice, model, _plottable(model, along))
+    for model, diagnosis, title in (
+        (study.model, study.diagnosis, say.before),
+        (remedy.model, remedy.diagnosis, say.after),
+    ):
+        plot = (
+            qq_plot(voice, diagnosis.measures.standardized)
+            if normality
+            else residual_plot(voice, model, _plottable(model, along))
+        )
         plots.append(replace(plot, title=title(model.formula.source)))
     return Figure("remedy", plots, say.remedy_caption(normality))

@@ -66,7 +66,12 @@ def _area_style(area: Area) -> dict[str, Any]:
 
 
 def _marker_style(points: Points) -> dict[str, Any]:
-    style = {"linestyle": "none", "marker": MARKERS[points.series], "color": COLOURS[points.series], "markeredgewidth": 0}
+    style = {
+        "linestyle": "none",
+        "marker": MARKERS[points.series],
+        "color": COLOURS[points.series],
+        "markeredgewidth": 0,
+    }
     if points.style == "marked":
         return style | {"marker": "D", "color": COLOURS[1], "markersize": 5.5, "markeredgewidth": 0.6, "mec": "white"}
     return style | ({"markersize": 5.5} if points.style == "estimate" else {"markersize": 4, "alpha": 0.6})
@@ -80,7 +85,9 @@ class _Box:
     top: float
 
     def overlaps(self, other: "_Box") -> bool:
-        return self.left < other.right and other.left < self.right and self.bottom < other.top and other.bottom < self.top
+        return (
+            self.left < other.right and other.left < self.right and self.bottom < other.top and other.bottom < self.top
+        )
 
 
 class _Drawing:
@@ -107,18 +114,24 @@ class _Drawing:
         for row, entries in enumerate(legend):
             self.draw_legend_row(entries, top + 7 + 12 * (len(legend) - 1 - row), width)
         if plot.title:
-            self.text(self.box.left, height - 10, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left")
+            self.text(
+                self.box.left, height - 10, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left"
+            )
 
     def image(self, kind: str) -> bytes:
         stream = io.BytesIO()
         if kind == "svg":
             self.figure.dpi = 170  # Of the rasterized layers.
-            FigureCanvasSVG(self.figure).print_svg(stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+            FigureCanvasSVG(self.figure).print_svg(
+                stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            )
         else:
             from matplotlib.backends.backend_agg import FigureCanvasAgg
 
             self.figure.dpi = 220
-            FigureCanvasAgg(self.figure).print_png(stream, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+            FigureCanvasAgg(self.figure).print_png(
+                stream, metadata={"Software": None}, pil_kwargs={"compress_level": 3}
+            )
         return stream.getvalue()
 
     def place(self, x: Any, y: Any) -> tuple[Array, Array]:
@@ -153,7 +166,9 @@ class _Drawing:
         room = min((b - a - 2 for a, b in pairwise(across)), default=width) if plot.x.categories else width
         for x, (_, text) in zip(across, self.x.ticks, strict=True):
             text = typeface.fitted(text, TICK_SIZE, room)
-            self.text(min(x, width - typeface.width(text, TICK_SIZE) / 2 - 1), box.bottom - 11.5, text, TICK_SIZE, "center")
+            self.text(
+                min(x, width - typeface.width(text, TICK_SIZE) / 2 - 1), box.bottom - 11.5, text, TICK_SIZE, "center"
+            )
         for y, text in zip(up, y_texts, strict=True):
             self.text(box.left - 3.5, y - 2.6, text, TICK_SIZE, "right")
         for label, middle, length, upright in (
@@ -161,7 +176,9 @@ class _Drawing:
             (plot.y.label, (box.bottom + box.top) / 2, height, True),
         ):
             if label:
-                size = float(np.clip(LABEL_SIZE * (length - 4) / (typeface.width(label, LABEL_SIZE) or 1), 7, LABEL_SIZE))
+                size = float(
+                    np.clip(LABEL_SIZE * (length - 4) / (typeface.width(label, LABEL_SIZE) or 1), 7, LABEL_SIZE)
+                )
                 label = typeface.fitted(label, size, length - 3)
                 half = typeface.width(label, size) / 2 + 1
                 middle = float(np.clip(middle, half, length - half))
@@ -201,7 +218,14 @@ class _Drawing:
             ends = corners[hand::hands].reshape(-1, 2)
             path = Path(ends, np.tile(np.array([Path.MOVETO, Path.LINETO]), len(ends) // 2))
             path.should_simplify = False
-            style = {"fill": False, "edgecolor": DOTS, "linewidth": size, "alpha": opacity, "capstyle": "round", "snap": False}
+            style = {
+                "fill": False,
+                "edgecolor": DOTS,
+                "linewidth": size,
+                "alpha": opacity,
+                "capstyle": "round",
+                "snap": False,
+            }
             self.add(PathPatch(path, rasterized=len(corners) * 4.5 > 3500 * self.plot.size[0] ** 0.5, **style))
 
     def draw_density(self, x: Array, y: Array, counts: Array) -> None:
@@ -221,7 +245,9 @@ class _Drawing:
             width = typeface.width(text, TICK_SIZE)
             for left, base in ((x + dx, y + dy) for dy in (-2.5, 4, -9) for dx in (4.5, -4.5 - width)):
                 spot = _Box(left, base - 1, left + width, base + 6.5)
-                inside = self.box.left <= left <= self.box.right + 5 - width and self.box.bottom <= base <= self.box.top - 3
+                inside = (
+                    self.box.left <= left <= self.box.right + 5 - width and self.box.bottom <= base <= self.box.top - 3
+                )
                 if inside and not any(map(spot.overlaps, taken)):
                     taken.append(spot)
                     self.text(left, base, text, TICK_SIZE, "left")

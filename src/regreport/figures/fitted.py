@@ -30,7 +30,12 @@ def main_figure(voice: Voice) -> Figure:
         return box_plots(voice, factors[0])
     if len(live) == 1:
         return _curve_figure(voice, numeric[0])
-    if len(live) == 2 and len(factors) == 2 and len(factors[0].distinct) <= MOST_SERIES and len(factors[1].distinct) <= 12:
+    if (
+        len(live) == 2
+        and len(factors) == 2
+        and len(factors[0].distinct) <= MOST_SERIES
+        and len(factors[1].distinct) <= 12
+    ):
         return interaction_plot(voice, factors[1], factors[0])
     if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
         return _lines_figure(voice, numeric[0], factors[0])
@@ -66,7 +71,9 @@ def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bo
         edges = np.concatenate([x, [np.nan], x]), np.concatenate([low, [np.nan], high])
         found.append(Line(*edges, "dashed", label=say.prediction_band(), sets_limits=not curved))
     if np.isfinite(mean.low).any():
-        found.append(Area(*layers.band(x, back(mean.low), back(mean.high)), label=say.confidence_band(), sets_limits=not curved))
+        found.append(
+            Area(*layers.band(x, back(mean.low), back(mean.high)), label=say.confidence_band(), sets_limits=not curved)
+        )
     return [*found, Line(x, back(mean.value), label=say.fitted_label())]
 
 
@@ -88,7 +95,9 @@ def curve_plot(voice: Voice, predictor: Predictor, *, with_new_cases: bool = Tru
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
         fits = study.scale.original(cases.mean.value[:12])
         shown.append(Points(at, fits, style="marked", label=voice.say.figures.new_case_label()))
-    alt = voice.say.figures.scatter_alt(x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice))
+    alt = voice.say.figures.scatter_alt(
+        x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice)
+    )
     return Plot(layers.axis(x), layers.axis(voice.original), shown, alt, WIDE)
 
 
@@ -108,7 +117,11 @@ def _curve_figure(voice: Voice, predictor: Predictor) -> Figure:
     bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
     held = bool(study.predictors.held(predictor))
     if not study.simple or not (study.scale.undo or predictor.shape != "linear"):
-        return Figure("main", [plot], say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands, held))
+        return Figure(
+            "main",
+            [plot],
+            say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands, held),
+        )
     grid, variable = grid_for(predictor, predictor.low, predictor.high), voice.model.formula.variables[0]
     transformed = study.predictors.rows({predictor: grid})[0][:, -1]
     order = np.argsort(transformed)
@@ -130,20 +143,31 @@ def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
     for series, value in enumerate(values):
         rows = by.column.values == value if by.discrete else slice(None)
         grid = grid_for(predictor, np.nanmin(across[rows]), np.nanmax(across[rows]))
-        mean, back, label = study.predictors.mean_at({predictor: grid, by: value}), study.scale.original, group.value(value)
+        mean, back, label = (
+            study.predictors.mean_at({predictor: grid, by: value}),
+            study.scale.original,
+            group.value(value),
+        )
         behind.append(Area(*layers.band(grid, back(mean.low), back(mean.high)), "band", series, sets_limits=False))
         lines.append(Line(grid, back(mean.value), "series", series, label))
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
     alt = say.lines_alt(x, voice.original, _span(voice, y), group, [group.value(value) for value in values])
-    plot = Plot(layers.axis(x), layers.axis(voice.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label)
+    plot = Plot(
+        layers.axis(x), layers.axis(voice.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label
+    )
     crossed = by in study.predictors.moderators(predictor)
-    return Figure("main", [plot], say.lines_caption(x, voice.original, group, by.discrete, crossed, bool(study.scale.undo)))
+    return Figure(
+        "main", [plot], say.lines_caption(x, voice.original, group, by.discrete, crossed, bool(study.scale.undo))
+    )
 
 
 def _mean_figure(voice: Voice) -> Figure:
     say, y = voice.say.figures, voice.model.design.response
-    shown = [layers.histogram(y, layers.bin_edges(y)), layers.vertical(float(np.mean(voice.model.fitted)), "accent", say.mean_label())]
+    shown = [
+        layers.histogram(y, layers.bin_edges(y)),
+        layers.vertical(float(np.mean(voice.model.fitted)), "accent", say.mean_label()),
+    ]
     alt = say.histogram_alt(voice.y, voice.y.span(y.min(), y.max()))
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
     return Figure("main", [Plot(layers.axis(voice.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
@@ -155,7 +179,11 @@ def prediction_plots(voice: Voice) -> Figure:
     live = study.predictors.live
     usual = {predictor: middle(predictor) for predictor in live}
     shown = [p for p in live if p.shape != "factor" or len(p.distinct) <= 8][:MOST_PANELS]
-    if len(live) < 2 or not shown or (len(live) == 2 and any(p.discrete or study.predictors.moderators(p) for p in live)):
+    if (
+        len(live) < 2
+        or not shown
+        or (len(live) == 2 and any(p.discrete or study.predictors.moderators(p) for p in live))
+    ):
         return Figure("predictions")
     for predictor in shown:
         x = voice.name(predictor)
@@ -163,10 +191,15 @@ def prediction_plots(voice: Voice) -> Figure:
             at, back = predictor.distinct, study.scale.original
             mean = study.predictors.mean_at(usual | {predictor: at})
             bars = Line(layers.pieces(at, at), layers.pieces(back(mean.low), back(mean.high)), "thin")
-            found, across = [bars, Points(at, back(mean.value), style="estimate")], Axis(x.label, predictor.column.levels)
+            found, across = (
+                [bars, Points(at, back(mean.value), style="estimate")],
+                Axis(x.label, predictor.column.levels),
+            )
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)
-            found = [replace(layer, label="") for layer in _bands(voice, usual | {predictor: grid}, grid, True, outer=False)]  # type: ignore[type-var,call-arg]
+            found = [
+                replace(layer, label="") for layer in _bands(voice, usual | {predictor: grid}, grid, True, outer=False)
+            ]  # type: ignore[type-var,call-arg]
             across = layers.axis(x)
         size = HALF if len(shown) in (1, 2, 4) else THIRD
         plots.append(Plot(across, layers.axis(voice.original), found, say.prediction_alt(x, voice.original), size))

@@ -47,7 +47,11 @@ def box_plots(voice: Voice, factor: Predictor, *, with_means: bool = True) -> Fi
         Line(layers.pieces(left, right), layers.pieces(median, median)),
     ]
     if with_means:
-        means = np.array([values.mean() for values in groups]) if voice.study.groups is None else voice.study.groups.means.value
+        means = (
+            np.array([values.mean() for values in groups])
+            if voice.study.groups is None
+            else voice.study.groups.means.value
+        )
         shown.append(Points(at, means, style="marked", label=say.mean_label()))
     levels = factor.column.levels
     alt = say.boxes_alt(x, len(levels), levels[int(np.argmin(median))], levels[int(np.argmax(median))])
@@ -65,7 +69,14 @@ def group_histograms(voice: Voice) -> Figure:
     count = Axis(say.count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
     size = (HALF[0], 1.6) if len(parts) in (2, 4) else (THIRD[0], 1.35)
     plots = [
-        Plot(layers.axis(voice.y), count, [area], say.group_histogram_alt(level, voice.y.span(v.min(), v.max())), size, level)
+        Plot(
+            layers.axis(voice.y),
+            count,
+            [area],
+            say.group_histogram_alt(level, voice.y.span(v.min(), v.max())),
+            size,
+            level,
+        )
         for level, v, area in zip(groups.factor.column.levels, parts, bars, strict=True)
     ]
     return Figure("group_histograms", plots, say.group_histograms_caption(voice.name(groups.factor)))
@@ -78,12 +89,17 @@ def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
     for series, level in enumerate(by.column.levels):
         mean = study.predictors.mean_at({across: across.distinct, by: series})
         # A combination that no row has is left out, even where the model would predict it.
-        seen = np.bincount(across.column.values[by.column.values == series].astype(int), minlength=len(across.distinct)) > 0
+        seen = (
+            np.bincount(across.column.values[by.column.values == series].astype(int), minlength=len(across.distinct))
+            > 0
+        )
         at = np.where(seen, across.distinct + 0.07 * (series - (len(by.distinct) - 1) / 2), np.nan)
         value, low, high = (np.where(seen, back(part), np.nan) for part in (mean.value, mean.low, mean.high))
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
         shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
     alt = say.interaction_alt(voice.original, x, across.column.levels, group, by.column.levels)
-    plot = Plot(Axis(x.label, across.column.levels), layers.axis(voice.original), shown, alt, WIDE, legend_title=group.label)
+    plot = Plot(
+        Axis(x.label, across.column.levels), layers.axis(voice.original), shown, alt, WIDE, legend_title=group.label
+    )
     crossed = by in study.predictors.moderators(across)
     return Figure("main", [sideways_if_crowded(plot)], say.interaction_caption(voice.original, x, group, crossed))

@@ -41,7 +41,10 @@ def scatter(x: Array, y: Array) -> list[Layer]:
         distance += offset**2 / (np.average(offset**2, weights=weights) or 1)
     rare = np.flatnonzero(weights <= 2)
     rare = rare[np.argsort(-distance[rare], kind="stable")[:_MOST_STRAYS]]
-    edges = [(low - width / 2, low + width * (cells - 0.5)) for (low, _), width, cells in zip(spans, widths, _GRID, strict=True)]
+    edges = [
+        (low - width / 2, low + width * (cells - 0.5))
+        for (low, _), width, cells in zip(spans, widths, _GRID, strict=True)
+    ]
     return [Density(counts, *edges), Points(spans[0][0] + across[rare] * widths[0], spans[1][0] + up[rare] * widths[1])]
 
 

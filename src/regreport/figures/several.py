@@ -31,9 +31,19 @@ def coefficient_plot(voice: Voice) -> Figure:
     names, shown = zip(*(found[i] for i in sorted(largest)), strict=True)
     value, low, high = (np.array([getattr(estimate, part) for estimate in shown]) for part in ("value", "low", "high"))
     at = np.arange(len(shown), dtype=float)
-    drawn: list[Layer] = [layers.vertical(0), Line(layers.pieces(low, high), layers.pieces(at, at)), Points(value, at, style="estimate")]
+    drawn: list[Layer] = [
+        layers.vertical(0),
+        Line(layers.pieces(low, high), layers.pieces(at, at)),
+        Points(value, at, style="estimate"),
+    ]
     size = (WIDE[0], float(np.clip(0.6 + 0.24 * len(shown), 1.5, 3.6)))
-    plot = Plot(Axis(say.difference_axis()), Axis(categories=names), drawn, say.coefficients_alt(len(shown), found[largest[0]][0]), size)
+    plot = Plot(
+        Axis(say.difference_axis()),
+        Axis(categories=names),
+        drawn,
+        say.coefficients_alt(len(shown), found[largest[0]][0]),
+        size,
+    )
     crossed = any(map(predictors.moderators, predictors.live))
     return Figure("main", [plot], say.coefficients_caption(len(shown), len(found), crossed))
 
@@ -55,5 +65,9 @@ def added_variable_plots(voice: Voice) -> Figure:
         ends, name = np.array([x.min(), x.max()]), column_name(voice, columns[fit.kept[k]])
         shown = [*layers.scatter(x, slope * x + fit.weighted_residuals), Line(ends, slope * ends)]
         size = HALF if len(chosen) in (1, 2, 4) else THIRD
-        plots.append(Plot(Axis(say.adjusted_axis(name)), Axis(say.adjusted_axis(voice.y)), shown, say.added_alt(name, slope), size))
+        plots.append(
+            Plot(
+                Axis(say.adjusted_axis(name)), Axis(say.adjusted_axis(voice.y)), shown, say.added_alt(name, slope), size
+            )
+        )
     return Figure("added_variables", plots, say.added_caption(len(chosen), len(numeric)))

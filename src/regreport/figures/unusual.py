@@ -17,7 +17,9 @@ MOST_COEFFICIENTS = 10
 def notable_rows(voice: Voice, most: int) -> Array:
     """Influential rows first, then outliers, then high leverage, with some of each."""
     unusual = voice.study.diagnosis.unusual
-    kinds = [[int(row) for row in rows[:most]] for rows in (unusual.influential, unusual.outliers, unusual.high_leverage)]
+    kinds = [
+        [int(row) for row in rows[:most]] for rows in (unusual.influential, unusual.outliers, unusual.high_leverage)
+    ]
     order = [*kinds[0][: most // 2], *kinds[1][: most // 3], *kinds[2][:1], *kinds[0], *kinds[1], *kinds[2]]
     return np.array(list(dict.fromkeys(order))[:most], dtype=np.intp)
 
@@ -64,11 +66,23 @@ def refit_figure(voice: Voice) -> Figure:
         grid = np.linspace(predictor.low, predictor.high, 80)
         rows, offset = study.predictors.rows({predictor: grid})
         variable = model.formula.variables[0]
-        x, name = (model.design.value(variable).values, voice.x) if study.simple else (predictor.column.values, voice.name(predictor))
+        x, name = (
+            (model.design.value(variable).values, voice.x)
+            if study.simple
+            else (predictor.column.values, voice.name(predictor))
+        )
         shown = layers.scatter(x, model.design.response)
         for (fitted, label), style in zip(both, ("fit", "alternative"), strict=True):
             if len(fitted.fit.aliased) <= len(model.fit.aliased):
-                shown.append(Line(rows[:, -1] if study.simple else grid, fitted.fit.value(rows) + offset, style, label=label, sets_limits=False))  # type: ignore[arg-type]
+                shown.append(
+                    Line(
+                        rows[:, -1] if study.simple else grid,
+                        fitted.fit.value(rows) + offset,
+                        style,
+                        label=label,
+                        sets_limits=False,
+                    )
+                )  # type: ignore[arg-type]
         shown += _labelled(voice, np.asarray(unusual.influential[:MOST_LABELS]), x, model.design.response)
         plot = Plot(layers.axis(name), layers.axis(voice.y), shown, say.refit_alt(name))
         return Figure("refit", [plot], say.refit_caption(len(unusual.refit.fit.aliased) > len(model.fit.aliased)))
@@ -84,7 +98,14 @@ def refit_figure(voice: Voice) -> Figure:
     for series, (fitted, label) in enumerate(both):
         at, b = np.arange(len(columns)) + 0.3 * (series - 0.5), fitted.coefficients
         value, low, high = (part[columns] / unit[columns] for part in (b.value, b.low, b.high))
-        shown += [Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series), Points(value, at, series, "estimate", label)]
+        shown += [
+            Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series),
+            Points(value, at, series, "estimate", label),
+        ]
     names = tuple(column_name(voice, model.design.columns[j]) for j in columns)
     plot = Plot(Axis(say.standard_errors_axis()), Axis(categories=names), shown, say.refit_coefficients_alt(names))
-    return Figure("refit", [replace(plot, size=(HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns))))], say.refit_coefficients_caption())
+    return Figure(
+        "refit",
+        [replace(plot, size=(HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns))))],
+        say.refit_coefficients_caption(),
+    )

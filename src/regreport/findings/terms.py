@@ -169,7 +169,9 @@ def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator
             yield from (("between", *pair) for pair in zip(values, values[1:], strict=False))
 
 
-def _on_transformed_scale(predictors: Predictors, predictor: Predictor, moderators: list[Predictor]) -> list[Difference]:
+def _on_transformed_scale(
+    predictors: Predictors, predictor: Predictor, moderators: list[Predictor]
+) -> list[Difference]:
     """The coefficient itself, for a lone variable such as sqrt(x)."""
     model = predictors.model
     if predictor.shape not in ("other", "polynomial") or moderators or len(predictor.variables) > 1:
@@ -202,7 +204,9 @@ def _curve(predictors: Predictors, predictor: Predictor, at: Condition) -> Curve
         return None
     slope = curve.deriv()
     margin = 1e-9 * (high - low)
-    turns = sorted(float(root.real) for root in slope.roots() if not root.imag and low + margin < root.real < high - margin)
+    turns = sorted(
+        float(root.real) for root in slope.roots() if not root.imag and low + margin < root.real < high - margin
+    )
     rises_first = bool(slope((low + (turns[0] if turns else high)) / 2) > 0)
     return Curve(at, rises_first, tuple(turns), bool(curve.coef[2] > 0) if curve.degree() == 2 else None)
 
@@ -234,5 +238,7 @@ def interaction_tests(predictors: Predictors) -> list[tuple[Predictor, Predictor
         for second in predictors.live[position + 1 :]:
             shared = sorted(set(first.terms) & set(second.terms))
             if shared and all(terms[i].parts - {part} in present for i in shared for part in terms[i].parts):
-                tests.append((first, second, model.test_columns(np.concatenate([model.term_columns[i] for i in shared]))))
+                tests.append(
+                    (first, second, model.test_columns(np.concatenate([model.term_columns[i] for i in shared])))
+                )
     return tests

@@ -53,4 +53,6 @@ def predict(model: Model, cases: Mapping[str, Column], n: int, weights: Array | 
         seen, new = model.sample.columns[name], cases[name].values
         if not seen.is_factor:
             outside[name] = (new < np.nanmin(seen.values)) | (new > np.nanmax(seen.values))
-    return Predictions(cases, rows, mean, mean.value - margin, mean.value + margin, outside, unlike_the_data(model, rows))
+    return Predictions(
+        cases, rows, mean, mean.value - margin, mean.value + margin, outside, unlike_the_data(model, rows)
+    )

@@ -43,7 +43,9 @@ class Comparison:
 
 def compare_models(inputs: Inputs) -> Comparison:
     options = inputs.options
-    usable = [complete_rows(inputs.kept, formula, options.weights, options.cluster)[0].rows for formula in inputs.formulas]
+    usable = [
+        complete_rows(inputs.kept, formula, options.weights, options.cluster)[0].rows for formula in inputs.formulas
+    ]
     common = inputs.kept.take(np.isin(inputs.kept.rows, reduce(np.intersect1d, usable)))
     candidates = []
     for formula in inputs.formulas:
@@ -51,7 +53,9 @@ def compare_models(inputs: Inputs) -> Comparison:
         model = fit_model(formula, sample, options.se, options.level)
         fit, good = model.fit, goodness(model)
         errors = fit.weighted_residuals / np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
-        candidates.append(Candidate(model, good, float(np.sqrt(np.mean(errors**2))), (*_explained(model), good.centred)))
+        candidates.append(
+            Candidate(model, good, float(np.sqrt(np.mean(errors**2))), (*_explained(model), good.centred))
+        )
 
     tests = []
     by_size = sorted(range(len(candidates)), key=lambda i: -candidates[i].model.fit.rank)

@@ -56,14 +56,19 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
         raise RegreportError(f"no row is left after {'--where' if condition else '--exclude'}.")
 
     used = [name for formula in formulas for name in formula.columns] + roles
-    quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {options.weights, options.order}
+    quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {
+        options.weights,
+        options.order,
+    }
     for name in dict.fromkeys(used):
         columns[name] = _read(table, name, name not in quantities, excluded, keep)
     for name in (name for formula in formulas for node in formula.removed for name in node.columns):
         with suppress(RegreportError):  # Only its gaps matter.
             columns.setdefault(name, table.column(name, categorical=True))
     for name, column in columns.items():
-        columns[name] = replace(column, label=options.label.get(name, column.label), unit=options.unit.get(name, column.unit))
+        columns[name] = replace(
+            column, label=options.label.get(name, column.label), unit=options.unit.get(name, column.unit)
+        )
 
     order = columns[options.order] if options.order else None
     if order and order.is_factor:
@@ -80,7 +85,11 @@ def _with_true_names(options: Options, names: tuple[str, ...]) -> Options:
 
     return replace(
         options,
-        **{role: find_name(typed, names, f" It is given to --{role}.") for role in ROLES if (typed := getattr(options, role))},  # type: ignore[arg-type]
+        **{
+            role: find_name(typed, names, f" It is given to --{role}.")
+            for role in ROLES
+            if (typed := getattr(options, role))
+        },  # type: ignore[arg-type]
         label={true_name(typed, "label"): text for typed, text in options.label.items()},
         unit={true_name(typed, "unit"): text for typed, text in options.unit.items()},
         randomized=tuple(true_name(typed, "randomized") for typed in options.randomized),
@@ -113,5 +122,7 @@ def _read(table: Table, name: str, categorical: bool, excluded: Collection[int],
 def _meets(condition: Node, columns: Mapping[str, Column]) -> Array:
     result = Evaluator(columns)(condition)
     if result.kind != "logical":
-        raise condition.place.error("--where needs a condition that is true or false.", 'For example: --where "age >= 18".')
+        raise condition.place.error(
+            "--where needs a condition that is true or false.", 'For example: --where "age >= 18".'
+        )
     return result.values == 1

@@ -36,7 +36,9 @@ def predict_cases(
     def gathered(name: str) -> Column:
         like = model.sample.columns[name]
         parts = [
-            read_like(table, name, like, source).values if matching_names(name, table.names) else [np.nan] * table.n_rows
+            read_like(table, name, like, source).values
+            if matching_names(name, table.names)
+            else [np.nan] * table.n_rows
             for table in tables
         ]
         return replace(like, values=np.concatenate(parts))
@@ -71,7 +73,9 @@ def _case(case: str | Mapping[str, object], needed: list[str], names: Sequence[s
         items = [(name.strip(), re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip())) for name, _, value in pairs]
     else:
         items = list(case.items())  # type: ignore[arg-type]
-    found: dict[str, object] = {find_name(str(name), names, " It is given to --predict."): value for name, value in items}
+    found: dict[str, object] = {
+        find_name(str(name), names, " It is given to --predict."): value for name, value in items
+    }
     if len(found) < len(items):
         raise RegreportError(f"--predict names a column twice in '{case}'. Repeat --predict for each new case.")
     return found

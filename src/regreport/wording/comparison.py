@@ -20,7 +20,9 @@ def comparison_sentences(voice: Voice, comparison: Comparison) -> list[str]:
         if math.isclose(*shares, rel_tol=1e-10, abs_tol=1e-14):
             sentences.append(say.tie(y, best, second, shares[0]))
         else:
-            digits = next(d for d in range(3, 14) if len({numbers.percent(share, d) for share in shares}) > 1 or d == 13)
+            digits = next(
+                d for d in range(3, 14) if len({numbers.percent(share, d) for share in shares}) > 1 or d == 13
+            )
             more, less = (numbers.percent(share, digits) for share in shares)
             sentences.append(say.more(y, best, fits[best].model.formula.source, more, second, less, len(fits) > 2))
         sizes = {fit.model.fit.rank for fit in fits.values()}

@@ -14,7 +14,9 @@ def row_sentences(voice: Voice) -> list[str]:
     if len(dropped.incomplete):
         sentences.append(say.incomplete(dropped.incomplete.tolist(), dropped.missing_in))
         removed = [name for node in study.model.formula.removed for name in node.columns]
-        if unused := [name for name in removed if name in dropped.missing_in and name not in study.model.formula.columns]:
+        if unused := [
+            name for name in removed if name in dropped.missing_in and name not in study.model.formula.columns
+        ]:
             sentences.append(say.removed_but_missing(unused))
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))

@@ -73,7 +73,10 @@ def _printed_coefficients(voice: Voice, decimals: int) -> dict[int, str]:
     coefficients = fit.coefficients[kept]
     # Rounding a coefficient may move a typical prediction by a fraction of its last digit.
     typical = np.hypot(fit.centres, np.linalg.norm(fit.r, axis=0) / np.sqrt(_total_weight(voice)))[kept]
-    places = [max(numbers.decimals_for(b), decimals + round(np.log10(size))) for b, size in zip(coefficients, typical, strict=True)]
+    places = [
+        max(numbers.decimals_for(b), decimals + round(np.log10(size)))
+        for b, size in zip(coefficients, typical, strict=True)
+    ]
     rows, exact = _printed_cases(voice)
     for extra in range(6):
         texts = [

@@ -17,7 +17,9 @@ def sigma_sentence(voice: Voice) -> str:
     if scale.base:
         factor = float(scale.ratio(fit.sigma if scale.base > 1 else -fit.sigma))
         decimals = max(numbers.decimals_for(factor), numbers.decimals_for(factor - 1, 2))
-        return say.sigma_logged(numbers.number(fit.sigma), numbers.fixed(factor, decimals) if math.isfinite(factor) else None)
+        return say.sigma_logged(
+            numbers.number(fit.sigma), numbers.fixed(factor, decimals) if math.isfinite(factor) else None
+        )
     return say.sigma(size, voice.study.kind)
 
 
@@ -29,7 +31,9 @@ def r_squared_sentence(voice: Voice) -> str:
         return say.r_squared_uncentred(good.r_squared)
     by = voice.name(study.predictors.live[0]) if study.kind == "groups" else None
     transformed = study.model.formula.response.core.kind != "name"
-    return say.r_squared(good.r_squared, by, transformed, bool(voice.options.weights), bool(study.model.formula.offsets))
+    return say.r_squared(
+        good.r_squared, by, transformed, bool(voice.options.weights), bool(study.model.formula.offsets)
+    )
 
 
 def correlation_sentence(voice: Voice) -> str:
@@ -44,7 +48,9 @@ def sums_sentence(voice: Voice) -> str:
     good = voice.study.goodness
     if not good.test.df:
         return ""
-    decimals = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in (good.test.sum_sq, good.sse) if v), 0)
+    decimals = max(
+        numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in (good.test.sum_sq, good.sse) if v), 0
+    )
     # The three must add up as printed.
     for places in range(decimals, decimals + 4):
         texts = [numbers.fixed(value, places) for value in (good.sst, good.test.sum_sq, good.sse)]

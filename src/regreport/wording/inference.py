@@ -24,7 +24,10 @@ def hypotheses(voice: Voice) -> list[str]:
     if study.kind == "mean":
         return [say.mean_null(), say.mean_alternative(alternative)]
     if study.kind == "simple":
-        return [say.slope_null(voice.x, study.goodness.centred), say.slope_alternative(voice.x, alternative, study.goodness.centred)]
+        return [
+            say.slope_null(voice.x, study.goodness.centred),
+            say.slope_alternative(voice.x, alternative, study.goodness.centred),
+        ]
     if study.groups:
         factor = study.groups.factor
         x, levels = voice.name(factor), factor.column.levels
@@ -56,7 +59,9 @@ def interval_sentence(voice: Voice) -> str:
         return ""
     _, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
     if study.kind == "mean":
-        return voice.say.inference.mean_interval(voice.y.estimate(estimate.low, low), voice.y.estimate(estimate.high, high))
+        return voice.say.inference.mean_interval(
+            voice.y.estimate(estimate.low, low), voice.y.estimate(estimate.high, high)
+        )
     return voice.say.inference.slope_interval(voice.x, voice.x.gap("1"), low, voice.y.gap(high))
 
 

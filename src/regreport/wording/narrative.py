@@ -65,7 +65,9 @@ class Narrative:
         """A paragraph for each predictor, then one for the interactions and one for aliased columns."""
         voice = self._voice
         paragraphs = [terms.term_sentences(voice, reading) for reading in self._study.readings]
-        return list(filter(None, map(joined, [*paragraphs, terms.interaction_sentences(voice), terms.alias_sentences(voice)])))
+        return list(
+            filter(None, map(joined, [*paragraphs, terms.interaction_sentences(voice), terms.alias_sentences(voice)]))
+        )
 
     @cached_property
     def hints(self) -> list[str]:

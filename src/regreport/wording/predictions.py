@@ -42,7 +42,9 @@ def prediction_sentences(voice: Voice, predictions: Predictions, i: int, decimal
         one = np.isfinite(predictions.low[i])
         sentences.append(say.intervals(low, high, new_low, new_high) if one else say.mean_interval(low, high))
     if voice.study.scale.undo:
-        back = [None if t == numbers.UNDEFINED else voice.original.amount(t) for t in original_texts(voice, predictions, i)]
+        back = [
+            None if t == numbers.UNDEFINED else voice.original.amount(t) for t in original_texts(voice, predictions, i)
+        ]
         sentences.append(say.original(voice.original, *back))
     return [*sentences, reach_sentence(voice, predictions, i)]
 

@@ -78,7 +78,14 @@ def apa_paragraph(voice: Voice) -> str:
         b = model.coefficients[j]
         estimate, low, high = numbers.with_interval(b.value, b.low, b.high)
         p = study.single_test.p_value if study.single_test else b.p_value
-        return {"name": model.design.names[j], "b": estimate, "low": low, "high": high, "t": b.statistic, "p": p_text(p)}
+        return {
+            "name": model.design.names[j],
+            "b": estimate,
+            "low": low,
+            "high": high,
+            "t": b.statistic,
+            "p": p_text(p),
+        }
 
     tested = [j for j in model.fit.kept if math.isfinite(model.coefficients.p_value[j])]
     df, one_sided = model.covariance.df, voice.options.alternative != "two-sided"
@@ -87,7 +94,11 @@ def apa_paragraph(voice: Voice) -> str:
     if math.isnan(good.test.f):
         return ""
     share = numbers.fixed(good.r_squared, max(2, numbers.decimals_for(min(good.r_squared, 1 - good.r_squared), 1)))
-    overall = {"test": good.test, "p": p_text(good.test.p_value), "r_squared": share.removeprefix("0") if "." in share else share}
+    overall = {
+        "test": good.test,
+        "p": p_text(good.test.p_value),
+        "r_squared": share.removeprefix("0") if "." in share else share,
+    }
     method = {"weighted": bool(voice.options.weights), "errors": model.covariance.kind}
     if study.groups:
         return say.groups(voice.name(study.groups.factor), len(study.groups.counts), **overall, **method)

@@ -33,9 +33,15 @@ def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
     step = x.gap(numbers.number(size) if difference.kind == "sd" else numbers.step(size))
     if difference.kind == "transformed":
         step = numbers.step(size)
-    ends = [x.value(value) for value in (difference.start, difference.end)] if difference.kind in ("level", "between") else ["", ""]
+    ends = (
+        [x.value(value) for value in (difference.start, difference.end)]
+        if difference.kind in ("level", "between")
+        else ["", ""]
+    )
     at = [voice.setting(*pair) for pair in difference.at.items()]
-    return Told(ends[0], ends[1], step, at, change(voice, difference.estimate, prefer_ratio=difference.kind == "doubling"))
+    return Told(
+        ends[0], ends[1], step, at, change(voice, difference.estimate, prefer_ratio=difference.kind == "doubling")
+    )
 
 
 def lead_sentence(voice: Voice, reading: TermReading, difference: Difference) -> str:
@@ -61,7 +67,9 @@ def term_sentences(voice: Voice, reading: TermReading) -> list[str]:
             first, *rest = group
             sentences.append(lead_sentence(voice, reading, first))
             if rest:
-                more = say.more_conditions if one_move else say.more_levels if first.kind == "level" else say.more_places
+                more = (
+                    say.more_conditions if one_move else say.more_levels if first.kind == "level" else say.more_places
+                )
                 sentences.append(more(x, [told(voice, reading, difference) for difference in rest]))
         sentences += _gap_sentences(voice, reading)
     if len(known) < len(reading.differences):
@@ -122,7 +130,9 @@ def alias_sentences(voice: Voice) -> list[str]:
 
 def code_hints(voice: Voice) -> list[str]:
     return [
-        voice.say.terms.codes(voice.name(p), [numbers.exact(v) for v in p.distinct], spelling(p.node, voice.study.table.names))
+        voice.say.terms.codes(
+            voice.name(p), [numbers.exact(v) for v in p.distinct], spelling(p.node, voice.study.table.names)
+        )
         for p in voice.study.predictors.live
         if p.node.kind == "name" and looks_like_codes(p)
     ][:3]

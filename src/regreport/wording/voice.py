@@ -85,4 +85,6 @@ class Voice:
 
     def _words(self, statistic: str, p_value: float) -> TestWords | None:
         found = conclusion(p_value, self.options.alpha)
-        return found and TestWords(statistic, numbers.p_statement(p_value, self.options.alpha), found.strength, found.rejects)
+        return found and TestWords(
+            statistic, numbers.p_statement(p_value, self.options.alpha), found.strength, found.rejects
+        )
