@@ -9,7 +9,7 @@ import numpy as np
 from regreport import limits
 from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names, number_text
 from regreport.errors import listing
-from regreport.formula.functions import ARITHMETIC, COMPARE, ELEMENTWISE, SUMMARIES, arguments
+from regreport.formula.functions import ARITHMETIC, COMPARE, ELEMENTWISE, SUMMARIES, arguments, items
 from regreport.formula.polynomials import OrthogonalPolynomials
 from regreport.formula.syntax import Node
 
@@ -88,10 +88,9 @@ class Evaluator:
 
     def operator(self, node: Node) -> Column:
         if node.head in COMPARE:
-            return self.compare(node.head, *node.args)
+            return self.compare(node.head, node.args[0], node.args[1])
         if node.head == "%in%":
-            tests = [self.compare("==", node.args[0], item, strict=False).values == 1 for item in _items(node.args[1])]
-            return _logical(np.any(np.broadcast_arrays(*tests), axis=0))
+            return self.membership(*node.args)
         if node.head == "!":
             values = self.numbers(node.args[0])
             return _logical(values == 0, np.isnan(values))
@@ -103,7 +102,20 @@ class Evaluator:
         if node.head not in ARITHMETIC:
             raise node.place.error(f"'{node.head}' joins terms, so it cannot stand inside a function.")
         operands = [self.numbers(arg) for arg in node.args]
-        return _number(ARITHMETIC[node.head](*([0.0] * (2 - len(operands)) + operands)))
+        result = ARITHMETIC[node.head](*([0.0] * (2 - len(operands)) + operands))
+        return _number(result + self.days_apart(node) if node.head == "-" else result)
+
+    def days_apart(self, node: Node) -> float:
+        """Between two dates, what their difference lacks because each counts from its own first day."""
+        sides = [self.columns[arg.core.head] for arg in node.args if arg.core.kind == "name"]
+        return sides[0].origin - sides[1].origin if [side.kind for side in sides] == ["date", "date"] else 0.0
+
+    def membership(self, left: Node, choices: Node) -> Column:
+        for item in items(choices):
+            if self.value(item).values.ndim:
+                raise item.place.error("%in% takes fixed values, as in x %in% c(1, 2).", "Compare columns with ==.")
+        tests = [self.compare("==", left, item, strict=False).values == 1 for item in items(choices)]
+        return _logical(np.any(tests, axis=0))
 
     def compare(self, operator: str, left: Node, right: Node, strict: bool = True) -> Column:
         a, b = self.single(left), self.single(right)
@@ -216,11 +228,11 @@ class Evaluator:
     def factor(self, node: Node, args: dict[str, Node]) -> Column:
         factor = self.as_factor(node, args["x"])
         if "levels" in args:
-            wanted = list(dict.fromkeys(map(self.word, _items(args["levels"]))))
+            wanted = list(dict.fromkeys(self.words(args["levels"])))
             codes = [wanted.index(level) if level in wanted else np.nan for level in factor.levels]
             factor = replace(factor, values=recoded(factor.values, codes), levels=tuple(wanted))
         if "labels" in args:
-            labels = tuple(map(self.word, _items(args["labels"])))
+            labels = tuple(self.words(args["labels"]))
             count = len(factor.levels if "levels" in args else self.learned.get(node.text, factor.levels))
             if len(labels) != count or len(set(labels)) != count:
                 raise args["labels"].place.error(f"give a different label for each of {listing(factor.levels)}.")
@@ -243,6 +255,5 @@ class Evaluator:
     def word(self, node: Node) -> str:
         return node.head if node.kind in ("string", "constant") else number_text(self.constant(node))
 
-
-def _items(node: Node) -> tuple[Node, ...]:
-    return node.args if node.is_call("c") and node.args else (node,)
+    def words(self, node: Node) -> list[str]:
+        return list(map(self.word, items(node)))

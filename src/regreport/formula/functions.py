@@ -90,4 +90,9 @@ def arguments(node: Node) -> dict[str, Node]:
     for name in signature:
         if name[-1] not in "?=" and name not in bound:
             raise node.place.error(f"{node.head}() lacks its argument '{name}'.", usage)
-    return bound
+    return {name: bound[name] for name in names if name in bound}
+
+
+def items(node: Node) -> tuple[Node, ...]:
+    """The values in c(), or the one value that stands in its place."""
+    return node.args if node.is_call("c") and node.args else (node,)

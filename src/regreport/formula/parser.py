@@ -132,6 +132,8 @@ class _Parser:
             raise self.next.place.error(f"the formula is nested more than {limits.FORMULA_NESTING} deep.")
         left = self.operand(nesting)
         while (operator := self.infix()) and _BINDING[operator] > floor:
+            if operator in COMPARISONS and left.is_call(*COMPARISONS):
+                raise self.next.place.error("comparisons cannot be chained.", "Join them with &, as in 1 < x & x < 5.")
             self.advance()
             if self.condition and operator in ("==", "!=") and self.at_bare_level():
                 right = Node("string", self.next.text, place=self.advance().place)

@@ -91,13 +91,22 @@ class Node:
         if self.kind != "call":
             return self.head
         parts = [arg.written(spell, quote) for arg in self.args]
-        if self.head == "(":
-            return f"({parts[0]})"
-        if self.is_operator:
-            gap = "" if self.head in _TIGHT else " "
-            return self.head + parts[0] if len(parts) == 1 else f"{gap}{self.head}{gap}".join(parts)
+        if self.is_operator or self.head == "(":
+            return operation(self.head, parts)
         named = (f"{key} = {part}" if key else part for key, part in zip(self.keywords, parts, strict=True))
         return f"{self.head}({', '.join(named)})"
+
+
+def operation(operator: str, operands: list[str]) -> str:
+    if operator == "(":
+        return f"({operands[0]})"
+    gap = "" if operator in _TIGHT else " "
+    return operator + operands[0] if len(operands) == 1 else f"{gap}{operator}{gap}".join(operands)
+
+
+def standing_alone(variable: Node, text: str) -> str:
+    """A variable's text among others in a formula, where x > 3 needs parentheses."""
+    return f"({text})" if variable.is_operator else text
 
 
 def name_node(column: str) -> Node:

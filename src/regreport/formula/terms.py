@@ -8,7 +8,7 @@ from operator import or_
 from regreport import limits
 from regreport.errors import RegreportError
 from regreport.formula.parser import check_depth, parse
-from regreport.formula.syntax import Node, Place, name_node, r_name
+from regreport.formula.syntax import Node, Place, name_node, r_name, standing_alone
 
 _TERM_OPERATORS = ("+", "-", "*", ":", "/", "^", "%in%")
 
@@ -56,10 +56,13 @@ class Formula:
 
     def written(self, spell: Callable[[str], str] = r_name, quote: str = '"') -> str:
         """The formula with every term spelt out."""
-        parts = [":".join(variable.written(spell, quote) for variable in term.variables) for term in self.terms]
-        parts += [offset.written(spell, quote) for offset in self.offsets]
-        right = " + ".join(([] if self.intercept else ["0"]) + parts) or "1"
+        right = self.right_side(lambda variable: standing_alone(variable, variable.written(spell, quote)))
         return f"{self.response.written(spell, quote)} ~ {right}"
+
+    def right_side(self, write: Callable[[Node], str], *, offsets: bool = True) -> str:
+        parts = [":".join(map(write, term.variables)) for term in self.terms]
+        parts += map(write, self.offsets if offsets else ())
+        return " + ".join(([] if self.intercept else ["0"]) + parts) or "1"
 
 
 def _columns_of(nodes: Iterable[Node]) -> tuple[str, ...]:

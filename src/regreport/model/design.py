@@ -68,7 +68,8 @@ class Design:
         if (codes < 0).any():
             unseen = value.text(value.values[codes < 0][0])
             raise RegreportError(
-                f"cannot predict for {node.text} = '{unseen}': no row in the fit has it.\nThe levels are {listing(known)}."
+                f"cannot predict for {node.text} = '{unseen}': no row in the fit has it.\n"
+                f"The levels are {listing(known)}."
             )
         return replace(value, values=codes, levels=known)
 
@@ -131,7 +132,8 @@ def _check_response(node: Node, value: Column) -> None:
         raise node.place.error("the response must be a single column.")
     if np.ptp(value.values) <= 4e-16 * abs(value.values[0]):
         raise node.place.error(
-            f"{node.text} is the same ({value.text(value.values[0])}) in every row used, so there is nothing to explain."
+            f"{node.text} is the same ({value.text(value.values[0])}) in every row used, "
+            "so there is nothing to explain."
         )
 
 

@@ -78,6 +78,11 @@ class Fit:
             return None
         return inside / np.linalg.norm(inside)
 
+    @property
+    def uncentred_r(self) -> Array:
+        """The triangle of the kept columns as they stand, which is what other programs work with."""
+        return (self.r + self.r[:, :1] * self.centres)[:, self.kept]
+
     def project(self, values: Array) -> Array:
         """The part of `values` (weighted like the residuals) that the model's columns account for."""
         return self.basis @ (self.basis.T @ values)
@@ -121,8 +126,8 @@ def least_squares(matrix: Array, response: Array, weights: Array | None, interce
         matrix *= root_weights[:, None]
         y *= root_weights
 
-    pieces = [np.linalg.qr(np.column_stack([matrix[rows], y[rows]]), mode="r") for rows in blocks(n, width)]
-    r = pieces[0] if len(pieces) == 1 else np.linalg.qr(np.concatenate(pieces), mode="r")
+    pieces = [_triangle(np.column_stack([matrix[rows], y[rows]])) for rows in blocks(n, width)]
+    r = pieces[0] if len(pieces) == 1 else _triangle(np.concatenate(pieces))
     sizes = np.linalg.norm(r, axis=0) + abs(centres) * np.sqrt(n if weights is None else weights.sum())
     kept, r_inverse, exact = _reveal_rank(r, sizes)
 
@@ -136,6 +141,10 @@ def least_squares(matrix: Array, response: Array, weights: Array | None, interce
         residuals -= basis @ (basis.T @ residuals)
     r = r[:rank, :-1]
     return Fit(kept, centres[:-1], centres[-1], basis, r, r_inverse, effects, residuals, root_weights, exact)
+
+
+def _triangle(matrix: Array) -> Array:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def _reveal_rank(r: Array, sizes: Array) -> tuple[Array, Array, bool]:

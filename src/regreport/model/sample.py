@@ -97,7 +97,7 @@ def complete_rows(
 
 
 def _per_row(flags: Array, n: int) -> Array:
-    return flags.any(axis=1) if flags.ndim > 1 else np.broadcast_to(flags, n)
+    return np.broadcast_to(flags.any(axis=1) if flags.ndim > 1 else flags, n)
 
 
 def _from_first_day(column: Column, among: Array) -> Column:
@@ -117,7 +117,7 @@ def _weighted_rows(sample: Sample, name: str | None) -> Array:
     weights = column.values
     if (weights < 0).any():
         raise RegreportError(
-            f"a weight cannot be negative, and '{name}' is in {rows_named(sample.rows[weights < 0] + 1)}."
+            f"a weight cannot be negative, and '{name}' is in {rows_named((sample.rows[weights < 0] + 1).tolist())}."
         )
     if not (weights > 0).any():
         raise RegreportError(f"every weight in '{name}' is zero, so no row counts.")
@@ -144,7 +144,7 @@ def require_finite(node: Node, value: Column, evaluate: Evaluator, numbers: Arra
             require_finite(
                 arg, replace(inner, values=np.where(bad, inner.values, 0)), evaluate, numbers, new_cases=new_cases
             )
-    where = rows_named(numbers[bad]).replace("row", "new case") if new_cases else rows_named(numbers[bad])
+    where = rows_named(numbers[bad].tolist()).replace("row", "new case" if new_cases else "row")
     if node.is_call(*LOGS, "log1p", "sqrt", "/"):
         operand = node.args[node.head == "/"]
         fault, rule = {"sqrt": ("negative", ">= 0"), "log1p": ("-1 or less", "> -1"), "/": ("zero", "!= 0")}.get(

@@ -1,0 +1,177 @@
+"""What both listings do before the fit: which file they read, and how they reach the model's rows and columns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.columns import Array, Column
+from regreport.formula import Evaluator, Node
+from regreport.formula.functions import FACTOR_MAKERS
+from regreport.model.design import present_levels
+from regreport.reading import guarded
+from regreport.study.results import Study
+from regreport.wording.listings.scope import Scope
+
+_LARGEST_INTEGER = 2**31 - 1
+
+
+def augmented_name(study: Study) -> str:
+    """The file that the listings expect from --augment, which must not be the data file."""
+    return "used-rows.csv" if (study.table.source.name or "").casefold() == "rows.csv" else "rows.csv"
+
+
+def reads_augmented(study: Study) -> bool:
+    return Plan(study).augmented
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    study: Study
+
+    @cached_property
+    def delimiter(self) -> str | None:
+        """That of the user's file, if a plain read and simple steps give the model's rows."""
+        study = self.study
+        delimiter = study.table.plain_read(study.inputs.columns[name] for name in self._all_names)
+        return delimiter if delimiter and self._steps_suffice() else None
+
+    @property
+    def augmented(self) -> bool:
+        return self.delimiter is None
+
+    @property
+    def file_name(self) -> str:
+        return augmented_name(self.study) if self.augmented else str(self.study.table.source.name)
+
+    @property
+    def remarks(self) -> list[str]:
+        note = f"# The cleaned rows of the fit. To get the file, add --augment {self.file_name}"
+        return [note] if self.augmented else []
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        """The columns that the listing uses, as the file holds them."""
+        if self.augmented:
+            return {name: self.study.model.sample.columns[name] for name in self._model_names}
+        return {name: self.study.inputs.columns[name] for name in self._all_names}
+
+    @property
+    def excluded(self) -> list[int]:
+        return [] if self.augmented else sorted(self.study.options.exclude)
+
+    @property
+    def condition(self) -> Node | None:
+        return None if self.augmented else self.study.inputs.condition
+
+    @property
+    def required(self) -> list[str]:
+        """The columns whose gaps drop a row."""
+        return [] if self.augmented else self._required
+
+    @property
+    def drops_zero_weights(self) -> bool:
+        return not self.augmented and bool(len(self.study.dropped.zero_weight))
+
+    @cached_property
+    def condition_scope(self) -> Scope:
+        return Scope(self.study.inputs.columns, self._tested[1].learned, not self.excluded)
+
+    @cached_property
+    def model_scope(self) -> Scope:
+        sample = self.study.model.sample
+        return Scope(sample.columns, sample.learned, len(sample) == len(self.study.inputs.kept))
+
+    @property
+    def text_columns(self) -> dict[str, Column]:
+        return {name: column for name, column in self.columns.items() if column.kind == "text"}
+
+    @property
+    def dates(self) -> dict[str, Column]:
+        used = self.study.model.formula.columns
+        return {name: column for name, column in self.columns.items() if column.kind == "date" and name in used}
+
+    def header(self, name: str) -> str:
+        return guarded(name) if self.augmented else name
+
+    def spellings(self, column: Column) -> dict[str, str]:
+        """Each level that occurs, with its spelling in the file."""
+        levels = present_levels(column).levels
+        if not self.augmented:
+            return {level: level for level in levels}
+        all_guarded = guarded("a", column.levels) != "a"
+        return {level: "'" + level if all_guarded else guarded(level) for level in levels}
+
+    @cached_property
+    def overflowing(self) -> list[str]:
+        """Columns that a reader may take for integers, in arithmetic that integers cannot hold."""
+        found = list(_overflowing(self.condition, self.condition_scope)) if self.condition else []
+        found += [name for node in self.expressions for name in _overflowing(node, self.model_scope)]
+        return list(dict.fromkeys(found))
+
+    @property
+    def expressions(self) -> tuple[Node, ...]:
+        formula = self.study.model.formula
+        return (formula.response, *formula.variables, *formula.offsets)
+
+    @cached_property
+    def _model_names(self) -> list[str]:
+        options = self.study.options
+        return list(dict.fromkeys(filter(None, (*self.study.model.formula.columns, options.weights, options.cluster))))
+
+    @cached_property
+    def _all_names(self) -> list[str]:
+        condition = self.study.inputs.condition
+        return list(dict.fromkeys((*self._model_names, *self._required, *(condition.columns if condition else ()))))
+
+    @cached_property
+    def _required(self) -> list[str]:
+        inputs, model = self.study.inputs, self.study.model
+        others = [node for node in (*model.formula.removed, inputs.condition) if node]
+        names = dict.fromkeys((*self._model_names, *(name for node in others for name in node.columns)))
+        tested = inputs.condition.columns if inputs.condition else ()
+        return [
+            name
+            for name in names
+            if name in inputs.columns
+            and _gaps((inputs.columns if name in tested else inputs.kept.columns)[name]).any()
+            and not _gaps(model.sample.columns[name]).any()
+        ]
+
+    @cached_property
+    def _tested(self) -> tuple[Array, Evaluator]:
+        """--where in each row of the file, and what it learned."""
+        inputs = self.study.inputs
+        evaluate = Evaluator(inputs.columns)
+        return evaluate(inputs.condition).values if inputs.condition else np.ones(()), evaluate
+
+    def _steps_suffice(self) -> bool:
+        study, inputs = self.study, self.study.inputs
+        if inputs.condition and (
+            not inputs.condition.columns or any(node.is_call(*FACTOR_MAKERS) for node, _ in inputs.condition.walk())
+        ):
+            return False
+        # pandas may keep a row for which the condition is unknown, so another step has to drop it.
+        keep = np.full(study.table.n_rows, True) & (self._tested[0] != 0)
+        keep[[row - 1 for row in study.options.exclude]] = False
+        for name in self._required:
+            keep &= ~_gaps(inputs.columns[name])
+        keep[study.dropped.zero_weight - 1] = False
+        return np.array_equal(np.flatnonzero(keep), study.model.sample.rows)
+
+
+def _gaps(column: Column) -> Array:
+    return np.isnan(column.values)
+
+
+def _overflowing(expression: Node, scope: Scope) -> Iterator[str]:
+    for node, _ in expression.walk():
+        if not (node.is_call("+", "-", "*", "^") and node.columns):
+            continue
+        may_be_fraction = node.head == "^" and node.args[1].kind != "number"
+        if may_be_fraction or (abs(scope.value(node).values) > _LARGEST_INTEGER).any():
+            for name in node.columns:
+                column = scope.columns[name]
+                if column.kind == "number" and not (column.values % 1 > 0).any():
+                    yield name

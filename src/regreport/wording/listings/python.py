@@ -1,0 +1,261 @@
+"""The Python listing: pandas and statsmodels.
+
+statsmodels' formulas look like R's but differ silently (^, aliased columns, terms without their margins), so a model
+that is not plainly safe gets its columns written out.
+"""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from regreport.columns import Column
+from regreport.formula import Node, name_node
+from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.reading.contents import unused_name
+from regreport.study.results import Study
+from regreport.wording.listings.plan import Plan
+from regreport.wording.listings.python_expressions import ATOM, POLY, Code, PythonWriter, binary, grouped_by, literal
+from regreport.wording.listings.source_text import (
+    WIDTH,
+    bracketed,
+    filled,
+    hanging,
+    number,
+    numbers,
+    paragraphs,
+    string,
+    strings,
+)
+
+_INDENT = "    "
+_PANDAS_MISSING = {"#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>"}
+_PANDAS_MISSING |= {"N/A", "NULL", "NaN", "None", "n/a", "nan", "null"}
+_HELPERS = ("np", "float", "C", "I")
+_RESERVED = {*keyword.kwlist, *_HELPERS, "Intercept"}
+_MOST_TERMS = 250  # statsmodels parses a formula by recursion.
+_WORST_CONDITION = 1e10  # Beyond this, statsmodels' pseudoinverse loses digits, and then whole columns.
+
+
+def python_code(study: Study) -> str:
+    listing = _Listing(Plan(study))
+    by_formula = listing.formula_is_safe()
+    preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
+    fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
+    code = re.sub(r'"(?:\\.|[^"\\])*"', "", "\n".join(preparation + fitting))
+    uses_numpy = "np." in code or (by_formula and "np." in listing.formula)
+    imports = ["import numpy as np"] if uses_numpy else []
+    imports += ["import pandas as pd", f"import statsmodels.{'formula.api as smf' if by_formula else 'api as sm'}"]
+    return paragraphs(imports, [POLY] if listing.polynomials else [], preparation, fitting)
+
+
+def _call(opening: str, *items: str, closing: str = ")") -> str:
+    return bracketed(opening, filter(None, items), closing, _INDENT)
+
+
+def _column(name: str) -> str:
+    return f"data[{string(name)}]"
+
+
+def _assignment(target: str, code: str) -> str:
+    return f"{target} = {code}" if len(f"{target} = {code}") <= WIDTH else f"{target} = (\n{hanging(code, _INDENT)}\n)"
+
+
+def _mapping(pairs: dict[str, str]) -> str:
+    return "{" + ", ".join(f"{string(old)}: {string(new)}" for old, new in pairs.items()) + "}"
+
+
+@dataclass(frozen=True)
+class _Listing:
+    plan: Plan
+
+    @property
+    def study(self) -> Study:
+        return self.plan.study
+
+    @cached_property
+    def write(self) -> PythonWriter:
+        return PythonWriter(self.plan.model_scope, _column)
+
+    def reading(self) -> Iterator[str]:
+        plan = self.plan
+        keeps_words = any(not _PANDAS_MISSING.isdisjoint(column.levels) for column in plan.text_columns.values())
+        yield from plan.remarks
+        yield _call(
+            "data = pd.read_csv(",
+            string(plan.file_name),
+            f"sep={string(plan.delimiter)}" if plan.delimiter not in (None, ",") else "",
+            'keep_default_na=False, na_values=["", "NA"]' if keeps_words else "",
+        )
+        if renamed := {plan.header(name): name for name in plan.columns if plan.header(name) != name}:
+            yield _call("data = data.rename(", f"columns={_mapping(renamed)}")
+        for name in plan.overflowing:
+            yield _assignment(_column(name), f"{_column(name)}.astype(float)")
+
+    def rows(self) -> Iterator[str]:
+        plan = self.plan
+        if plan.excluded:
+            yield "# pandas numbers the rows from 0."
+            yield _call("data = data.drop(index=[", numbers(row - 1 for row in plan.excluded), closing="])")
+        if plan.condition:
+            kept = PythonWriter(plan.condition_scope, _column).truth(plan.condition)
+            yield _call("data = data[", kept.text, closing="]")
+        if plan.required:
+            yield _call("data = data.dropna(subset=[", strings(plan.required), closing="])")
+        if plan.drops_zero_weights:
+            yield f"data = data[{_column(str(self.study.options.weights))} > 0]"
+
+    def conversions(self) -> Iterator[str]:
+        plan = self.plan
+        for name in self.study.model.formula.columns:
+            if plan.augmented and name in plan.text_columns:
+                spellings = plan.spellings(plan.columns[name])
+                if respelt := {spelt: level for level, spelt in spellings.items() if spelt != level}:
+                    yield _call(f"{_column(name)} = {_column(name)}.replace(", _mapping(respelt))
+        for name, column in plan.dates.items():
+            yield "# Days since the first date."
+            yield _assignment("elapsed", f"pd.to_datetime({_column(name)}) - pd.Timestamp({string(column.text(0))})")
+            yield f"{_column(name)} = elapsed / pd.Timedelta(days=1)"
+
+    def formula_is_safe(self) -> bool:
+        model = self.study.model
+        formula, terms = model.formula, {term.parts for term in model.formula.terms}
+        has_factors = any(model.design.value(node).is_factor for node in formula.variables)
+        has_margins = all(len(parts) == 1 or parts - {part} in terms for parts in terms for part in parts)
+        return (
+            not (len(model.fit.aliased) or self.ill_conditioned or len(terms) > _MOST_TERMS)
+            and (not has_factors or (formula.intercept and has_margins))
+            and all(map(self.suits_a_formula, self.plan.expressions))
+        )
+
+    def suits_a_formula(self, node: Node) -> bool:
+        """statsmodels runs its formula as code, so no level is ever put there."""
+        if _is_plain_factor(node) or node.kind == "name":
+            return not np.isnan(self.plan.model_scope.value(grouped_by(node)).values).any()
+        return not any(
+            part.is_call("poly", "is.na", *FACTOR_MAKERS)
+            or (part.kind == "name" and part.head in self.plan.text_columns)
+            for part, _ in node.walk()
+        )
+
+    @cached_property
+    def ill_conditioned(self) -> bool:
+        return bool(np.linalg.cond(self.study.model.fit.uncentred_r) > _WORST_CONDITION)
+
+    @cached_property
+    def identifiers(self) -> dict[str, str]:
+        """A name for each column that a formula can hold."""
+        found: dict[str, str] = {}
+        names = self.study.table.names
+        # In a formula, a column called np would hide NumPy even if the model does not use it.
+        for name in (*self.study.model.formula.columns, *(name for name in _HELPERS if name in names)):
+            word = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", name)).strip("_")
+            word = word if word.isidentifier() else f"x{word}" if f"x{word}".isidentifier() else "x"
+            is_fine = word == name and name not in _RESERVED
+            found[name] = name if is_fine else unused_name(word, [*names, *_RESERVED, *found.values()])
+        return found
+
+    @cached_property
+    def formula(self) -> str:
+        write, formula = PythonWriter(self.plan.model_scope, self.identifiers.__getitem__), self.study.model.formula
+
+        def term(code: Code) -> str:
+            return code.text if code.binding == ATOM and "(" not in code.text.partition(")")[2] else f"I({code.text})"
+
+        def variable(node: Node) -> str:
+            return f"C({write(node).text})" if _is_plain_factor(node) else term(write(node))
+
+        return f"{term(self.response(write))} ~ {formula.right_side(variable, offsets=False)}"
+
+    def response(self, write: PythonWriter) -> Code:
+        formula = self.study.model.formula
+        return reduce(lambda y, node: binary(y, "-", write(node)), formula.offsets, write.numeric(formula.response))
+
+    def formula_fit(self) -> Iterator[str]:
+        model = self.study.model
+        for node in model.formula.variables:
+            column = grouped_by(node)
+            if column.kind == "name" and column.head in self.plan.text_columns:
+                yield from _categories(column.head, model.design.value(node))
+        if renamed := {name: word for name, word in self.identifiers.items() if name != word}:
+            yield _call("data = data.rename(", f"columns={_mapping(renamed)}")
+        if len(pieces := filled(self.formula, WIDTH - len('formula = ""'))) == 1:
+            yield f"formula = {string(self.formula)}"
+        else:
+            yield from ("formula = (", *(_INDENT + string(piece) for piece in pieces), ")")
+        yield from self.fit("smf.wls(" if self.study.options.weights else "smf.ols(", "formula, data", renamed)
+        yield f"print(model.summary({self.alpha}))"
+
+    @cached_property
+    def polynomials(self) -> dict[str, tuple[str, Node]]:
+        """Each orthogonal poly(), with its name in the listing."""
+        nodes = [node.core for node in self.study.model.formula.variables]
+        orthogonal = [node for node in nodes if node.is_call("poly") and node.text in self.plan.model_scope.learned]
+        return {node.text: (f"poly{i}", node) for i, node in enumerate(orthogonal, 1)}
+
+    def variable_columns(self, node: Node) -> list[Code]:
+        value = self.study.model.design.value(node)
+        if value.is_factor:
+            indicators = self.write.indicators(node)
+            return [indicators[level] for level in value.levels]
+        if value.values.ndim == 1:
+            return [self.write(node)]
+        degrees = range(1, value.values.shape[1] + 1)
+        if node.core.text in self.polynomials:
+            return [Code(f"{self.polynomials[node.core.text][0]}[{degree}]") for degree in degrees]
+        x = self.write.numeric(arguments(node.core)["x"])
+        return [x, *(binary(x, "^", Code(f"{degree}.0")) for degree in degrees[1:])]
+
+    def matrix_fit(self) -> Iterator[str]:
+        model = self.study.model
+        for name, node in self.polynomials.values():
+            yield _call(f"{name} = poly(", *self.write.poly_arguments(node))
+        variables = {node.text: self.variable_columns(node) for node in model.formula.variables}
+        if len(model.fit.aliased):
+            yield "# Aliased columns are left out."
+        yield "X = pd.DataFrame(index=data.index)"
+        names: list[str] = []
+        for column in (model.design.columns[j] for j in model.fit.kept):
+            factors = [variables[node.text][index or 0] for node, index in column.parts] or [literal(1)]
+            names.append(unused_name(column.name, names))
+            yield _assignment(f"X[{string(names[-1])}]", reduce(lambda a, b: binary(a, "*", b), factors).text)
+        yield _assignment("y", self.response(self.write).text)
+        opening = "sm.WLS(" if self.study.options.weights else "sm.OLS("
+        if not self.ill_conditioned:
+            yield from self.fit(opening, "y, X.astype(float)", {})
+            yield f"print(model.summary({self.alpha}))"
+            return
+        yield "# X is too ill-conditioned for statsmodels, so fit on Q and convert back."
+        yield "Q, R = np.linalg.qr(X.astype(float))"
+        yield from self.fit(opening, "y, Q", {})
+        yield "coefficients = model.t_test(np.linalg.inv(R))"
+        yield f"print(coefficients.summary(xname=list(X), {self.alpha}))"
+
+    @property
+    def alpha(self) -> str:
+        return f"alpha={number(round(1 - self.study.options.level, 12))}"
+
+    def fit(self, opening: str, data: str, renamed: dict[str, str]) -> Iterator[str]:
+        options = self.study.options
+        write = PythonWriter(self.plan.model_scope, lambda name: _column(renamed.get(name, name)))
+        weights = f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
+        errors = []
+        if options.cluster:
+            yield _assignment("clusters", f"pd.factorize({write.column(options.cluster)})[0]")
+            errors = ['cov_type="cluster"', 'cov_kwds={"groups": clusters}', "use_t=True"]
+        elif options.se != "classical":
+            errors = [f'cov_type="{options.se.upper()}"', "use_t=True"]
+        yield _call(f"model = {opening}{data}{weights}).fit(", *errors)
+
+
+def _is_plain_factor(node: Node) -> bool:
+    return node.is_call("factor", "as.factor") and len(node.args) == 1 and node.args[0].kind == "name"
+
+
+def _categories(name: str, factor: Column) -> Iterator[str]:
+    if list(factor.levels) != sorted(factor.levels):
+        yield _call(f"{_column(name)} = pd.Categorical(", _column(name), f"categories=[{strings(factor.levels)}]")

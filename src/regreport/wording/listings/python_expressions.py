@@ -1,0 +1,172 @@
+"""Expressions in pandas and NumPy, with Python's precedence and R's meaning."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regreport.formula import Node, call
+from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
+from regreport.formula.shapes import varying_columns
+from regreport.wording.listings.scope import Scope
+from regreport.wording.listings.source_text import number, numbers, string
+
+COMPARISON, EITHER, BOTH, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
+_OPERATORS = {"|": EITHER, "&": BOTH, "+": SUM, "-": SUM, "^": POWER} | dict.fromkeys(("*", "/", "%%", "%/%"), PRODUCT)
+_SPELLINGS = {"^": "**", "%%": "%", "%/%": "//", "pmin": "minimum", "pmax": "maximum"}
+
+POLY = '''\
+def poly(x, centres, norms):
+    """Orthogonal polynomials in x, as R's poly() makes them."""
+    p = [0, 1 / norms[0]]
+    for k, centre in enumerate(centres):
+        p.append(((x - centre) * p[-1] - norms[k] * p[-2]) / norms[k + 1])
+    return p[1:]'''
+
+
+class Code(NamedTuple):
+    text: str
+    binding: int = ATOM
+
+    def within(self, binding: int) -> str:
+        return self.text if self.binding >= binding else f"({self.text})"
+
+
+def binary(left: Code, operator: str, right: Code) -> Code:
+    if operator in COMPARE:
+        return Code(f"{left.within(SUM)} {operator} {right.within(SUM)}", COMPARISON)
+    binding = _OPERATORS[operator]
+    first, second = (ATOM, SIGN) if operator == "^" else (binding, binding + 1)
+    return Code(f"{left.within(first)} {_SPELLINGS.get(operator, operator)} {right.within(second)}", binding)
+
+
+def literal(value: float) -> Code:
+    if not np.isfinite(value):
+        return Code(f'float("{value}")')
+    return Code(number(value), SIGN if value < 0 else ATOM)
+
+
+def grouped_by(node: Node) -> Node:
+    """The expression inside any factor() and relevel(): it has one value for each level."""
+    node = node.core
+    return grouped_by(arguments(node)["x"]) if node.is_call(*FACTOR_MAKERS) else node
+
+
+@dataclass(frozen=True)
+class PythonWriter:
+    scope: Scope
+    column: Callable[[str], str]
+
+    def __call__(self, node: Node) -> Code:
+        node = grouped_by(node)
+        if node.kind == "name":
+            return Code(self.column(node.head))
+        if node.kind == "constant" and node.head == "pi":
+            return Code("np.pi")
+        if node.kind == "number" or (not varying_columns(node) and self.scope.kind(node) == "logical"):
+            return literal(float(self.scope.one_row(node).values))
+        return self.operator(node) if node.is_operator else self.function(node)
+
+    def numeric(self, node: Node) -> Code:
+        """In NumPy, True + True is True."""
+        if self.scope.kind(node) == "logical" and varying_columns(node):
+            return Code(f"{self(node).within(ATOM)}.astype(float)")
+        return self(node)
+
+    def truth(self, node: Node) -> Code:
+        if not varying_columns(node):
+            return Code("np.True_" if self.scope.one_row(node).values else "np.False_")
+        if self.scope.kind(node) != "logical":
+            return binary(self(node), "!=", Code("0"))
+        # With a gap, pandas holds True and False as objects.
+        has_gaps = node.core.kind == "name" and np.isnan(self.scope.value(node).values).any()
+        return binary(self(node), "==", Code("1")) if has_gaps else self(node)
+
+    def levels(self, factor: Node) -> dict[str, Code]:
+        """For each level that occurs, the value that `grouped_by(factor)` has there."""
+        coded, inner = self.scope.value(factor), self.scope.value(grouped_by(factor))
+        known = ~np.isnan(coded.values)
+        values = np.full(len(coded.levels), np.nan)
+        values[coded.values[known].astype(np.intp)] = inner.values[known]
+        return {
+            level: Code(string(inner.text(value))) if inner.kind == "text" else literal(value)
+            for level, value in zip(coded.levels, values.tolist(), strict=True)
+            if value == value
+        }
+
+    def indicators(self, factor: Node) -> dict[str, Code]:
+        inner = grouped_by(factor)
+        if self.scope.kind(inner) == "logical":
+            truth = self.truth(inner)
+            falsehood = Code(f"~{truth.within(ATOM)}", SIGN)
+            return {level: truth if value.text == "1" else falsehood for level, value in self.levels(factor).items()}
+        code = self(inner)
+        return {level: binary(code, "==", value) for level, value in self.levels(factor).items()}
+
+    def compared(self, node: Node, other: Node, strict: bool = True) -> Code:
+        typed = self.scope.compared(node, other, strict=strict)
+        if typed is None:
+            return self(node)
+        if isinstance(typed, float):
+            return literal(typed)
+        return Code(string(typed)) if other.core.kind == "name" else self.levels(other).get(typed, Code("None"))
+
+    def operator(self, node: Node) -> Code:
+        head, (left, *others) = node.head, node.args
+        if head == "!":
+            return Code(f"~{self.truth(left).within(ATOM)}", SIGN)
+        if not others:
+            return Code(head + self.numeric(left).within(POWER), SIGN)
+        right = others[0]
+        if head in ("&", "|"):
+            return binary(self.truth(left), head, self.truth(right))
+        if head == "%in%":
+            choices = ", ".join(self.compared(item, left, False).text for item in items(right))
+            is_series = grouped_by(left).kind == "name"
+            return Code(
+                f"{self(left).text}.isin([{choices}])" if is_series else f"np.isin({self(left).text}, [{choices}])"
+            )
+        if head in COMPARE:
+            first, second = self.compared(left, right), self.compared(right, left)
+        else:
+            first, second = self.numeric(left), self.numeric(right)
+        if (head == "-" or head in COMPARE) and (days := self.scope.one_row.days_apart(node)):
+            first = binary(first, "+" if days > 0 else "-", literal(abs(days)))
+        return binary(first, head, second)
+
+    def function(self, node: Node) -> Code:
+        head, args = node.head, arguments(node)
+        if head == "is.na":
+            return self.is_missing(args["x"])
+        if head == "ifelse":
+            choices = ", ".join(self.numeric(args[name]).text for name in ("yes", "no"))
+            return Code(f"np.where({self.truth(args['test']).text}, {choices})")
+        x = self.numeric(args["x"])
+        if head in ("offset", "as.numeric"):
+            return x
+        if head in SUMMARIES:
+            return self.summary(head, x) if self.scope.can_relearn(node) else literal(self.scope.learned[node.text])
+        if head == "scale":
+            centre, spread = map(literal, self.scope.learned[node.text])
+            if len(args) == 1 and self.scope.can_relearn(node):
+                centre, spread = self.summary("mean", x), self.summary("sd", x)
+            return binary(binary(x, "-", centre), "/", spread)
+        if "base" in args:
+            return Code(f"np.log({x.text}) / np.log({self.numeric(args['base']).text})", PRODUCT)
+        return Code(f"np.{_SPELLINGS.get(head, head)}({', '.join(self.numeric(arg).text for arg in args.values())})")
+
+    @staticmethod
+    def summary(name: str, x: Code) -> Code:
+        return Code(f"np.std({x.text}, ddof=1)" if name == "sd" else f"np.{name}({x.text})")
+
+    def is_missing(self, node: Node) -> Code:
+        """A comparison with a gap is False in pandas, so the gap is looked for in what is compared."""
+        if node.core.is_call(*COMPARE):
+            first, *rest = (call("is.na", arg) for arg in node.core.args if varying_columns(arg))
+            return self(call("|", first, *rest) if rest else first)
+        return Code(f"pd.isna({self(node).text})")
+
+    def poly_arguments(self, node: Node) -> list[str]:
+        learned, x = self.scope.learned[node.text], self.numeric(arguments(node)["x"])
+        return [x.text, f"centres=[{numbers(learned.centres)}]", f"norms=[{numbers(learned.norms)}]"]

@@ -1,0 +1,182 @@
+"""The R listing: read.csv and lm, with sandwich and lmtest for robust errors."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.columns import Column, level_order
+from regreport.formula import name_node
+from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.reading.contents import unused_name
+from regreport.study.results import Study
+from regreport.wording.listings.plan import Plan
+from regreport.wording.listings.r_expressions import RWriter, symbol
+from regreport.wording.listings.scope import Scope
+from regreport.wording.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
+
+_UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
+
+
+def r_code(study: Study) -> str:
+    listing = _Listing(Plan(study))
+    packages = [] if study.model.classical else ["library(lmtest)", "library(sandwich)"]
+    return paragraphs(packages, [*listing.reading(), *listing.rows(), *listing.conversions()], listing.fitting())
+
+
+def _call(opening: str, *items: str, closing: str = ")") -> str:
+    return bracketed(opening, filter(None, items), closing, "  ")
+
+
+def _as_read(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
+
+
+@dataclass(frozen=True)
+class _Listing:
+    plan: Plan
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each column's own name, unless R code cannot hold it."""
+        table = self.plan.study.table
+        return {
+            name: name
+            if name.isprintable() and not _UNTYPEABLE.fullmatch(name)
+            else unused_name(f"column{table.names.index(name) + 1}", table.names)
+            for name in self.plan.columns
+        }
+
+    def column(self, name: str) -> str:
+        return f"data${symbol(self.names[name])}"
+
+    @cached_property
+    def lm_drops_rows(self) -> bool:
+        """Whether lm() is left to drop the incomplete rows, as it usually is."""
+        plan, study = self.plan, self.plan.study
+        removed = {name for node in study.model.formula.removed for name in node.columns}
+        return not (plan.augmented or plan.drops_zero_weights or study.options.cluster or removed & {*plan.required})
+
+    @cached_property
+    def scope(self) -> Scope:
+        study = self.plan.study
+        whole = Scope(study.inputs.kept.columns, study.model.sample.learned, same_rows=True)
+        return whole if self.lm_drops_rows else self.plan.model_scope
+
+    @cached_property
+    def factors(self) -> dict[str, dict[str, str]]:
+        """The text columns that R would not order or spell as the fit does, with their levels' spellings."""
+        plan, found = self.plan, {}
+        nodes = [node for expression in plan.expressions for node, _ in expression.walk()]
+        grouping = {node.core.text for node in plan.expressions}
+        grouping |= {arguments(node)["x"].core.text for node in nodes if node.is_call(*FACTOR_MAKERS)}
+        for name in plan.study.model.formula.columns:
+            if name in plan.text_columns:
+                spelt = {k: _as_read(v) for k, v in plan.spellings(self.scope.columns[name]).items()}
+                levels = list(spelt)
+                if levels != list(spelt.values()) or (name_node(name).text in grouping and not _in_any_locale(levels)):
+                    found[name] = spelt
+        return found
+
+    def reading(self) -> Iterator[str]:
+        plan, texts = self.plan, self.plan.text_columns
+        headers = {name: _as_read(plan.header(name)) for name in plan.columns}
+        as_text = [
+            f'{string(headers[name])} = "character"' for name, column in texts.items() if _may_convert(column.levels)
+        ]
+        syntactic = all(
+            header.isascii() and header == symbol(self.names[name]) == name for name, header in headers.items()
+        )
+        yield from plan.remarks
+        yield _call(
+            "data <- read.csv(",
+            string(plan.file_name),
+            f"sep = {string(plan.delimiter)}" if plan.delimiter not in (None, ",") else "",
+            'fileEncoding = "UTF-8-BOM"' if plan.augmented else "",
+            "" if syntactic else "check.names = FALSE",
+            'na.strings = c("", "NA")' if any(np.isnan(column.values).any() for column in texts.values()) else "",
+            f"colClasses = c({', '.join(as_text)})" if as_text else "",
+        )
+        for name, header in headers.items():
+            if header != self.names[name]:
+                yield f"names(data)[names(data) == {string(header)}] <- {string(self.names[name])}"
+        for name in plan.overflowing:
+            yield f"{self.column(name)} <- as.numeric({self.column(name)})"
+
+    def rows(self) -> Iterator[str]:
+        plan = self.plan
+        if plan.excluded:
+            keep_frame = ", drop = FALSE" if len(plan.study.table.names) == 1 else ""
+            yield _call("data <- data[-c(", numbers(plan.excluded), closing=f"), {keep_frame}]")
+        if plan.condition:
+            yield _call("data <- subset(", "data", RWriter(plan.condition_scope, self.names)(plan.condition))
+        if plan.required and not self.lm_drops_rows:
+            required = ", ".join(symbol(self.names[name]) for name in plan.required)
+            yield _call("data <- subset(", "data", f"complete.cases({required})")
+        if plan.drops_zero_weights:
+            yield f"data <- subset(data, {symbol(self.names[str(plan.study.options.weights)])} > 0)"
+
+    def conversions(self) -> Iterator[str]:
+        for name, spelt in self.factors.items():
+            yield _call(
+                f"{self.column(name)} <- factor(",
+                self.column(name),
+                f"levels = c({strings(spelt.values())})",
+                f"labels = c({strings(spelt)})" if list(spelt) != list(spelt.values()) else "",
+            )
+        for name, column in self.plan.dates.items():
+            yield "# Days since the first date."
+            yield _days(self.column(name), column)
+
+    def fitting(self) -> Iterator[str]:
+        study, write = self.plan.study, RWriter(self.scope, self.names, self.factors)
+        options, level = study.options, f"level = {number(study.options.level)}"
+        yield _call(
+            "model <- lm(",
+            write.formula(study.model.formula, study.table.names),
+            "data = data",
+            f"weights = {write.numeric(name_node(options.weights))}" if options.weights else "",
+            "tol = 1e-12" if _nearly_aliased(study) else "",
+        )
+        if study.model.classical:
+            yield from ("summary(model)", f"confint(model, {level})")
+            return
+        if _nearly_aliased(study):
+            yield "# sandwich loses digits on columns so nearly collinear. Centre them first."
+        df = ""
+        if options.cluster:
+            yield _call("robust <- vcovCL(", "model", f"cluster = {self.column(options.cluster)}", 'type = "HC1"')
+            yield f"df <- length(unique({self.column(options.cluster)})) - 1"
+            df = ", df = df"
+        else:
+            yield f'robust <- vcovHC(model, type = "{options.se.upper()}")'
+        yield f"coeftest(model, vcov. = robust{df})"
+        yield f"coefci(model, vcov. = robust{df}, {level})"
+
+
+def _in_any_locale(levels: list[str]) -> bool:
+    """Whether R sorts the levels into this order wherever it runs."""
+    bare = [re.sub(r"[^0-9a-z]", "", level.lower()) for level in levels]
+    is_ascii = all(map(str.isascii, levels))
+    return is_ascii and levels == sorted(levels) == sorted(levels, key=level_order) and bare == sorted(set(bare))
+
+
+def _may_convert(levels: tuple[str, ...]) -> bool:
+    """Whether read.csv might take all of these for numbers, such as 0x1A, 2i or Inf."""
+    return all(re.match(r"(?i)[-+.\d]|(inf|infinity|nan|na|t|f|true|false)$", level) for level in levels)
+
+
+def _days(name: str, column: Column) -> str:
+    first = string(column.text(0))
+    if not ((column.values + column.origin) % 1 > 0).any() and not column.origin % 1:
+        return _call(f"{name} <- as.numeric(", f"as.Date({name}) - as.Date({first})")
+    times = [f'as.POSIXct({moment}, tz = "UTC")' for moment in (name, first)]
+    return _call(f"{name} <- as.numeric(difftime(", *times, 'units = "days"', closing="))")
+
+
+def _nearly_aliased(study: Study) -> bool:
+    """Whether lm(), with its tolerance of 1e-7, might drop a column that the fit keeps."""
+    r = study.model.fit.uncentred_r
+    return bool((abs(np.diag(r)) < 1e-6 * np.linalg.norm(r, axis=0)).any())

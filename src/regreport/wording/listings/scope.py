@@ -1,0 +1,47 @@
+"""What an expression means on the study's data, where another language would not work it out the same way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regreport.columns import Column
+from regreport.formula import Evaluator, Node
+from regreport.formula.functions import arguments
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    columns: Mapping[str, Column]  # The rows on which the listing evaluates the expression.
+    learned: dict[str, Any]
+    same_rows: bool  # Whether those are the rows that scale(), poly() and mean() learned from.
+
+    def value(self, node: Node) -> Column:
+        return Evaluator(self.columns, dict(self.learned))(node)
+
+    @cached_property
+    def one_row(self) -> Evaluator:
+        """For an expression's kind and levels, at no cost for a long file."""
+        return Evaluator({name: column.take(slice(1)) for name, column in self.columns.items()}, dict(self.learned))
+
+    def kind(self, node: Node) -> str:
+        return self.one_row(node).kind
+
+    def can_relearn(self, node: Node, *, skips_gaps: bool = False) -> bool:
+        """Whether the listing's own scale(), poly() or mean() would find the constants that the fit used."""
+        if not self.same_rows:
+            return False
+        values = self.value(arguments(node)["x"]).values
+        return bool(not np.isinf(values).any() if skips_gaps else np.isfinite(values).all())
+
+    def compared(self, node: Node, other: Node, *, strict: bool = True) -> str | float | None:
+        """A typed level as the data spells it, or a typed date in days; None for anything else."""
+        value, against = self.one_row(node), self.one_row(other)
+        if value.values.ndim or not against.values.ndim or against.kind not in ("text", "date"):
+            return None
+        found = self.one_row.comparable(value, node, against, other, strict)
+        if against.kind == "date":
+            return float(found - against.origin)
+        return against.levels[int(found)] if found >= 0 else value.text(float(value.values))

@@ -1,0 +1,202 @@
+"""The Python listing is run, and must find the fit's numbers. benchmarks/against_r.py runs the R listing."""
+
+import runpy
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from regreport.columns import matching_names
+from regreport.formula import typed_names
+from regreport.options import Options
+from regreport.reading import csv_bytes, read_table
+from regreport.study.results import run_study
+from regreport.wording.listings import augmented_name, python_code, r_code, reads_augmented
+
+N = 60
+CODE = '"); raise SystemExit; ("'
+
+
+@cache
+def simulated():
+    rng = np.random.default_rng(5)
+
+    def among(*levels):
+        return rng.permutation(np.resize(np.array(levels, dtype=object), N))
+
+    def with_gaps(values):
+        return pd.Series(values).mask(rng.permutation(N) < 6)
+
+    def measured(mean):
+        return rng.normal(mean, mean / 4, N).round(2)
+
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 300, N), "D")
+    return pd.DataFrame(
+        {
+            "y": measured(50),
+            "x": measured(10),
+            "z": measured(4),
+            "k": among(4, 6, 8).astype(int),
+            "big": rng.integers(50_000, 900_000, N),
+            "g": among("a", "b", "c"),
+            "h": among("low", "High", "mid"),
+            "flag": among("TRUE", "FALSE"),
+            "gappy": with_gaps(measured(20)),
+            "gappy_g": with_gaps(among("u", "v")),
+            "gappy_flag": with_gaps(among("TRUE", "FALSE")),
+            "w": rng.integers(1, 5, N),
+            "w0": rng.integers(0, 4, N),
+            "school": with_gaps(among(*[f"s{i}" for i in range(9)], "None")),
+            "pet": among("None", "cat", "dog"),
+            "Sepal.Length": measured(5),
+            "height (cm)": measured(170),
+            "class": among("first", "second"),
+            "np": measured(3),
+            "data": measured(3),
+            "größe": measured(3),
+            "उम्र": measured(30),
+            "=sum": among("-a", "+b", "c"),
+            f"a{CODE}`\\": among(f"b{CODE}", "back\\slash", "it's"),
+            "two\nlines": among("one\ntwo", "three"),
+            "start": days.strftime("%Y-%m-%d"),
+            "end": (days + pd.to_timedelta(rng.integers(40, 90, N), "D")).strftime("%Y-%m-%d"),
+            "moment": (days + pd.to_timedelta(rng.integers(0, 86_400, N), "s")).strftime("%Y-%m-%d %H:%M:%S"),
+        }
+    )
+
+
+CASES = [
+    ("y ~ x", {"level": 0.9}),
+    ("y ~ 1", {}),
+    ("log(y) ~ x * g + I(z^2)", {}),
+    ("y ~ h + flag + factor(k)", {}),
+    ("np.log(y) ~ C(k) + I(x**2) + ln(z)", {}),
+    ("y - x ~ z + offset(log(w)) + offset(k)", {}),
+    ("y > 50 ~ x", {}),
+    ("y ~ 0 + x + z", {}),
+    ("y ~ 0 + g + h", {}),
+    ("y ~ g:h + g:x", {}),
+    ("y ~ g/x + z %in% h", {}),
+    ("y ~ (x + z + g)^2 - x:z", {}),
+    ("y ~ (x + z)^1", {}),
+    ("y ~ x + I(2 * x) + z", {"se": "hc1"}),
+    ("y ~ poly(x, 3) * g + poly(z, 2, raw = TRUE)", {}),
+    ("y ~ poly(x, 2) + scale(z) + I(k - mean(k)) + gappy", {}),
+    ("y ~ poly(gappy, 2) + gappy_g", {}),
+    ("y ~ scale(gappy) + I((gappy - mean(gappy))^2 / sd(x))", {}),
+    ("y ~ scale(x, FALSE) + scale(z, scale = FALSE) + I(scale(big) > 0)", {"weights": "w0"}),
+    ("y ~ relevel(g, 'C') + relevel(k, ref = 6) + relevel(h, 2)", {}),
+    ("y ~ relevel(g, 'c')", {"where": "g != c"}),
+    ("y ~ factor(k, labels = c('four', 'six', 'eight'))", {"where": "gappy > 15", "weights": "w0"}),
+    ("y ~ factor(g, levels = c('c', 'a')) + factor(k, c(8, 6, 4))", {}),
+    ("y ~ I(factor(k) == 6) + I(g == 'B') + (x > 10):z + I(h %in% c('low', 'none'))", {}),
+    ("y ~ I(flag + (x > 10)) + I(-flag * z) + I(!flag & z > 4 | k == 4) + I(k %in% c(4, 8))", {}),
+    ("y ~ ifelse(is.na(gappy), 0, gappy) + is.na(gappy) + I(gappy_flag | x > 0 & z > 4)", {}),
+    ("y ~ pmin(x, 10) + log(z, base = 2) + I(-2^z) + I(big %% 7) + I(big %/% 7 / (2 * pi))", {}),
+    ("y ~ I(big * big) + I(k^-1)", {}),
+    ("y ~ I(x + 1.7e9)", {}),
+    ("y ~ I(x * 1e-14) + z", {"weights": "w"}),
+    ("y ~ x + gappy - gappy", {}),
+    ("y ~ x + gappy_flag", {}),
+    ("y ~ x + g", {"exclude": "3,17", "where": "gappy != 20 & h != LOW and z > mean(z) - 2"}),
+    ("y ~ x", {"where": "!(gappy > 22) | flag"}),
+    ("y ~ x", {"where": "is.na(gappy_g) | g = a"}),
+    ("y ~ x", {"where": "gappy_g != 'u'"}),
+    *[("y ~ x + g", {"se": se, "weights": "w0"}) for se in ("classical", "hc0", "hc1", "hc2", "hc3")],
+    ("y ~ x + gappy", {"cluster": "school", "level": 0.99}),
+    ("y ~ poly(x, 2)", {"cluster": "g", "weights": "flag", "where": "z > 2"}),
+    ("y ~ pet + Sepal.Length + height_cm + class + log(np) + data", {"weights": "Sepal.Length"}),
+    ("log(y) ~ z + np - np", {}),
+    ("y ~ größe + उम्र", {"where": "data > 2"}),
+    ("y ~ `=sum` * x", {}),
+    ("y ~ a_raise_SystemExit", {}),
+    ("y ~ a_raise_SystemExit:x", {"where": f"a_raise_SystemExit != 'b{CODE}'"}),
+    ("y ~ two_lines + two_lines:x", {}),
+    ("y ~ start + I(start > '2024-06-01')", {"exclude": "1"}),
+    ("y ~ I(end - start) + I(end > start & flag) + moment", {}),
+]
+
+
+def study_of(data, formula, **given):
+    options = Options().updated({"formula": formula, **given})
+    return run_study(read_table(data, options, None), options)
+
+
+def prepared(folder, from_file, formula, options):
+    """The study, with the file that its listings read in the folder."""
+    frame = simulated()
+    typed = typed_names(f"{formula} {options.get('where', '')} {options.get('weights')} {options.get('cluster')}")
+    frame = frame[list(dict.fromkeys(name for word in ("x", *typed) for name in matching_names(word, list(frame))))]
+    frame.to_csv(folder / "my data.csv", index=False)
+    study = study_of(folder / "my data.csv" if from_file else frame, formula, **options)
+    write_rows(folder, study)
+    return study
+
+
+def write_rows(folder, study):
+    if reads_augmented(study):
+        (folder / augmented_name(study)).write_bytes(csv_bytes(study.table.frame(study.model.sample.rows)))
+
+
+def assert_reproduces(study, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "listing.py").write_text(python_code(study), encoding="utf-8")
+    found = runpy.run_path("listing.py")
+    result = found.get("coefficients") or found["model"].t_test(np.eye(len(found["model"].params)))
+    rows = np.column_stack([result.effect, result.sd, result.conf_int(1 - study.options.level)])
+    ours = study.model.coefficients
+    expected = np.column_stack([ours.value, ours.std_error, ours.low, ours.high])[study.model.fit.kept]
+    # statsmodels puts factors first.
+    np.testing.assert_allclose(sorted(rows.tolist()), sorted(expected.tolist()), rtol=1e-5)
+    assert found["model"].nobs == study.model.fit.n
+
+
+@pytest.mark.parametrize("from_file", [True, False], ids=["file", "frame"])
+@pytest.mark.parametrize(("formula", "options"), CASES)
+def test_the_python_listing_finds_the_same_numbers(formula, options, from_file, tmp_path, monkeypatch):
+    assert_reproduces(prepared(tmp_path, from_file, formula, options), tmp_path, monkeypatch)
+
+
+def test_a_stored_level_order_and_a_dot_are_followed(tmp_path, monkeypatch):
+    frame = simulated()[["y", "x", "k", "g"]]
+    frame["k"] = pd.Categorical(frame["k"].astype(str), ["8", "4", "6"])
+    frame["g"] = pd.Categorical(frame["g"].replace("a", "NA"), ["c", "NA", "b"])
+    study = study_of(frame, "y ~ .")
+    write_rows(tmp_path, study)
+    assert_reproduces(study, tmp_path, monkeypatch)
+    assert "lm(y ~ x + k + g, data = data)" in r_code(study)
+    assert """levels = c("'8", "'4", "'6"), labels = c("8", "4", "6")""" in r_code(study)
+
+
+def test_a_simple_model_has_the_code_of_a_textbook(tmp_path):
+    study = prepared(tmp_path, True, "y ~ gappy * g", {"level": 0.9})
+    assert r_code(study).splitlines() == [
+        'data <- read.csv("my data.csv")',
+        "",
+        "model <- lm(y ~ gappy * g, data = data)",
+        "summary(model)",
+        "confint(model, level = 0.9)",
+    ]
+    assert python_code(study).splitlines()[-3:] == [
+        'formula = "y ~ gappy + g + gappy:g"',
+        "model = smf.ols(formula, data).fit()",
+        "print(model.summary(alpha=0.1))",
+    ]
+
+
+def test_a_file_that_needs_cleaning_is_not_read_or_overwritten(tmp_path):
+    (tmp_path / "rows.csv").write_text("y;x\n1,5;1\n2,5;2\n2,0;3\n4,5;4\n")
+    study = study_of(tmp_path / "rows.csv", "y ~ x")
+    assert reads_augmented(study)
+    assert '"used-rows.csv"' in r_code(study)
+    assert '"used-rows.csv"' in python_code(study)
+
+
+def test_a_wide_model_keeps_to_the_page(tmp_path, monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(150, 81)).round(3)).add_prefix("x")
+    frame.to_csv(tmp_path / "wide.tsv", sep="\t", index=False)
+    study = study_of(tmp_path / "wide.tsv", "x0 ~ .")
+    assert not reads_augmented(study)
+    assert max(map(len, (r_code(study) + python_code(study)).splitlines())) <= 88
+    assert_reproduces(study, tmp_path, monkeypatch)
