@@ -1,0 +1,1 @@
+"""Statistics of a fit's residuals and design: numbers, and no verdicts."""

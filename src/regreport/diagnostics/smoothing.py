@@ -1,0 +1,53 @@
+"""A calm curve through a scatterplot."""
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.diagnostics.positions import Positions
+
+_SPAN = 2 / 3
+_FEWEST_ROWS, _FEWEST_VALUES = 8, 3
+_MOST_POINTS = 400
+_GRID = 50
+
+
+def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
+    """Local lines with tricube weights, as in loess. None where there are too few distinct x."""
+    known = np.isfinite(x) & np.isfinite(y)
+    if not known.all():
+        x, y = x[known], y[known]
+    if len(x) < _FEWEST_ROWS or not (positions := Positions(x)).has_middle:
+        return None
+    at, means, counts = _pooled((x - positions.low) / positions.span, y, positions)
+    if len(at) < _FEWEST_VALUES:
+        return None
+    if len(at) <= 5:
+        return positions.low + positions.span * at, means
+
+    # The curve stops short of the last few rows of a long tail, which it would only chase.
+    reached = np.cumsum(counts)
+    ends = at[np.searchsorted(reached, [0.001 * len(x), 0.999 * len(x)])]
+    dense = (positions.quantiles(*np.linspace(0.02, 0.98, _GRID // 2)) - positions.low) / positions.span
+    grid = np.unique(np.concatenate([np.linspace(*ends, _GRID), np.clip(dense, *ends)]))
+    offsets = at - grid[:, None]
+    nearest = np.argsort(np.abs(offsets), axis=1)
+    span = _SPAN if len(x) < 200 else _SPAN * 0.6  # More rows can bear more detail.
+    enough = np.maximum((np.cumsum(counts[nearest], axis=1) < span * len(x)).sum(axis=1), 3)
+    reach = np.take_along_axis(np.abs(offsets), nearest, axis=1)[np.arange(len(grid)), enough]
+    weights = counts * np.clip(1 - np.abs(offsets / (1.05 * reach[:, None])) ** 3, 0, None) ** 3
+    weights /= weights.sum(axis=1, keepdims=True)
+    centre = (weights * offsets).sum(axis=1)
+    apart = offsets - centre[:, None]
+    slope = (weights * apart) @ means / ((weights * apart**2).sum(axis=1) + 1e-4 * reach**2)
+    return positions.low + positions.span * grid, np.clip(weights @ means - slope * centre, y.min(), y.max())
+
+
+def _pooled(unit: Array, y: Array, positions: Positions) -> tuple[Array, Array, Array]:
+    """Mean x, mean y and count, for each distinct x or, with many rows, for each narrow bin."""
+    if len(unit) <= _MOST_POINTS:
+        codes = np.unique(unit.round(9), return_inverse=True)[1]
+    else:
+        codes = ((positions.squashed() + 1) * _MOST_POINTS / 2).astype(np.intp)
+    counts = np.bincount(codes)
+    used = counts > 0
+    return np.bincount(codes, unit)[used] / counts[used], np.bincount(codes, y)[used] / counts[used], counts[used]

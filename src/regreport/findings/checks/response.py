@@ -1,0 +1,21 @@
+"""Responses that another kind of model suits better."""
+
+from typing import Literal
+
+import numpy as np
+
+from regreport.findings.checks import thresholds
+from regreport.model.linear_model import Model
+
+ResponseKind = Literal["binary", "count", "measurement"]
+
+
+def response_kind(model: Model) -> ResponseKind:
+    value = model.design.value(model.formula.response)
+    y, low, high = value.values, value.values.min(), value.values.max()
+    if value.kind == "date" or len(y) <= thresholds.FEWEST_DF:
+        return "measurement"
+    if np.count_nonzero(y == low) + np.count_nonzero(y == high) == len(y):
+        return "binary"
+    small = low == 0 and y.mean() < thresholds.SMALL_COUNT_MEAN
+    return "count" if small and (y == np.rint(y)).all() else "measurement"

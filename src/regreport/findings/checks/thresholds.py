@@ -1,0 +1,44 @@
+"""Every threshold behind a verdict. docs/checks.md explains them; benchmarks/verdicts.py measures them."""
+
+# Evidence: p-values, each already multiplied by the number of places where its check looked.
+CLEAR = 0.008  # Five checks can be wrong by chance, and together must stay under 5%.
+SUGGESTIVE = 0.05
+PERSISTS = 0.02  # A pattern is more than the influential rows if it is this clear without them.
+
+# Residual degrees of freedom.
+FEWEST_DF = 6  # With fewer, finding nothing means nothing.
+FEW_DF = 20  # With fewer, only a strong departure would show.
+
+# Sizes: the least for a caution, and for a problem.
+CURVE = (0.15, 0.3)  # The curve's root mean square, in SDs of the scatter around it.
+SPREAD_RATIO = (1.35, 1.7)  # The largest residual SD over the smallest, among thirds or groups.
+SPREAD_VARIATION = (0.08, 0.15)  # Keeps one odd group among many from deciding that ratio.
+NON_NORMALITY = (0.015, 0.035)  # 1 − W.
+SERIAL_CORRELATION = (0.1, 0.25)
+VIF = (5.0, 10.0)
+
+SMALLEST_GROUP = 5  # Whose spread is compared with others.
+SKEWED = 0.5
+HEAVY_TAILED = 1.0  # Excess kurtosis.
+ROWS_FOR_AVERAGING = 100  # With this many for each coefficient and unit of squared skewness, t tests are safe.
+
+FILE_ORDER_CORRELATION = 0.5
+FILE_ORDER_EVIDENCE = 0.001
+SORTED = 0.88  # The share of steps that go one way in a column that the file is sorted by, perhaps within groups.
+
+OUTLIER_LEVEL = 0.05  # For all rows together, by Bonferroni's rule.
+SMALLEST_OUTLIER = 3.0
+LEVERAGE_MULTIPLE = 3.0  # Of the average leverage.
+COOKS_DISTANCE = 0.5
+DOMINANT_SHARE = 1 / 3  # An outlier with this share of the residual sum of squares is influential through σ̂.
+COMMANDING_LEVERAGE = 0.5  # An influential row with this much outranks the spread and shape of the residuals.
+LONE_LEVERAGE = 0.97  # The slope of a line then rests on one row.
+LARGEST_CLUMP = 5  # Of high-leverage rows that are tested together.
+CLUMP_MISS = 3.0  # Standard errors by which the other rows must miss each of them.
+MOVED = 1.0  # Standard errors by which an estimate must move to be worth a mention.
+
+CHANCE_COLLINEARITY = 0.002
+CLOSE_CORRELATION = 0.8
+
+SMALL_COUNT_MEAN = 5.0
+WORTH_A_LOG = 10.0  # The largest value over the smallest, for a log that is tried only to rein in far-out rows.

@@ -1,0 +1,121 @@
+"""Outliers, high leverage and influential rows, told apart."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.findings.checks import Diagnosis
+from regreport.findings.checks.refit import compare_refit
+from regreport.wording import numbers
+from regreport.wording.phrasebook import Phrasebook
+from regreport.wording.vocabulary import Vocabulary
+
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Prints as 'row 3', 'row 3 and row 7', or '12 rows'."""
+
+    text: str
+    count: int
+    first: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __bool__(self) -> bool:
+        return bool(self.count)
+
+    @property
+    def all_named(self) -> bool:
+        return self.count <= MOST_NAMED
+
+    def verb(self, one: str = "is", many: str = "are") -> str:
+        return one if self.count == 1 else many
+
+    @property
+    def them(self) -> str:
+        return self.verb("it", "them")
+
+
+class RowWords:
+    def __init__(
+        self,
+        diagnosis: Diagnosis,
+        say: Phrasebook,
+        vocabulary: Vocabulary,
+        row_name: Callable[[int], str],
+        alpha: float,
+    ) -> None:
+        self._diagnosis = diagnosis
+        self._say = say.unusual
+        self._vocabulary = vocabulary
+        self._row_name = row_name
+        self._alpha = alpha
+
+    def named(self, positions: Array) -> Rows:
+        names = [self._row_name(int(position)) for position in positions[:MOST_NAMED]]
+        text = self._say.rows(names if len(names) == len(positions) else [], len(positions))
+        return Rows(text, len(positions), names[0] if names else "")
+
+    @cached_property
+    def change(self) -> dict[str, Any] | None:
+        """The fit with and without the influential rows."""
+        model, refit = self._diagnosis.model, self._diagnosis.unusual.refit
+        if refit is None:
+            return None
+        change = compare_refit(model, refit, self._alpha)
+        before, after = (fitted.coefficients[change.column] for fitted in (model, refit))
+        column = model.design.columns[change.column]
+        simple = model.fit.rank - model.formula.intercept == 1 and column.parts and column.parts[0][1] is None
+        plain = len(column.parts) == 1 and column.parts[0][1] is None
+        name = self._vocabulary.variable(column.parts[0][0]) if plain else column.name
+        kind = "slope" if simple else "coefficient" if column.parts else "mean"
+        return {
+            "outcome": change.outcome,
+            "what": self._say.coefficient(kind, name),
+            "single": kind != "coefficient",
+            "values": [numbers.number(estimate.value) for estimate in (before, after)],
+            "p_values": [numbers.p_statement(estimate.p_value, self._alpha) for estimate in (before, after)],
+            "sigmas": [numbers.number(fitted.fit.sigma) for fitted in (model, refit)],
+        }
+
+    def paragraphs(self) -> list[str]:
+        diagnosis, say = self._diagnosis, self._say
+        model, unusual, measures = diagnosis.model, diagnosis.unusual, diagnosis.measures
+        verdict = diagnosis.checks["influence"]
+        if verdict.status == "not_checked" and not len(unusual.influential):
+            return [say.unchecked(verdict.reason)]
+        outliers, levers, influential = map(self.named, (unusual.outliers, unusual.high_leverage, unusual.influential))
+        worst = unusual.outliers[0] if outliers else None
+        studentized = measures.studentized[worst] if outliers else np.nan
+        above = bool(outliers and measures.standardized[worst] > 0)
+        groups = all(model.design.value(node).is_factor for node in model.formula.variables)
+        pinned = self.named(unusual.high_leverage[measures.leverage[unusual.high_leverage] == 1])
+        kinds = [
+            say.outliers(outliers, unusual.outlier_cutoff, studentized, above),
+            say.leverage(
+                levers, unusual.leverage_cutoff, measures.leverage.max(), groups, model.sample.weights is not None
+            )
+            if model.formula.variables
+            else "",
+            say.pinned(pinned) if pinned else "",
+        ]
+        cooks = measures.cooks_distance
+        if not influential:
+            kinds.append(say.no_influence(np.nanmax(cooks), unusual.cooks_cutoff, bool(pinned)))
+            return [" ".join(filter(None, kinds))]
+        largest = np.nan_to_num(cooks[unusual.influential]).max()
+        why = verdict.reason if verdict.reason in ("lone", "clump") else "cooks"
+        why = "sigma" if why == "cooks" and largest < unusual.cooks_cutoff else why
+        sentences = [
+            say.influence(influential, why, largest, unusual.cooks_cutoff),
+            say.refit(influential, self.change) if self.change else "",
+            say.keep(influential),
+        ]
+        return [" ".join(filter(None, part)) for part in (kinds, sentences)]
