@@ -21,7 +21,7 @@ def remedy_paragraph(remedy: Remedy | None, before: Diagnosis, say: Phrasebook, 
         return list(dict.fromkeys(found))
 
     if remedy.model is None:
-        return say.remedies.none(steps(*remedy.tried), concern)
+        return say.remedies.nothing_worked(steps(*remedy.tried), concern)
     if remedy.change is None or remedy.diagnosis is None:
         errors = None
         if model.fit.rank == 2 and model.formula.intercept:
