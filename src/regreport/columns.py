@@ -61,14 +61,24 @@ def number_text(value: float) -> str:
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
-def level_order(level: str) -> tuple[object, ...]:
+def _rank(character: str) -> str:
+    """Text that sorts where the character should: listed punctuation, other symbols, then digits and letters."""
+    if character in _PUNCTUATION_ORDER:
+        return chr(_PUNCTUATION_ORDER.index(character))
+    if unicodedata.combining(character):
+        return ""
+    return character if character.isalnum() else chr(len(_PUNCTUATION_ORDER)) + character
+
+
+_ASCII_RANKS = [_rank(chr(code)) for code in range(128)]
+
+
+def level_order(level: str) -> tuple[str, str, str]:
     """Sort key for R's English order: punctuation, digits, then letters; accents, then case, only break ties."""
     decomposed = unicodedata.normalize("NFD", level)
-    letters = [c for c in decomposed.casefold() if not unicodedata.combining(c)]
-    ranks = [
-        (0, _PUNCTUATION_ORDER.index(c)) if c in _PUNCTUATION_ORDER else (1 + c.isalnum(), ord(c)) for c in letters
-    ]
-    return ranks, decomposed.casefold(), decomposed.swapcase()
+    folded = decomposed.casefold()
+    ranks = folded.translate(_ASCII_RANKS) if folded.isascii() else "".join(map(_rank, folded))
+    return ranks, folded, decomposed.swapcase()
 
 
 def _joined(name: str) -> str:

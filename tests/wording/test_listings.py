@@ -1,18 +1,18 @@
 """The Python listing is run, and must find the fit's numbers. benchmarks/against_r.py runs the R listing."""
 
-import runpy
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+from oracle.listings import listing_error, python_intervals, write_rows
 
 from regreport.columns import matching_names
 from regreport.formula import typed_names
 from regreport.options import Options
-from regreport.reading import csv_bytes, read_table
+from regreport.reading import read_table
 from regreport.study.results import run_study
-from regreport.wording.listings import augmented_name, python_code, r_code, reads_augmented
+from regreport.wording.listings import python_code, r_code, reads_augmented
 
 N = 60
 CODE = '"); raise SystemExit; ("'
@@ -124,47 +124,31 @@ def study_of(data, formula, **given):
 
 
 def prepared(folder, from_file, formula, options):
-    """The study, with the file that its listings read in the folder."""
+    """The study of a file in the folder, or of the same columns as a DataFrame."""
     frame = simulated()
     typed = typed_names(f"{formula} {options.get('where', '')} {options.get('weights')} {options.get('cluster')}")
     frame = frame[list(dict.fromkeys(name for word in ("x", *typed) for name in matching_names(word, list(frame))))]
     frame.to_csv(folder / "my data.csv", index=False)
-    study = study_of(folder / "my data.csv" if from_file else frame, formula, **options)
-    write_rows(folder, study)
-    return study
+    return study_of(folder / "my data.csv" if from_file else frame, formula, **options)
 
 
-def write_rows(folder, study):
-    if reads_augmented(study):
-        (folder / augmented_name(study)).write_bytes(csv_bytes(study.table.frame(study.model.sample.rows)))
-
-
-def assert_reproduces(study, folder, monkeypatch):
-    monkeypatch.chdir(folder)
-    (folder / "listing.py").write_text(python_code(study), encoding="utf-8")
-    found = runpy.run_path("listing.py")
-    result = found.get("coefficients") or found["model"].t_test(np.eye(len(found["model"].params)))
-    rows = np.column_stack([result.effect, result.sd, result.conf_int(1 - study.options.level)])
-    ours = study.model.coefficients
-    expected = np.column_stack([ours.value, ours.std_error, ours.low, ours.high])[study.model.fit.kept]
-    # statsmodels puts factors first.
-    np.testing.assert_allclose(sorted(rows.tolist()), sorted(expected.tolist()), rtol=1e-5)
-    assert found["model"].nobs == study.model.fit.n
+def assert_reproduces(study, folder):
+    write_rows(study, folder)
+    assert listing_error(study, python_intervals(study, folder)) < 1e-6
 
 
 @pytest.mark.parametrize("from_file", [True, False], ids=["file", "frame"])
 @pytest.mark.parametrize(("formula", "options"), CASES)
-def test_the_python_listing_finds_the_same_numbers(formula, options, from_file, tmp_path, monkeypatch):
-    assert_reproduces(prepared(tmp_path, from_file, formula, options), tmp_path, monkeypatch)
+def test_the_python_listing_finds_the_same_numbers(formula, options, from_file, tmp_path):
+    assert_reproduces(prepared(tmp_path, from_file, formula, options), tmp_path)
 
 
-def test_a_stored_level_order_and_a_dot_are_followed(tmp_path, monkeypatch):
+def test_a_stored_level_order_and_a_dot_are_followed(tmp_path):
     frame = simulated()[["y", "x", "k", "g"]]
     frame["k"] = pd.Categorical(frame["k"].astype(str), ["8", "4", "6"])
     frame["g"] = pd.Categorical(frame["g"].replace("a", "NA"), ["c", "NA", "b"])
     study = study_of(frame, "y ~ .")
-    write_rows(tmp_path, study)
-    assert_reproduces(study, tmp_path, monkeypatch)
+    assert_reproduces(study, tmp_path)
     assert "lm(y ~ x + k + g, data = data)" in r_code(study)
     assert """levels = c("'8", "'4", "'6"), labels = c("8", "4", "6")""" in r_code(study)
 
@@ -193,10 +177,10 @@ def test_a_file_that_needs_cleaning_is_not_read_or_overwritten(tmp_path):
     assert '"used-rows.csv"' in python_code(study)
 
 
-def test_a_wide_model_keeps_to_the_page(tmp_path, monkeypatch):
+def test_a_wide_model_keeps_to_the_page(tmp_path):
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(150, 81)).round(3)).add_prefix("x")
     frame.to_csv(tmp_path / "wide.tsv", sep="\t", index=False)
     study = study_of(tmp_path / "wide.tsv", "x0 ~ .")
     assert not reads_augmented(study)
     assert max(map(len, (r_code(study) + python_code(study)).splitlines())) <= 88
-    assert_reproduces(study, tmp_path, monkeypatch)
+    assert_reproduces(study, tmp_path)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regreport import limits
-from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names, number_text
+from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names
 from regreport.errors import listing
 from regreport.formula.functions import ARITHMETIC, COMPARE, ELEMENTWISE, SUMMARIES, arguments, items
 from regreport.formula.polynomials import OrthogonalPolynomials
@@ -47,7 +47,7 @@ class Evaluator:
         if node.kind == "string":
             return Column("", "text", np.asarray(0.0), (node.head,))
         if node.kind == "constant":
-            return _number(np.pi) if node.head == "pi" else _logical(node.head == "TRUE")
+            return _number(np.pi) if node.head == "pi" else _logical(node.head in ("TRUE", "T"))
         if node.head == "(":
             return self.value(node.args[0])
         if node.is_operator:
@@ -253,7 +253,9 @@ class Evaluator:
         return replace(factor, values=recoded(factor.values, np.argsort(order)), levels=levels)
 
     def word(self, node: Node) -> str:
-        return node.head if node.kind in ("string", "constant") else number_text(self.constant(node))
+        if node.kind == "string":
+            return node.head
+        return self.value(node).text(self.constant(node))
 
     def words(self, node: Node) -> list[str]:
         return list(map(self.word, items(node)))

@@ -27,7 +27,7 @@ _WORD_OPERATORS = {"and": "&", "or": "|"}
 _BINDING = {"~": 1, "|": 2, "&": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, "%%": 8, "%/%": 8, ":": 9, "^": 11}
 _BINDING |= dict.fromkeys(COMPARISONS, 5)
 _PREFIX_BINDING = {"!": 4, "+": 10, "-": 10}
-_CONSTANTS = {"TRUE": "TRUE", "FALSE": "FALSE", "True": "TRUE", "False": "FALSE", "T": "TRUE", "F": "FALSE", "pi": "pi"}
+_CONSTANTS = {"TRUE": "TRUE", "FALSE": "FALSE", "True": "TRUE", "False": "FALSE", "T": "T", "F": "F", "pi": "pi"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How the variation divides: the model as a whole, and term by term."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,14 +60,29 @@ def type_two(model: Model) -> dict[int, FTest]:
         own = model.term_columns[term]
         above = [j for i in interactions if terms[term].parts < terms[i].parts for j in model.term_columns[i]]
         if regular:
-            directions = np.linalg.qr(fit.r_inverse[[*above, *own]].T)[0][:, len(above) :]
+            both = np.linalg.qr(fit.r_inverse[[*above, *own]].T)[0]
+            higher, directions = both[:, : len(above)], both[:, len(above) :]
         else:
             # A wholly aliased term is out of the model, so it takes nothing from the others.
             others = [j for i in model.live_terms if i != term for j in model.term_columns[i] if j not in above]
-            directions = _beyond(np.column_stack([_constant(model), fit.r[:, others]]), fit.r[:, own])
+            base = np.column_stack([_constant(model), fit.r[:, others]])
+            directions = _beyond(base, fit.r[:, own])
+            higher = _beyond(np.column_stack([base, directions]), fit.r[:, above]) if above else base[:, :0]
         if directions.size:
-            tests[term] = model.test(directions)
+            tests[term] = _test_apart_from(model, directions, higher)
     return tests
+
+
+def _test_apart_from(model: Model, directions: Array, higher: Array) -> FTest:
+    """As in car, a term's test is uncorrelated with those of its interactions, by the errors in use."""
+    test = model.test(directions)
+    if model.classical or not higher.size or np.isnan(test.f):
+        return test
+    if np.isnan(model.test(higher).f):
+        return replace(test, f=np.nan, p_value=np.nan)
+    spread = higher.T @ model.covariance.matrix
+    apart = directions - higher @ np.linalg.solve(spread @ higher, spread @ directions)
+    return replace(model.test(np.linalg.qr(apart)[0]), sum_sq=test.sum_sq)
 
 
 def _constant(model: Model) -> Array:
