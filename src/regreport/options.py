@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from regreport.errors import RegreportError, closest, listing
@@ -11,7 +12,14 @@ from regreport.errors import RegreportError, closest, listing
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
 PAPERS = ("letter", "a4")
+TEMPLATE_NAMES = ("report", "diagnostics", "handout", "worksheet")
+QUESTION_NAMES: tuple[str, ...] = ("describe", "equation", "slope", "intercept", "r_squared", "sigma", "predict")
+QUESTION_NAMES += ("residual", "extrapolation", "interval", "test", "conditions", "causation")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
+# What changes a document and leaves the analysis as it is.
+DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", "versions", "roster", "sample_size", "seed")
+READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format")
+HEADING_OPTIONS = ("title", "author", "course")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 
 
@@ -83,6 +91,11 @@ class Options:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def user_path(given: "str | os.PathLike[str]") -> Path:
+    """With ~ for the home folder, which Windows' shells leave as it is."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111  Path.expanduser raises on Excel's "~$book.xlsx".
 
 
 def _text(name: str, value: Any) -> str:

@@ -27,6 +27,7 @@ def scale_of(plot: Plot, side: str, length: float) -> Scale:
         count = len(axis.categories)
         every = 1 if side == "x" else int(np.ceil(count * 8 / length))
         ticks = [(float(i), name) for i, name in enumerate(axis.categories) if i % every == 0]
+        ticks = ticks if axis.ticks else []
         return Scale(-0.55, count - 0.45, ticks) if side == "x" else Scale(count - 0.45, -0.55, ticks)
     low, high = _extent(plot, side)
     low, high = (found if given is None else given for found, given in zip((low, high), axis.limits, strict=True))

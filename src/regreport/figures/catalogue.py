@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from regreport.figures import conditions, fitted, groups, several, unusual
+from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
 from regreport.figures.plot import Figure
 from regreport.wording.voice import Voice
 
@@ -18,4 +18,14 @@ FIGURES: dict[str, Callable[[Voice], Figure]] = {
     "remedy": conditions.remedy_figure,
     "leverage": unusual.leverage_figure,
     "refit": unusual.refit_figure,
+    "diagnostics": overview.diagnostics_figure,
+    "segments": teaching.segments_figure,
+    "sums_of_squares": teaching.sums_figure,
+    "three_lines": teaching.lines_figure,
+    "t_curve": teaching.t_figure,
+    "f_curve": teaching.f_figure,
+    "extrapolation": teaching.reach_figure,
+    "lineup": teaching.lineup_figure,
+    "data": unanswered.data_figure,
+    "residual_plots": unanswered.residual_plots,
 }

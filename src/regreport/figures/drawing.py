@@ -151,8 +151,12 @@ class _Drawing:
 
     def text(self, x: float, y: float, text: str, size: float, align: str, colour: str = INK, turn: float = 0) -> None:
         self.lacking |= typeface.lacking(text)
-        style = {"fontproperties": typeface.font_for(text, size), "rotation": turn, "rotation_mode": "anchor"}
-        self.add(Text(x, y, text, colour, "baseline", align, parse_math=False, **style), clipped=False)  # type: ignore[arg-type]
+        style: dict[str, Any] = {
+            "fontproperties": typeface.font_for(text, size),
+            "rotation": turn,
+            "rotation_mode": "anchor",
+        }
+        self.add(Text(x, y, text, color=colour, ha=align, parse_math=False, **style), clipped=False)
 
     def draw_axes(self, y_texts: list[str], width: float, height: float) -> None:
         box, plot = self.box, self.plot

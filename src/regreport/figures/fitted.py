@@ -18,7 +18,7 @@ MOST_SERIES = 6
 MOST_PANELS = 9
 
 
-def main_figure(voice: Voice) -> Figure:
+def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
     """The one picture that suits the model."""
     study = voice.study
     live = study.predictors.live
@@ -29,7 +29,7 @@ def main_figure(voice: Voice) -> Figure:
     if len(live) == 1 and factors:
         return box_plots(voice, factors[0])
     if len(live) == 1:
-        return _curve_figure(voice, numeric[0])
+        return _curve_figure(voice, numeric[0], with_new_cases)
     if (
         len(live) == 2
         and len(factors) == 2
@@ -83,7 +83,7 @@ def _with_data(model_layers: list[Layer], x: Array, y: Array) -> list[Layer]:
     return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
 
 
-def curve_plot(voice: Voice, predictor: Predictor, *, with_new_cases: bool = True) -> Plot:
+def curve_plot(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Plot:
     """One numeric predictor, in the original units."""
     study, x, y = voice.study, voice.name(predictor), observed(voice)
     cases = study.predictions if with_new_cases and predictor.node.kind == "name" else None
@@ -111,9 +111,9 @@ def _trend(voice: Voice) -> int | None:
     return int(np.sign(study.readings[0].differences[0].estimate.value)) if plain else None
 
 
-def _curve_figure(voice: Voice, predictor: Predictor) -> Figure:
+def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Figure:
     study, say = voice.study, voice.say.figures
-    plot = curve_plot(voice, predictor)
+    plot = curve_plot(voice, predictor, with_new_cases)
     bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
     held = bool(study.predictors.held(predictor))
     if not study.simple or not (study.scale.undo or predictor.shape != "linear"):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import Literal
 
 import numpy as np
@@ -143,9 +143,7 @@ def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator
     variable = predictor.variables[0]
     if predictor.shape == "factor":
         yield from (("level", low, float(level)) for level in predictor.distinct[1:])
-    elif low == high:  # Without an intercept, a constant has a coefficient.
-        yield "between", low, high
-    elif len(predictor.distinct) == 2 and high - low == 1:
+    elif low == high or (len(predictor.distinct) == 2 and high - low == 1):
         yield "between", low, high
     elif predictor.shape == "linear":
         standardizes = variable.is_call("scale") and len(variable.args) == 1 and variable.args[0].kind == "name"
@@ -166,7 +164,7 @@ def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator
         elif many or len(predictor.variables) == 1:
             yield "between", values[0], values[-1]
         else:
-            yield from (("between", *pair) for pair in zip(values, values[1:], strict=False))
+            yield from (("between", *pair) for pair in pairwise(values))
 
 
 def _on_transformed_scale(

@@ -18,7 +18,7 @@ BULK_BYTES = 400_000  # From here on, pyarrow saves more time than its import ta
 
 
 def read_delimited(raw: bytes, options: Options, wanted: Sequence[str]) -> Contents:
-    data, notes = _as_utf8(raw, options.encoding)
+    data, notes = as_utf8(raw, options.encoding)
     _refuse_other_content(data[:4096])
     declared = re.match(rb'(?i)"?sep=([^"\r\n\x80-\xff])"?[,;]*(?=[\r\n])', data)
     if declared:
@@ -64,7 +64,7 @@ def _is_standard(data: bytes, delimiter: str) -> bool:
     return delimiter in ",;\t|" and b'"' not in start and not re.search(rb"[\r\n%s] " % mark, b"\n" + start)
 
 
-def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
+def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     if encoding:
         try:
             return raw.decode(encoding).removeprefix("\ufeff").encode(), []

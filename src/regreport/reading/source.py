@@ -15,6 +15,7 @@ from typing import Any
 
 from regreport import limits
 from regreport.errors import RegreportError, closest
+from regreport.options import user_path
 
 _BLOCK = 1 << 24
 _PACKINGS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY&SY", "lzma": rb"\xfd7zXZ\x00"}
@@ -38,7 +39,7 @@ def load(given: Any) -> tuple[bytes, Source]:
         if sys.stdin is None or sys.stdin.isatty():
             raise RegreportError("'-' reads the data from a pipe, but nothing is piped in. Give the file's name.")
         return read_within_limit(sys.stdin.buffer), Source()
-    path = Path(os.path.expanduser(given))  # noqa: PTH111  Path.expanduser raises on Excel's "~$book.xlsx".
+    path = user_path(given)
     try:
         if path.is_dir():
             raise RegreportError(f"'{given}' is a folder. Give the name of a data file in it.")

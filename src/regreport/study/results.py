@@ -1,6 +1,6 @@
 """Everything found about one model. What can be refused is done at once; the rest when it is first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -22,6 +22,7 @@ from regreport.model.sample import Dropped, complete_rows
 from regreport.options import Options
 from regreport.reading import Note, Table
 from regreport.study.comparison import Comparison, compare_models
+from regreport.study.examples import Examples, choose_examples
 from regreport.study.inputs import Inputs, gather_inputs
 from regreport.study.new_cases import predict_cases
 from regreport.study.remedies import Remedy, find_remedy
@@ -119,6 +120,19 @@ class Study:
     @cached_property
     def diagnosis(self) -> Diagnosis:
         return diagnose(self.model)
+
+    @cached_property
+    def examples(self) -> Examples:
+        focus = self.single_test.column if self.single_test else None
+        row = self.explained[0] if self.explained else None
+        return choose_examples(self.predictors, focus, row, self.predictions, self.options.seed)
+
+    def with_options(self, options: Options) -> "Study":
+        """The same results for another document. Only options that leave the fit alone may differ."""
+        changed = replace(self, inputs=replace(self.inputs, options=options))
+        found = {name: value for name, value in vars(self).copy().items() if name != "examples"}
+        vars(changed).update(found | vars(changed))
+        return changed
 
     @cached_property
     def remedy(self) -> Remedy | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from regreport.columns import typeable
 from regreport.formula import Formula, Node
-from regreport.options import PATH_OPTIONS, Options, flag
+from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, Options, flag
 from regreport.study.results import Study
 
 # What one of the shells would act on even inside double quotes.
@@ -76,12 +76,11 @@ def remedy_arguments(study: Study) -> list[str] | None:
         return None
     options, defaults = pasteable_options(study), Options()
     about_the_old_model = ("alternative", "predict", "predict_from", "explain_rows")
-    about_the_document = ("template", "template_dir", "questions", "versions", "roster", "sample_size", "seed")
     return arguments_of(
         replace(
             options,
             formula=(remedy.formula.source if remedy.formula else options.formula[0],),
             se=remedy.se or options.se,
-            **{name: getattr(defaults, name) for name in (*about_the_old_model, *about_the_document)},
+            **{name: getattr(defaults, name) for name in (*about_the_old_model, *DOCUMENT_OPTIONS)},
         )
     )

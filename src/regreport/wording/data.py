@@ -1,5 +1,11 @@
 """The account of the rows, and of every decision made in reading them."""
 
+import platform
+
+import numpy as np
+import scipy
+
+from regreport.version import __version__
 from regreport.wording.voice import Voice
 
 
@@ -30,3 +36,8 @@ def row_sentences(voice: Voice) -> list[str]:
 
 def reading_sentences(voice: Voice) -> list[str]:
     return [getattr(voice.say.reading, note.kind)(**note.facts) for note in voice.study.notes]
+
+
+def provenance(voice: Voice) -> str:
+    versions = {"Python": platform.python_version(), "NumPy": np.__version__, "SciPy": scipy.__version__}
+    return voice.say.data.provenance(__version__, versions, voice.study.table.checksum())

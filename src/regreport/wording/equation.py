@@ -1,12 +1,14 @@
 """The fitted equation, with enough digits that it gives the predictions printed beside it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from regreport.columns import Array
 from regreport.model.design import ModelColumn
+from regreport.model.prediction import Predictions
 from regreport.wording import numbers
+from regreport.wording.predictions import MOST_TOLD, prediction_decimals, residual_decimals
 from regreport.wording.voice import Voice
 
 MOST_TERMS = 12
@@ -14,20 +16,9 @@ MOST_TERMS = 12
 
 @dataclass(frozen=True)
 class Equation:
-    decimals: int  # Of a prediction.
-    coefficients: dict[int, str]  # As printed, by column, without the aliased ones.
     population: str
     legend: str
     fitted: str
-
-
-def prediction_decimals(voice: Voice) -> int:
-    """Three digits of the response, and two of its spread about the predictions."""
-    model = voice.model
-    y = model.design.response
-    spread = float(np.std(y)) if model.fit.exact else float(np.std(model.fit.residuals))
-    usual = numbers.decimals_for(float(np.mean(np.abs(y))))
-    return max(usual, min(numbers.decimals_for(spread, 2), usual + 9))
 
 
 def column_name(voice: Voice, column: ModelColumn) -> str:
@@ -46,60 +37,52 @@ def column_name(voice: Voice, column: ModelColumn) -> str:
     return " × ".join(parts)
 
 
-def write_equation(voice: Voice) -> Equation:
-    model, say = voice.model, voice.say.model
-    decimals = prediction_decimals(voice)
-    printed = _printed_coefficients(voice, decimals)
-    shown = list(printed)[:MOST_TERMS]
-    columns = model.design.columns
-    first = 0 if model.formula.intercept else 1
-    numbered = [(first + i, column_name(voice, columns[j])) for i, j in enumerate(shown)]
+def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) -> Equation:
+    model, study, say = voice.model, voice.study, voice.say.model
+    printed = coefficients or printed_coefficients(voice, study.explained, study.predictions)
+    names = {j: column_name(voice, model.design.columns[j]) for j in list(printed)[:MOST_TERMS]}
+    numbered = list(enumerate(names.values(), 0 if model.formula.intercept else 1))
     offsets = [voice.vocabulary.variable(node.args[0]) for node in model.formula.offsets]
-    more, single = len(printed) - len(shown), len(printed) - model.formula.intercept == 1
-    terms = [(printed[j], name) for j, (_, name) in zip(shown, numbered, strict=True)]
+    more, single = len(printed) - len(names), len(printed) - model.formula.intercept == 1
     indicators = any(model.design.value(node).is_factor for node in model.formula.variables)
     return Equation(
-        decimals,
-        printed,
         say.population([i for i, _ in numbered], more, single, offsets),
         say.legend([(i, name) for i, name in numbered if i], single, indicators),
-        say.fitted(terms, more, offsets),
+        say.fitted([(printed[j], name) for j, name in names.items()], more, offsets),
     )
 
 
-def _printed_coefficients(voice: Voice, decimals: int) -> dict[int, str]:
+def printed_coefficients(
+    voice: Voice, positions: Sequence[int], cases: Predictions | None, digits: int = 3
+) -> dict[int, str]:
+    """By column, without the aliased ones. They give the printed predictions for these rows and new cases."""
     model = voice.model
-    fit, kept = model.fit, model.fit.kept
-    coefficients = fit.coefficients[kept]
+    fit, kept, weights = model.fit, model.fit.kept, model.sample.weights
+    rows = list(model.design.take(np.array(positions, dtype=np.intp)).matrix())
+    targets = [(model.fitted[at], residual_decimals(voice, at)) for at in positions]
+    for i in range(min(len(cases), MOST_TOLD)) if cases else ():
+        assert cases
+        rows.append(cases.rows[i])
+        targets.append((cases.mean.value[i], prediction_decimals(voice, cases, i)))
+
     # Rounding a coefficient may move a typical prediction by a fraction of its last digit.
-    typical = np.hypot(fit.centres, np.linalg.norm(fit.r, axis=0) / np.sqrt(_total_weight(voice)))[kept]
+    typical = np.hypot(
+        fit.centres, np.linalg.norm(fit.r, axis=0) / np.sqrt(fit.n if weights is None else weights.sum())
+    )
+    coefficients = fit.coefficients[kept]
     places = [
-        max(numbers.decimals_for(b), decimals + round(np.log10(size)))
-        for b, size in zip(coefficients, typical, strict=True)
+        max(numbers.decimals_for(b, digits), voice.decimals + digits - 3 + round(np.log10(size)))
+        for b, size in zip(coefficients, typical[kept], strict=True)
     ]
-    rows, exact = _printed_cases(voice)
     for extra in range(6):
         texts = [
             numbers.fixed(b, min(place + extra, numbers.decimals_for(b, 15)) if b else 0)
             for b, place in zip(coefficients, places, strict=True)
         ]
-        errors = rows[:, kept] @ (np.array([numbers.parsed(text) for text in texts]) - coefficients)
-        if np.array_equal(np.round(exact + errors, max(decimals, 0)), np.round(exact, max(decimals, 0))):
+        errors = np.array([numbers.parsed(text) for text in texts]) - coefficients
+        if all(
+            numbers.fixed(value + row[kept] @ errors, decimals) == numbers.fixed(value, decimals)
+            for row, (value, decimals) in zip(rows, targets, strict=True)
+        ):
             break
     return dict(zip(map(int, kept), texts, strict=True))
-
-
-def _total_weight(voice: Voice) -> float:
-    weights = voice.model.sample.weights
-    return voice.model.fit.n if weights is None else float(weights.sum())
-
-
-def _printed_cases(voice: Voice) -> tuple[Array, Array]:
-    """The design rows and predictions of the cases that the report puts into words."""
-    study, design = voice.study, voice.model.design
-    explained = np.array(study.explained, dtype=np.intp)
-    rows, values = [design.take(explained).matrix()], [voice.model.fitted[explained]]
-    if study.predictions:
-        rows.append(study.predictions.rows[:20])
-        values.append(study.predictions.mean.value[:20])
-    return np.concatenate(rows), np.concatenate(values)

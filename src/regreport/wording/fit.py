@@ -3,6 +3,7 @@
 import math
 
 from regreport.findings.evidence import correlation_strength
+from regreport.model.anova import Goodness
 from regreport.wording import numbers
 from regreport.wording.voice import Voice
 
@@ -44,17 +45,20 @@ def correlation_sentence(voice: Voice) -> str:
     return voice.say.fit.correlation(voice.x, r, correlation_strength(r), r > 0, bool(voice.options.weights))
 
 
+def sums_decimals(good: Goodness) -> int:
+    """Enough that the three sums of squares add up as printed."""
+    parts = (good.test.sum_sq, good.sse)
+    least = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in parts if v), 0)
+    for decimals in range(least, least + 4):
+        total, model, error = (numbers.parsed(numbers.fixed(value, decimals)) for value in (good.sst, *parts))
+        if math.isclose(total, model + error, rel_tol=1e-14):
+            break
+    return decimals
+
+
 def sums_sentence(voice: Voice) -> str:
     good = voice.study.goodness
     if not good.test.df:
         return ""
-    decimals = max(
-        numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in (good.test.sum_sq, good.sse) if v), 0
-    )
-    # The three must add up as printed.
-    for places in range(decimals, decimals + 4):
-        texts = [numbers.fixed(value, places) for value in (good.sst, good.test.sum_sq, good.sse)]
-        total, model, error = map(numbers.parsed, texts)
-        if math.isclose(total, model + error, rel_tol=1e-14):
-            break
+    texts = [numbers.fixed(value, sums_decimals(good)) for value in (good.sst, good.test.sum_sq, good.sse)]
     return voice.say.fit.sums(*texts, good.centred)

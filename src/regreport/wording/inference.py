@@ -4,6 +4,7 @@ import numpy as np
 
 from regreport.model.groups import Groups
 from regreport.wording import numbers
+from regreport.wording.equation import column_name
 from regreport.wording.voice import TestWords, Voice
 
 MOST_PAIRS_NAMED = 10
@@ -99,3 +100,19 @@ def welch_sentence(voice: Voice) -> str:
         return ""
     welch, usual = voice.f_words(study.groups.welch), overall_test_words(voice)
     return voice.say.inference.welch(welch, welch.rejects == usual.rejects) if welch and usual else ""
+
+
+def coefficient_interval_sentence(voice: Voice, column: int) -> str:
+    b = voice.model.coefficients[column]
+    _, low, high = numbers.with_interval(b.value, b.low, b.high)
+    name = column_name(voice, voice.model.design.columns[column])
+    return interval_sentence(voice) or voice.say.inference.coefficient_interval(name, low, high)
+
+
+def coefficient_test_sentence(voice: Voice, column: int) -> str:
+    if voice.study.kind in ("simple", "mean"):
+        return " ".join(test_sentences(voice))
+    b, single = voice.model.coefficients[column], voice.study.single_test
+    test = voice.t_words(b.statistic, single.p_value if single else b.p_value)
+    name = column_name(voice, voice.model.design.columns[column])
+    return voice.say.inference.coefficient_test(name, test, voice.options.alternative, voice.study.kind == "general")

@@ -1,13 +1,18 @@
 """All that a document can say about a study. Every format, and the JSON, takes its sentences from here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from regreport.wording import commands, data, fit, inference, predictions, summary, terms
+from regreport.wording import commands, data, fit, inference, listings, predictions, summary, terms
 from regreport.wording.checks import CheckWords, describe_checks
 from regreport.wording.comparison import comparison_sentences
 from regreport.wording.equation import Equation, write_equation
 from regreport.wording.voice import Voice
+
+if TYPE_CHECKING:
+    from regreport.wording.questions import Asked, Examiner
+    from regreport.wording.steps import Steps
 
 
 def joined(sentences: Iterable[str]) -> str:
@@ -32,6 +37,23 @@ class Narrative:
         return describe_checks(
             study.diagnosis, study.remedy, study.model, voice.say, voice.vocabulary, voice.row_name, study.options.alpha
         )
+
+    @property
+    def checks(self) -> dict[str, Any]:
+        """Those that apply to the model, in the order of the card."""
+        several = len(self._study.predictors.live) > 1
+        absent = {"collinearity": not several, "linearity": self._study.kind in ("mean", "groups")}
+        return {name: check for name, check in self.diagnostics.checks.items() if not absent.get(name)}
+
+    @property
+    def has_problem(self) -> bool:
+        return self._study.diagnosis.main_concern is not None
+
+    @cached_property
+    def variables(self) -> str:
+        """What the formula's names stand for, where they have labels."""
+        named = [(name, self._voice.vocabulary.column(name)) for name in self._study.model.formula.columns]
+        return self._voice.say.data.variables([(name, x) for name, x in named if x.label != name][:8])
 
     def warning(self, about: str) -> str:
         """What a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""
@@ -127,14 +149,14 @@ class Narrative:
         if found is None:
             return []
         told = range(len(found) if len(found) <= predictions.MOST_TOLD else 1)
-        paragraphs = [joined(predictions.prediction_sentences(voice, found, i, self.equation.decimals)) for i in told]
+        paragraphs = [joined(predictions.prediction_sentences(voice, found, i)) for i in told]
         if len(told) < len(found):
             paragraphs.append(voice.say.predictions.many(len(found), int(found.extrapolation.sum())))
         return list(filter(None, [*paragraphs, predictions.no_interval_sentence(voice, found)]))
 
     @cached_property
     def explained_rows(self) -> list[str]:
-        return [predictions.row_sentence(self._voice, at, self.equation.decimals) for at in self._study.explained]
+        return [predictions.row_sentence(self._voice, at) for at in self._study.explained]
 
     @cached_property
     def comparison(self) -> str:
@@ -154,6 +176,38 @@ class Narrative:
         arguments = commands.remedy_arguments(self._study)
         return commands.command_line(self._file_name, arguments) if arguments else ""
 
+    @cached_property
+    def r_code(self) -> str:
+        return listings.r_code(self._study)
+
+    @cached_property
+    def python_code(self) -> str:
+        return listings.python_code(self._study)
+
+    @cached_property
+    def code_source(self) -> str:
+        return self._voice.say.data.code_source(listings.reads_augmented(self._study))
+
+    @cached_property
+    def provenance(self) -> str:
+        return data.provenance(self._voice)
+
+    @cached_property
+    def steps(self) -> "Steps":
+        from regreport.wording.steps import Steps
+
+        return Steps(self._voice)
+
+    def questions(self, names: Sequence[str] = ()) -> "list[Asked]":
+        """Those that suit the model: all of them, or these in this order."""
+        return self._examiner.ask(names)
+
+    @cached_property
+    def _examiner(self) -> "Examiner":
+        from regreport.wording.questions import Examiner
+
+        return Examiner(self._voice, self)
+
     @property
     def _file_name(self) -> str:
         return self._study.table.source.name or "data.csv"
@@ -165,7 +219,7 @@ def sentence_list(narrative: Narrative) -> list[tuple[str, str]]:
     found += [("slope", text) for text in narrative.slopes]
     for about in ("sigma", "r_squared", "correlation", "test", "interval", "standard_errors", "welch", "pairs"):
         found.append((about, getattr(narrative, about)))
-    found += [(name, joined([check.seen, check.advice])) for name, check in narrative.diagnostics.checks.items()]
+    found += [(name, joined([check.seen, check.advice])) for name, check in narrative.checks.items()]
     lists = {
         "warning": narrative.diagnostics.undermined.values(),
         "remedy": [narrative.diagnostics.remedy],

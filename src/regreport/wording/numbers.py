@@ -34,12 +34,22 @@ def number(value: float, digits: int = 3) -> str:
     return fixed(value, decimals_for(value, digits))
 
 
+def at_least(value: float, decimals: int) -> str:
+    """With these decimals, or more where a small value would show as zero."""
+    return fixed(value, max(decimals, decimals_for(value, 1)) if value else decimals)
+
+
+def shortest(value: float, decimals: int) -> str:
+    """With these decimals at most: no trailing zeros, and no false zero."""
+    least = decimals_for(value, 1)
+    while decimals > least and math.isclose(round(value, decimals - 1), round(value, decimals), rel_tol=1e-15):
+        decimals -= 1
+    return fixed(value, max(decimals, least))
+
+
 def exact(value: float, digits: int = 6) -> str:
     """A value from the data, without trailing zeros. Four digits take no comma, as they may be a year."""
-    decimals = decimals_for(value, digits)
-    while decimals > decimals_for(value, 1) and math.isclose(round(value, decimals - 1), round(value, decimals)):
-        decimals -= 1
-    text = fixed(value, decimals)
+    text = shortest(value, decimals_for(value, digits))
     return text.replace(",", "") if abs(value) < 10_000 else text
 
 
@@ -70,7 +80,7 @@ def alike(values: Iterable[float], digits: int = 3) -> list[str]:
     """A column of one quantity: the largest value sets the decimals, and a small one still never shows as zero."""
     values = list(values)
     decimals = decimals_for(max((abs(v) for v in values if math.isfinite(v)), default=0), digits)
-    return [fixed(v, max(decimals, decimals_for(v, 1)) if v else decimals) for v in values]
+    return [at_least(value, decimals) for value in values]
 
 
 def below_one(value: float, digits: int = 3) -> str:
@@ -107,6 +117,11 @@ def p_statement(p: float, alpha: float = 0.05) -> str:
     """For a sentence: 'p = 0.023' or 'p < 0.001'."""
     text = p_value(p, alpha)
     return f"p\u00a0{text}" if text[0] in "<>" else f"p\u00a0=\u00a0{text}"
+
+
+def operand(text: str) -> str:
+    """A printed number as it stands inside a calculation."""
+    return f"({text})" if text[0] == "−" or "×" in text else text
 
 
 def superscript(value: int) -> str:

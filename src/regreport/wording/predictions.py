@@ -24,18 +24,22 @@ def original_texts(voice: Voice, predictions: Predictions, i: int) -> list[str]:
     return [numbers.fixed(v, max(decimals, numbers.decimals_for(v, 2)) if v else decimals) for v in map(float, values)]
 
 
-def prediction_texts(predictions: Predictions, i: int, decimals: int) -> list[str]:
+def prediction_decimals(voice: Voice, predictions: Predictions, i: int) -> int:
     mean = predictions.mean[i]
-    if mean.high > mean.low:
-        decimals = max(decimals, numbers.decimals_for(mean.high - mean.low, 1))
+    shown = (value for value in (mean.value, mean.high - mean.low) if abs(value) > 0)
+    return max([voice.decimals, *(numbers.decimals_for(value, 1) for value in shown)])
+
+
+def prediction_texts(voice: Voice, predictions: Predictions, i: int) -> list[str]:
+    mean, decimals = predictions.mean[i], prediction_decimals(voice, predictions, i)
     values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
-    return [numbers.fixed(v, max(decimals, numbers.decimals_for(v, 1)) if v else decimals) for v in values]
+    return [numbers.at_least(value, decimals) for value in values]
 
 
-def prediction_sentences(voice: Voice, predictions: Predictions, i: int, decimals: int) -> list[str]:
+def prediction_sentences(voice: Voice, predictions: Predictions, i: int) -> list[str]:
     say, mean = voice.say.predictions, predictions.mean[i]
     values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
-    texts = prediction_texts(predictions, i, decimals)
+    texts = prediction_texts(voice, predictions, i)
     fit, low, high, new_low, new_high = (voice.y.estimate(*pair) for pair in zip(values, texts, strict=True))
     sentences = [say.point(settings_of(voice, predictions, i), fit)]
     if np.isfinite(mean.low):
@@ -73,25 +77,30 @@ def no_interval_sentence(voice: Voice, predictions: Predictions) -> str:
     return say.no_interval_weight(voice.options.weights) if model.classical else say.no_interval_robust()
 
 
-def residual_texts(voice: Voice, position: int, decimals: int) -> list[str]:
+def residual_decimals(voice: Voice, position: int) -> int:
+    residual = voice.model.fit.residuals[position]
+    return (
+        max(voice.decimals, min(numbers.decimals_for(residual, 1), voice.decimals + 3)) if residual else voice.decimals
+    )
+
+
+def residual_texts(voice: Voice, position: int) -> list[str]:
     """Observed, predicted and residual, such that the printed subtraction is right."""
-    observed, fitted = float(voice.model.design.response[position]), float(voice.model.fitted[position])
-    if residual := voice.model.fit.residuals[position]:
-        decimals = max(decimals, min(numbers.decimals_for(residual, 1), decimals + 3))
-    texts = [numbers.fixed(value, decimals) for value in (observed, fitted)]
+    model, decimals = voice.model, residual_decimals(voice, position)
+    texts = [numbers.fixed(values[position], decimals) for values in (model.design.response, model.fitted)]
     return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]
 
 
-def row_sentence(voice: Voice, position: int, decimals: int) -> str:
+def row_sentence(voice: Voice, position: int) -> str:
     model, predictors = voice.model, voice.study.predictors.live
-    observed, fitted, residual = residual_texts(voice, position, decimals)
+    observed, fitted, residual = residual_texts(voice, position)
     at = [voice.setting(p, p.column.values[position]) for p in predictors] if len(predictors) <= 4 else []
     return voice.say.predictions.row(
         voice.row_name(position),
         at,
         voice.y.estimate(model.design.response[position], observed),
         voice.y.estimate(model.fitted[position], fitted),
-        f"{observed} − {f'({fitted})' if fitted[0] == '−' else fitted}",
+        f"{observed} − {numbers.operand(fitted)}",
         voice.y.gap(residual),
         int(np.sign(numbers.parsed(residual))),
     )

@@ -10,6 +10,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from regreport.errors import RegreportError, listing, rows_named
+from regreport.options import user_path
 from regreport.resources import TEMPLATES
 from regreport.version import __version__
 from regreport.wording import grammar, numbers
@@ -53,9 +54,9 @@ def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.En
 def override_folders(template_dir: str | None) -> list[Path]:
     if template_dir is None:
         return []
-    if not Path(template_dir).is_dir():
+    if not user_path(template_dir).is_dir():
         raise RegreportError(f"--template-dir needs a folder, and there is none at {template_dir}.")
-    return [Path(template_dir).resolve()]
+    return [user_path(template_dir).resolve()]
 
 
 @contextmanager

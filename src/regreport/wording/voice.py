@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from regreport.findings.evidence import conclusion
 from regreport.model.linear_model import FTest
 from regreport.model.predictors import Predictor
@@ -40,17 +42,25 @@ class Voice:
         self.outcome = self.vocabulary.variable(study.scale.subject)
         self.original = self.vocabulary.column(study.scale.column) if study.scale.column else self.y
         self.folders = override_folders(study.options.template_dir)
-        self.say = Phrasebook(
-            self.folders,
-            cases=self.vocabulary.cases,
-            case=self.vocabulary.case,
-            y=self.y,
-            outcome=self.outcome,
-            logged=bool(study.scale.base),
-            n=study.model.fit.n,
-            level=numbers.exact(100 * study.options.level) + "%",
-            alpha=study.options.alpha,
-        )
+        # What every sentence and outline may use.
+        self.shared = {
+            "cases": self.vocabulary.cases,
+            "case": self.vocabulary.case,
+            "y": self.y,
+            "outcome": self.outcome,
+            "logged": bool(study.scale.base),
+            "n": study.model.fit.n,
+            "level": numbers.exact(100 * study.options.level) + "%",
+            "alpha": study.options.alpha,
+        }
+        self.say = Phrasebook(self.folders, **self.shared)
+
+    @cached_property
+    def decimals(self) -> int:
+        """Of a prediction: three digits of the response, and two of its spread about the predictions."""
+        fit, y = self.model.fit, self.model.design.response
+        usual = numbers.decimals_for(float(np.mean(np.abs(y))))
+        return max(usual, min(numbers.decimals_for(float(np.std(y if fit.exact else fit.residuals)), 2), usual + 9))
 
     @cached_property
     def x(self) -> Variable:

@@ -1,0 +1,1 @@
+"""The command. Nothing here loads NumPy before the arguments are known to be good."""

@@ -1,0 +1,80 @@
+"""The command's options and its help."""
+
+from typing import Any
+
+import click
+
+
+def _option(names: str, metavar: str, text: str, **settings: Any) -> click.Option:
+    if not metavar:
+        return click.Option(names.split(), help=text, is_flag=True, default=None)
+    return click.Option(names.split(), help=text, metavar=metavar, **settings)
+
+
+GROUPS = {
+    "Model": [
+        _option("-f --formula", "F", 'As in R: "y ~ x". Repeat it to compare models.', multiple=True),
+        _option("--level", "0.95", "The level of every interval."),
+        _option("--alpha", "0.05", "The significance level of every test."),
+        _option("--alternative", "SIDE", "two-sided, greater or less, for a single slope."),
+        _option("--explain-rows", "1,2,3", "Explain these rows' fitted values and residuals.", multiple=True),
+        _option("--predict", "CASE", 'Predict a new case: "x=3, g=a". Repeatable.', multiple=True),
+        _option("--predict-from", "FILE", "Predict every case in a table."),
+        _option("--weights", "COLUMN", "Weighted least squares."),
+        _option("--se", "KIND", "Standard errors: classical, or hc0 to hc3."),
+        _option("--cluster", "COLUMN", "Cluster-robust standard errors."),
+        _option("--order", "COLUMN", "The order in which the rows were collected."),
+    ],
+    "Rows": [
+        _option("--where", "EXPR", 'Keep the rows where this holds: "age >= 18".'),
+        _option("--exclude", "3,17", "Leave out these rows.", multiple=True),
+    ],
+    "Words": [
+        _option("--label", "COLUMN=TEXT", "What to call a column. Repeatable.", multiple=True),
+        _option("--unit", "COLUMN=TEXT", "A column's unit. Repeatable.", multiple=True),
+        _option("--cases", "PLURAL", "What the rows are: students, or mouse/mice."),
+        _option("--id", "COLUMN", "Name the rows by this column."),
+        _option("--randomized", "COLUMN", "It was randomly assigned. Repeatable.", multiple=True),
+        _option("--title", "TEXT", "The document's title."),
+        _option("--author", "TEXT", "Your name, for the heading."),
+        _option("--course", "TEXT", "The course, for the heading."),
+    ],
+    "Output": [
+        _option(
+            "-o --output", "FILE", ".html, .pdf, .docx, .md, .json, or .xml for Moodle. Repeatable.", multiple=True
+        ),
+        _option("--template", "NAME", "report, diagnostics, handout, worksheet, or a file."),
+        _option("--template-dir", "DIR", "Your overrides of outlines, sentences and CSS."),
+        _option("--copy-templates", "DIR", "Copy the built-in templates there, to edit."),
+        _option("--augment", "FILE.csv", "Write each row's results."),
+        _option("--figures", "DIR", "Save each plot as a PNG file."),
+        _option("--paper", "SIZE", "letter or a4."),
+        _option("--open", "", "Open the document when it is written."),
+        _option("--quiet", "", "Print no summary."),
+        _option("--config", "FILE.toml", "Read options from a file. The command line wins."),
+    ],
+    "Class": [
+        _option("--questions", "NAMES", "The worksheet's questions: slope,predict,test.", multiple=True),
+        _option("--versions", "N", "Make N versions, each from a different sample."),
+        _option("--roster", "FILE", "Make a version for each name in this file."),
+        _option("--sample-size", "80%", "The share, or the number, of rows in a version."),
+        _option("--seed", "N", "The same seed gives the same versions."),
+    ],
+    "Reading, only where the file is ambiguous": [
+        _option("--sheet", "NAME", "The workbook's sheet."),
+        _option("--delimiter", "CHAR", "What separates the cells."),
+        _option("--decimal", "CHAR", "The decimal mark."),
+        _option("--encoding", "NAME", "The text's encoding, such as cp1250."),
+        _option("--na", "TEXT", "Another mark for a missing value. Repeatable.", multiple=True),
+        _option("--date-format", "FORM", "dmy, mdy, ymd, or a strptime pattern."),
+    ],
+}
+OPTIONS = [option for group in GROUPS.values() for option in group]
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        general = [param for param in self.get_params(ctx) if param not in OPTIONS]
+        for title, params in {**GROUPS, "Other": general}.items():
+            with formatter.section(title):
+                formatter.write_dl(list(filter(None, (param.get_help_record(ctx) for param in params))))

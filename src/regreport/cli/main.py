@@ -1,0 +1,154 @@
+"""The command: arguments in; files, a summary or one message out."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from regreport.cli.arguments import OPTIONS, GroupedCommand
+from regreport.cli.config import read_config
+from regreport.cli.console import StatusLine, show
+from regreport.errors import RegreportError, listing
+from regreport.figures.painter import BackgroundPainter, Painter
+from regreport.options import Options, user_path
+from regreport.publishing.targets import Targets
+from regreport.version import __version__
+
+_ABOUT_THE_RUN = ("output", "augment", "figures", "open", "quiet")
+
+
+@click.command(
+    cls=GroupedCommand,
+    params=list(OPTIONS),
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.argument("data", nargs=-1, metavar="DATA")
+@click.version_option(__version__, prog_name="regreport")
+def command(data: tuple[str, ...], config: str | None, copy_templates: str | None, **typed: Any) -> None:
+    """Fit a linear regression and write it up in plain sentences.
+
+    \b
+      regreport grades.xlsx                                  lists the columns
+      regreport grades.xlsx --formula "score ~ hours"        writes grades-report.html
+      regreport grades.xlsx -f "score ~ hours" -o hw3.pdf    writes a PDF
+
+    DATA is a CSV, Excel, SPSS, Stata, SAS, R or Parquet file, or - for standard input.
+    """
+    if copy_templates:
+        from regreport.publishing.starter import copy_templates as copy
+
+        copy(user_path(copy_templates))
+        show(f"Copied the templates to {copy_templates}. Keep the files that you edit; use --template-dir.", sys.stdout)
+        return
+    given = {name: value for name, value in typed.items() if value is not None and value != ()}
+    stored = read_config(user_path(config)) if config else {}
+    run = {name: given.pop(name, stored.pop(name, None)) for name in _ABOUT_THE_RUN}
+    options = Options().updated(stored, from_config=True).updated(given)
+    source = _one_file(data)
+    if not options.formula:
+        _list_columns(source, options, bool(run["output"]))
+        return
+    outputs = run["output"] or _default_name(source, options.template)
+    also_read: list[Path | int] = [*([user_path(config)] if config else []), *([0] if source == "-" else [])]
+    targets = Targets.of(
+        outputs if isinstance(outputs, tuple | list) else [outputs], run["augment"], run["figures"], *also_read
+    )
+    paths = _write_up(source, options, targets, bool(run["quiet"]))
+    if run["open"]:
+        click.launch(str(next(path for path in paths if path.suffix == targets.outputs[0].suffix).resolve()))
+
+
+def _one_file(data: tuple[str, ...]) -> str:
+    if not data:
+        raise RegreportError('name a data file, as in: regreport data.csv --formula "y ~ x"')
+    if len(data) > 1:
+        raise RegreportError(
+            f"only one data file is expected, but there is also {listing([repr(word) for word in data[1:]])}.\n"
+            'Put quotation marks around anything with spaces, as in: regreport "my data.csv" --formula "y ~ x"'
+        )
+    return data[0]
+
+
+def _default_name(source: str, template: str) -> str:
+    name = Path(source).name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz")
+    return f"{'data' if source == '-' else Path(name).stem}-{Path(template).name.partition('.')[0]}.html"
+
+
+def _list_columns(source: str, options: Options, output_asked: bool) -> None:
+    if output_asked:
+        raise RegreportError('a report needs a formula, such as --formula "y ~ x". To list the columns, leave out -o.')
+    from regreport.reading import read_table
+    from regreport.render.terminal import column_listing
+
+    show(column_listing(read_table(source, options), source, options), sys.stdout)
+
+
+def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> list[Path]:
+    # The second process loads matplotlib while this one loads the rest and fits the model.
+    with (
+        closing(BackgroundPainter() if targets.image_kinds else Painter()) as painter,
+        closing(StatusLine(not quiet)) as status,
+    ):
+        from shutil import get_terminal_size
+
+        from regreport.publishing.publish import publish
+        from regreport.reading import read_table
+        from regreport.render.terminal import summary
+        from regreport.study.inputs import wanted_names
+        from regreport.study.results import run_study
+        from regreport.wording.narrative import Narrative
+        from regreport.wording.templating import blaming_templates_in
+        from regreport.wording.voice import Voice
+
+        status.say("Reading the data")
+        table = read_table(source, options, wanted_names(options))
+        status.say("Fitting the model")
+        voice = Voice(run_study(table, options))
+        status.say("Checking the conditions and writing")
+        gc.freeze()
+        gc.enable()
+        with blaming_templates_in(voice.folders):
+            text = Narrative(voice)
+            done = publish(voice, text, targets, painter, status.count)
+            told = "" if quiet else summary(voice, text, min(get_terminal_size().columns - 1, 100), source)
+    if done.warning:
+        show(f"Warning: {done.warning}", sys.stderr)
+    if not quiet:
+        show(f"{told}\n\nWrote {listing(done.paths, 6)}", sys.stdout)
+    return done.paths
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        # On Windows, click would expand the * and ~ of a formula as file names.
+        return command.main(arguments, "regreport", standalone_mode=False, windows_expand_args=False) or 0
+    except RegreportError as refusal:
+        show(f"Error: {refusal}", sys.stderr)
+    except MemoryError:
+        show("Error: there is not enough memory for this data and model. Use fewer rows or terms.", sys.stderr)
+    except click.ClickException as mistake:
+        mistake.show()
+        return mistake.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        show("Stopped. No file was written.", sys.stderr)
+        return 130
+    return 1
+
+
+def run() -> None:
+    """The process around `main`. Collecting garbage during imports, and tidying up at exit, take a fifth of a run."""
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other core draws the figures.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = main()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)

@@ -1,0 +1,1 @@
+"""A few format-neutral blocks, filled from the outlines."""

@@ -1,0 +1,136 @@
+"""What a document is made of. Every format renders these blocks and decides nothing else."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from regreport.figures.plot import Figure
+from regreport.wording.answers import Choice, Number
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    styles: tuple[str, ...] = ()  # Of strong, em, code, sub and sup.
+    link: str = ""
+
+
+Text = Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: Text
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    role: Literal["body", "byline", "equation", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Items:
+    items: "list[list[Block]]"
+    first: int | None = None  # The first number; None for bullets.
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: Sequence[int] = (0,)  # The others hold numbers.
+    note: str = ""
+    label: str = ""  # "Table 2."
+
+    def overhangs(self) -> list[list[float]]:
+        """For each cell, the room to leave on its right, in digits' widths, so that the decimal points line up."""
+        tails = [[_tail(cell) * (j not in self.text_columns) for j, cell in enumerate(row)] for row in self.rows]
+        longest = [max(column) for column in zip(*tails, strict=True)]
+        return [[most - tail for most, tail in zip(longest, row, strict=True)] for row in tails]
+
+
+def _tail(cell: str) -> float:
+    decimals = re.fullmatch(r"[^.]*\d\.(\d+)", cell)
+    return len(decimals[1]) + 0.5 if decimals else 0
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+    beside: "list[Block]" = field(default_factory=list)  # Next to a small figure, where the format can.
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class CardRow:
+    title: str
+    status: str
+    verdict: str  # The status in words.
+    brief: str
+
+
+@dataclass(frozen=True)
+class Card:
+    header: Sequence[str]
+    rows: list[CardRow]
+
+    def as_table(self) -> Table:
+        return Table("", self.header, [(row.title, row.verdict, row.brief) for row in self.rows], (0, 1, 2))
+
+
+@dataclass(frozen=True)
+class Question:
+    """A student's copy has the prompt and the room; the key has the rest as well."""
+
+    prompt: str
+    lines: int = 0
+    answer: "list[Block]" = field(default_factory=list)
+    numbers: Sequence[Number] = ()
+    choice: Choice | None = None
+    figures: Sequence[str] = ()  # Those that it cannot be answered without.
+    name: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    pass
+
+
+Block = Heading | Paragraph | Items | Table | Picture | Code | Card | Question | PageBreak
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    author: str | None
+    paper: str
+    blocks: list[Block]
+
+
+def paragraph(text: str) -> Paragraph:
+    return Paragraph([Span(text)])
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Every block, with those inside others."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Items):
+            yield from walk([inner for item in block.items for inner in item])
+        elif isinstance(block, Picture | Question):
+            yield from walk(block.beside if isinstance(block, Picture) else block.answer)

@@ -1,0 +1,121 @@
+"""An outline's Markdown becomes blocks. Values are masked on the way in, so that nothing in the data is markup."""
+
+import re
+import string
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from regreport.document.blocks import Block, Code, Heading, Items, Paragraph, Span, Table, plain
+from regreport.errors import RegreportError
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# Unicode sets aside 32 characters for a program's own use, one for each ASCII punctuation mark.
+_MASKS = "".join(map(chr, range(0xFDD0, 0xFDF0)))
+_MASK, _UNMASK = str.maketrans(string.punctuation, _MASKS), str.maketrans(_MASKS, string.punctuation)
+_EQUATION = "== "
+
+
+def masked(value: Any) -> Any:
+    """What an outline's {{ value }} puts into the Markdown. A list becomes paragraphs."""
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, list | tuple):
+        return Markup("".join(f"\n\n{masked(item)}\n\n" for item in value))
+    return Markup(re.sub(r"[ \t\r\n\f\v]+", " ", "" if value is None else str(value)).translate(_MASK))
+
+
+def placeholder(index: int) -> Markup:
+    """Stands in the Markdown for blocks that are already made."""
+    return Markup(f"\n\n@@{index}@@\n\n")
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable(["html_block", "code"])
+
+
+def parse(source: str, ready: Callable[[int], list[Block]]) -> list[Block]:
+    """`ready` gives the blocks that a placeholder stands for."""
+    apart = re.sub(rf"(?m)^{_EQUATION}.*$", lambda line: f"\n{line[0]}\n", source)
+    return _blocks(iter(_parser().parse(apart)), ready)
+
+
+def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> list[Block]:
+    """The blocks up to the token that closes their container."""
+    found: list[Block] = []
+    for token in tokens:
+        if token.nesting < 0:
+            break
+        if token.type in ("heading_open", "paragraph_open"):
+            inline, _ = next(tokens), next(tokens)
+            if index := re.fullmatch(r"@@(\d+)@@", inline.content):
+                found += ready(int(index[1]))
+            elif token.type == "heading_open":
+                found.append(Heading(int(token.tag[1]), _spans(inline)))
+            else:
+                found.append(_paragraph(inline))
+        elif token.type in ("bullet_list_open", "ordered_list_open"):
+            items = []
+            while next(tokens).nesting > 0:
+                items.append(_blocks(tokens, ready))
+            found.append(Items(items, int(token.attrs.get("start", 1)) if token.tag == "ol" else None))
+        elif token.type == "blockquote_open":
+            found += [replace(b, role="note") if isinstance(b, Paragraph) else b for b in _blocks(tokens, ready)]
+        elif token.type == "fence":
+            found.append(Code(token.content.rstrip("\n").translate(_UNMASK), token.info.partition(" ")[0]))
+        elif token.type == "table_open":
+            found.append(_table(tokens))
+    return found
+
+
+def _paragraph(inline: "Token") -> Paragraph:
+    spans = _spans(inline)
+    if not inline.content.startswith(_EQUATION):
+        return Paragraph(spans)
+    return Paragraph([replace(spans[0], text=spans[0].text.removeprefix(_EQUATION)), *spans[1:]], "equation")
+
+
+def _table(tokens: "Iterator[Token]") -> Table:
+    rows: list[list[str]] = []
+    right_aligned = []
+    while (token := next(tokens)).type != "table_close":
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "th_open":
+            right_aligned.append("right" in str(token.attrs.get("style")))
+        elif token.type == "inline":
+            rows[-1].append(plain(_spans(token)))
+    return Table("", rows[0], rows[1:], [j for j, right in enumerate(right_aligned) if not right])
+
+
+def _spans(inline: "Token") -> list[Span]:
+    spans: list[Span] = []
+    styles: list[str] = []
+    link = ""
+    for token in inline.children or ():
+        tag = re.fullmatch(r"<(/?)(su[bp])>", token.content) if token.type == "html_inline" else None
+        if token.type == "image":
+            raise RegreportError("an outline cannot hold a picture of its own. Add it to the Word or Markdown output.")
+        if token.tag == "a":
+            target = str(token.attrs.get("href", ""))
+            link = target if re.match(r"https?://|mailto:", target) else ""
+        elif token.nesting > 0 or (tag and not tag[1]):
+            styles.append(tag[2] if tag else token.tag)
+        elif token.nesting < 0 or tag:
+            styles = styles[:-1]
+        else:
+            text = " " if token.type.endswith("break") else token.content.translate(_UNMASK)
+            span = Span(text, (*styles, "code") if token.type == "code_inline" else tuple(styles), link)
+            if spans and replace(span, text=spans[-1].text) == spans[-1]:
+                span = replace(span, text=spans.pop().text + text)
+            spans += [span] if span.text else []
+    return spans

@@ -1,0 +1,190 @@
+"""Fills an outline: runs its Jinja with the names that docs/templates.md lists, and numbers what it asks for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from regreport.document import markup
+from regreport.document.blocks import (
+    Block,
+    Card,
+    CardRow,
+    Code,
+    Document,
+    Heading,
+    Items,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Question,
+    Span,
+    Table,
+    paragraph,
+    plain,
+)
+from regreport.document.tables import TABLES
+from regreport.errors import RegreportError, closest, listing
+from regreport.figures.catalogue import FIGURES
+from regreport.figures.plot import HALF, Figure
+from regreport.options import TEMPLATE_NAMES, user_path
+from regreport.wording.narrative import Narrative
+from regreport.wording.templating import blaming_templates_in, environment
+from regreport.wording.voice import Voice
+
+MOST_LINES = 40
+
+
+@lru_cache(maxsize=8)
+def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
+    return environment("outlines", list(folders), autoescape=True, finalize=markup.masked)
+
+
+def find_outline(template: str, folders: list[Path]) -> tuple[str, list[Path]]:
+    """The outline's name for Jinja, and the user's folders to look in."""
+    if template in TEMPLATE_NAMES:
+        return f"documents/{template}.md.j2", folders
+    path = user_path(template)
+    if not path.is_file():
+        guess = closest(template, TEMPLATE_NAMES)
+        hint = f"Did you mean '{guess}'?" if guess else f"The built-in ones are {listing(TEMPLATE_NAMES)}."
+        raise RegreportError(f"there is no template or file named '{template}'.\n{hint}")
+    return path.resolve().name, [path.resolve().parent, *folders]
+
+
+class Composer:
+    """Makes the documents for one study. A worksheet and its key share their figures and tables."""
+
+    def __init__(
+        self, voice: Voice, text: Narrative, results: Callable[[], Any], on_figure: Callable[[Figure], None]
+    ) -> None:
+        self.voice, self.text, self.results, self._on_figure = voice, text, results, on_figure
+        self._figures: dict[str, Figure] = {}
+        self._tables: dict[str, Table | None] = {}
+
+    def figure(self, name: str) -> Figure:
+        if name not in self._figures:
+            self._figures[name] = replace(_builder("figure", name, FIGURES)(self.voice), name=name)
+            self._on_figure(self._figures[name])
+        return self._figures[name]
+
+    def table(self, name: str) -> Table | None:
+        if name not in self._tables:
+            self._tables[name] = _builder("table", name, TABLES)(self.voice)
+        return self._tables[name]
+
+    def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:
+        """The document and, if it asks questions, its key."""
+        name, folders = find_outline(template, self.voice.folders)
+        with blaming_templates_in(folders):
+            outline = _environment(tuple(folders)).get_template(name)
+            first = _Filling(self, student, key=False)
+            document = first.fill(outline)
+            return document, _Filling(self, student, key=True).fill(outline) if first.asks_questions else None
+
+
+def _builder(kind: str, name: str, known: Mapping[str, Callable[[Voice], Any]]) -> Callable[[Voice], Any]:
+    if name not in known:
+        raise jinja2.TemplateRuntimeError(f"there is no {kind} named {name!r}; there are {listing(list(known), 40)}")
+    return known[name]
+
+
+class _Filling:
+    """One pass through an outline. Its public methods are the functions that outlines call."""
+
+    def __init__(self, composer: Composer, student: str, key: bool) -> None:
+        self._composer, self._voice, self._student, self._key = composer, composer.voice, student, key
+        self._ready: list[Callable[[], list[Block]]] = []
+        self._counts: Counter[str] = Counter()
+        self.asks_questions = False
+
+    def fill(self, outline: jinja2.Template) -> Document:
+        voice, text = self._voice, self._composer.text
+        functions = (self.byline, self.figure, self.table, self.card, self.code, self.page_break, self.question)
+        source = outline.render(
+            {function.__name__: function for function in (*functions, self.questions)},
+            **voice.shared,
+            text=text,
+            results=self._composer.results,
+            kind=voice.study.kind,
+            formula=voice.model.formula.source.strip(),
+            say=voice.say,
+            symbols=voice.say.symbols,
+            title=voice.options.title or "",
+            key=self._key,
+            student=self._student,
+        )
+        blocks = self._parse(source)
+        title = next((plain(b.text) for b in blocks if isinstance(b, Heading) and b.level == 1), text.title)
+        return Document(title, voice.options.author, voice.options.paper, blocks)
+
+    def _parse(self, source: str) -> list[Block]:
+        return markup.parse(source, lambda index: self._ready[index]() if index < len(self._ready) else [])
+
+    def _place(self, make: Callable[[], list[Block]]) -> Markup:
+        """Blocks are made as the Markdown is parsed, so that their numbers follow the page."""
+        self._ready.append(make)
+        return markup.placeholder(len(self._ready) - 1)
+
+    def _label(self, kind: str) -> str:
+        self._counts[kind] += 1
+        return getattr(self._voice.say.labels, kind)(self._counts[kind])
+
+    def byline(self, *more: str) -> Markup:
+        options = self._voice.options
+        parts = [str(part) for part in (*more, options.author, options.course) if part]
+        return self._place(lambda: [Paragraph([Span(" · ".join(parts))], "byline")] if parts else [])
+
+    def figure(self, name: str, *paragraphs: str | Iterable[str]) -> Markup:
+        """The paragraphs go beside a small figure, after a large one, and stand alone where there is none."""
+        figure = self._composer.figure(name)
+        flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
+        texts: list[Block] = [paragraph(str(text)) for text in flat if text]
+        if not figure.plots:
+            return self._place(lambda: texts) if texts else Markup()
+        if len(figure.plots) == 1 and figure.plots[0].size[0] <= HALF[0]:
+            return self._place(lambda: [Picture(figure, texts, self._label("figure"))])
+        return self._place(lambda: [Picture(figure, [], self._label("figure")), *texts])
+
+    def table(self, name: str) -> Markup:
+        table = self._composer.table(name)
+        return self._place(lambda: [replace(table, label=self._label("table"))]) if table else Markup()
+
+    def card(self) -> Markup:
+        labels = self._voice.say.labels
+        checks = self._composer.text.checks.values()
+        rows = [CardRow(check.title, check.status, labels.verdicts[check.status], check.brief) for check in checks]
+        return self._place(lambda: [Card(labels.card, rows)])
+
+    def code(self, text: str, language: str = "") -> Markup:
+        return self._place(lambda: [Code(str(text), str(language))]) if text else Markup()
+
+    def page_break(self) -> Markup:
+        return self._place(lambda: [PageBreak()])
+
+    def question(self, prompt: str, lines: int = 3, caller: Callable[[], str] = str) -> Markup:
+        """The answer is the body of a call block, which a student's copy never runs."""
+        self.asks_questions = True
+        answer, room = (caller(), 0) if self._key else ("", min(int(lines), MOST_LINES))
+        return self._place(lambda: [Question(str(prompt), room, self._parse(answer), label=self._label("question"))])
+
+    def questions(self, *names: str) -> Markup:
+        """The built-in questions: these, or those of --questions, or all that suit the model."""
+        self.asks_questions = True
+        chosen = self._composer.text.questions(names or self._voice.options.questions)
+        marking = Span(self._voice.say.labels.marking(), ("strong",))
+        made = []
+        for asked in chosen:
+            if not self._key:
+                made.append(Question(asked.prompt, asked.lines))
+                continue
+            answer: list[Block] = [Paragraph([Span(step)], "equation") for step in asked.working]
+            answer += [paragraph(text) for text in asked.answer if text]
+            answer += [Paragraph([marking]), Items([[paragraph(point)] for point in asked.marking])]
+            made.append(Question(asked.prompt, 0, answer, asked.numbers, asked.choice, asked.figures, asked.name))
+        return self._place(lambda: [replace(question, label=self._label("question")) for question in made])

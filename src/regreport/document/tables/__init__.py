@@ -1,0 +1,28 @@
+"""Every table that an outline can ask for, by name. One that does not apply to the model is None."""
+
+from collections.abc import Callable
+
+from regreport.document.blocks import Table
+from regreport.document.tables import checks, estimates, fit, variables
+from regreport.wording.voice import Voice
+
+TABLES: dict[str, Callable[[Voice], Table | None]] = {
+    "variables": variables.numeric_variables,
+    "levels": variables.factor_levels,
+    "bivariate": variables.bivariate,
+    "groups": variables.groups,
+    "coefficients": estimates.coefficients,
+    "output": estimates.output,
+    "differences": estimates.differences,
+    "pairs": estimates.pairs,
+    "predictions": estimates.predictions,
+    "fit": fit.fit_statistics,
+    "residuals": fit.residual_summary,
+    "anova": fit.sequential,
+    "anova_type2": fit.type_two,
+    "comparison": fit.comparison,
+    "tests": checks.residual_tests,
+    "vif": checks.inflation,
+    "unusual": checks.unusual_rows,
+    "refit": checks.refit,
+}

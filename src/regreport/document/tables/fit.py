@@ -1,0 +1,79 @@
+"""Tables of how well a model fits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from regreport.document.blocks import Table
+from regreport.model.descriptives import five_numbers
+from regreport.model.linear_model import FTest
+from regreport.wording import numbers
+from regreport.wording.fit import sums_decimals
+from regreport.wording.voice import Voice
+
+
+def fit_statistics(voice: Voice) -> Table:
+    say, good = voice.say.tables, voice.study.goodness
+    row = [numbers.number(good.sigma), numbers.count(voice.model.fit.df_residual)]
+    row += [numbers.below_one(share) for share in (good.r_squared, good.adj_r_squared)]
+    row += [numbers.at_least(value, 1) for value in (good.log_lik, good.aic, good.bic)]
+    return Table(say.fit(), say.fit_header, [row], ())
+
+
+def residual_summary(voice: Voice) -> Table | None:
+    say, fit = voice.say.tables, voice.model.fit
+    if fit.exact:
+        return None
+    row = numbers.alike(five_numbers(np.sort(fit.weighted_residuals)))
+    return Table(say.residuals(bool(voice.options.weights)), say.residuals_header, [row], ())
+
+
+def _anova(voice: Voice, caption: str, tests: Mapping[int, FTest], *, total: bool) -> Table | None:
+    model, say, good = voice.model, voice.say.tables, voice.study.goodness
+    if not tests:
+        return None
+    decimals = sums_decimals(good)
+
+    def cells(sum_sq: float, df: float) -> list[str]:
+        mean_square = sum_sq / df if df else np.nan
+        places = max(decimals, numbers.decimals_for(mean_square))
+        return [numbers.count(df), numbers.at_least(sum_sq, decimals), numbers.fixed(mean_square, places)]
+
+    rows = []
+    for position, test in tests.items():
+        name = " × ".join(voice.vocabulary.variable(v).label for v in model.formula.terms[position].variables)
+        p_value = numbers.p_value(test.p_value, voice.options.alpha)
+        rows.append([name, *cells(test.sum_sq, test.df), numbers.at_least(test.f, 2), p_value])
+    rows.append([say.residual_source(), *cells(good.sse, model.fit.df_residual), "", ""])
+    if total:
+        rows.append([say.total_source(), *cells(good.sst, good.test.df + model.fit.df_residual)[:2], "", "", ""])
+    return Table(caption, say.anova_header, rows, note="" if model.classical else say.wald_note())
+
+
+def sequential(voice: Voice) -> Table | None:
+    tests = voice.study.sequential
+    return _anova(voice, voice.say.tables.anova(len(tests) > 1), tests, total=True)
+
+
+def type_two(voice: Voice) -> Table | None:
+    study = voice.study
+    tests, in_order = study.type_two, study.sequential
+    same = tests.keys() == in_order.keys() and all(
+        np.isclose(tests[i].sum_sq, in_order[i].sum_sq, atol=0) for i in tests
+    )
+    return None if same else _anova(voice, voice.say.tables.anova_type2(), tests, total=False)
+
+
+def comparison(voice: Voice) -> Table | None:
+    say, found = voice.say.tables, voice.study.comparison
+    if found is None:
+        return None
+    matched = {i for members in found.rivals for i in members}
+    rows = []
+    for i, candidate in enumerate(found.candidates):
+        good = candidate.goodness
+        shared = [numbers.below_one(good.r_squared), numbers.below_one(good.adj_r_squared), numbers.fixed(good.aic, 1)]
+        shared = shared if i in matched else [numbers.UNDEFINED] * 3
+        errors = [numbers.number(value, 4) for value in (good.sigma, candidate.loo_rmse)]
+        rows.append([say.model(i + 1, candidate.model.formula.source), str(candidate.model.fit.rank), *shared, *errors])
+    return Table(say.comparison(found.n), say.comparison_header, rows)

@@ -1,0 +1,85 @@
+"""Tables that describe the data."""
+
+import numpy as np
+
+from regreport.columns import Column
+from regreport.document.blocks import Table
+from regreport.model.design import present_levels
+from regreport.wording import numbers
+from regreport.wording.vocabulary import Variable
+from regreport.wording.voice import Voice
+
+MOST_VARIABLES = 40
+MOST_LEVELS = 12
+
+
+def _described(voice: Voice) -> list[tuple[Variable, Column]]:
+    """The columns in use and, for one predictor, the two variables as the model has them."""
+    model, study = voice.model, voice.study
+    as_factors = {p.subject.text: p for p in study.predictors.all if p.shape == "factor"}
+    found = {}
+    for name in model.formula.columns:
+        x = voice.vocabulary.column(name)
+        found[x.label, name] = (x, model.sample.columns[name])
+    for predictor in as_factors.values():
+        x = voice.name(predictor)
+        found[x.label, predictor.subject.head if predictor.subject.kind == "name" else ""] = (x, predictor.column)
+    for node in (model.formula.response, *(model.formula.variables if study.simple else ())):
+        if node.core.kind != "name":
+            x = voice.vocabulary.variable(node)
+            found[x.label, ""] = (x, Column(x.label, "number", model.design.value(node).values))
+    return list(found.values())
+
+
+def numeric_variables(voice: Voice) -> Table | None:
+    say, rows = voice.say.tables, []
+    numeric = [(x, column) for x, column in _described(voice) if not column.is_factor]
+    ordered_already = {id(p.column.values): p for p in voice.study.predictors.all}
+    for x, column in numeric[:MOST_VARIABLES]:
+        known = ordered_already.get(id(column.values))
+        values = known.ordered if known else np.sort(column.values[~np.isnan(column.values)])
+        mean, sd = float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else np.nan
+        middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
+        decimals = max(numbers.decimals_for(sd), numbers.decimals_for(mean) if abs(mean) > sd or not sd else 0)
+        cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
+        cells += [numbers.shortest(value, decimals) for value in (values[0], middle, values[-1])]
+        rows.append([x.heading, *cells])
+    note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
+    return Table(say.variables(bool(voice.options.weights)), say.variables_header, rows, note=note) if rows else None
+
+
+def factor_levels(voice: Voice) -> Table | None:
+    say, rows = voice.say.tables, []
+    for x, column in _described(voice) if voice.study.groups is None else ():
+        if column.is_factor:
+            factor = present_levels(column)
+            counts = np.bincount(factor.values[factor.values >= 0].astype(np.intp)).tolist()
+            shown = list(zip(factor.levels, counts, strict=True))[:MOST_LEVELS]
+            rows.append([x.label, say.level_counts(shown, len(counts) - len(shown))])
+    return Table(say.levels(), say.levels_header, rows[:MOST_VARIABLES], (0, 1)) if rows else None
+
+
+def bivariate(voice: Voice) -> Table | None:
+    say, simple = voice.say.tables, voice.study.simple
+    if simple is None:
+        return None
+    sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
+    row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]
+    return Table(say.bivariate(voice.x, bool(voice.options.weights)), say.bivariate_header, [row], ())
+
+
+def groups(voice: Voice) -> Table | None:
+    say, found = voice.say.tables, voice.study.groups
+    if found is None:
+        return None
+    means = found.means
+    decimals = max(numbers.shared_decimals(means.value[i], means.low[i], means.high[i]) for i in range(len(found.sds)))
+    decimals = min(decimals, max(numbers.decimals_for(float(np.abs(means.value).max()), 4), voice.decimals))
+    rows = [
+        [level, numbers.count(n), *(numbers.at_least(value, decimals) for value in values)]
+        for level, n, *values in zip(
+            found.factor.column.levels, found.counts, means.value, found.sds, means.low, means.high, strict=True
+        )
+    ]
+    caption = say.groups(voice.name(found.factor), voice.model.classical, bool(voice.options.weights))
+    return Table(caption, [voice.name(found.factor).label, *say.groups_header], rows)

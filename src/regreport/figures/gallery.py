@@ -1,0 +1,29 @@
+"""The images of one study's figures, each drawn once and started as early as possible."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+
+from regreport.figures.painter import Drawn, Painter
+from regreport.figures.plot import Figure
+
+
+class Gallery:
+    def __init__(self, painter: Painter, kinds: Collection[str]) -> None:
+        self._painter, self._kinds = painter, kinds
+        self._ordered: dict[tuple[Figure, str], Callable[[], Drawn]] = {}
+        self.lacking: set[str] = set()  # Characters that no installed font has.
+
+    def order(self, figure: Figure) -> None:
+        for kind in self._kinds:
+            self._ordered[figure, kind] = cache(self._painter.request(figure.plots, kind))
+
+    def images(self, figure: Figure, kind: str) -> list[bytes]:
+        images, lacking = self._ordered[figure, kind]()
+        self.lacking |= lacking
+        return images
+
+    def named_images(self, figure: Figure) -> dict[str, bytes]:
+        """Each plot as a PNG, under a file name."""
+        images = self.images(figure, "png")
+        stem = figure.name.replace("_", "-")
+        return {f"{stem}-{i}.png" if len(images) > 1 else f"{stem}.png": image for i, image in enumerate(images, 1)}

@@ -1,0 +1,23 @@
+"""All the diagnostic plots under one caption."""
+
+from dataclasses import replace
+
+from regreport.figures import conditions, unusual
+from regreport.figures.plot import HALF, Figure
+from regreport.wording.voice import Voice
+
+
+def diagnostics_figure(voice: Voice) -> Figure:
+    makers = (
+        conditions.residual_figure,
+        conditions.spread_figure,
+        conditions.order_figure,
+        conditions.normality_figure,
+        unusual.leverage_figure,
+    )
+    figures = {figure.name: figure.plots for figure in (make(voice) for make in makers) if figure.plots}
+    if "residuals" in figures:  # One residual plot will do: the one that shows a bend best.
+        several = len(voice.study.predictors.live) > 1 and voice.study.diagnosis.curved_in is None
+        figures["residuals"] = [figures["residuals"][-1 if several else 0]]
+    plots = [replace(plot, size=(HALF[0], 1.75)) for some in figures.values() for plot in some]
+    return Figure("diagnostics", plots, voice.say.figures.diagnostics_caption(list(figures)))

@@ -1,0 +1,37 @@
+"""The worksheet's figures. No caption, alt text or mark on them says what they show."""
+
+from dataclasses import replace
+
+from regreport.figures import layers
+from regreport.figures.conditions import qq_plot, residual_plot
+from regreport.figures.fitted import main_figure
+from regreport.figures.plot import WIDE, Figure, Line, Plot
+from regreport.figures.teaching import model_view
+from regreport.wording.voice import Voice
+
+
+def _silent(voice: Voice, plot: Plot) -> Plot:
+    return replace(plot, alt=voice.say.figures.plain_alt(plot.x.label, plot.y.label))
+
+
+def data_figure(voice: Voice) -> Figure:
+    study, live = voice.study, voice.study.predictors.live
+    own_picture = study.kind in ("groups", "mean") or (study.kind == "general" and len(live) <= 2)
+    plots = main_figure(voice, with_new_cases=False).plots if own_picture else []
+    if not plots or not plots[0].y.label:  # The coefficient plot would answer the questions on the slopes.
+        x, across, fit = model_view(voice)
+        shown = [*layers.scatter(x, voice.model.design.response), fit]
+        plots, own_picture = [Plot(across, layers.axis(voice.y), shown, "")], bool(study.simple)
+    plot = replace(_silent(voice, plots[0]), size=(WIDE[0], max(2.7, plots[0].size[1] - 0.6)))
+    return Figure("data", [plot], voice.say.figures.plain_data_caption(not own_picture))
+
+
+def residual_plots(voice: Voice) -> Figure:
+    model = voice.model
+    if model.fit.exact:
+        return Figure("residual_plots")
+    residuals = residual_plot(voice, model, model.formula.variables[0] if voice.study.groups else None)
+    unsmoothed = [layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style == "accent")]
+    plots = [replace(residuals, layers=unsmoothed), qq_plot(voice, voice.study.diagnosis.measures.standardized)]
+    silent = [_silent(voice, plot) for plot in plots]
+    return Figure("residual_plots", silent, voice.say.figures.plain_residuals_caption())

@@ -1,0 +1,1 @@
+"""From a study to files on disk: which files, their contents, and writing them all or none."""

@@ -1,0 +1,78 @@
+"""One study's documents, in each format."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from regreport.document.blocks import Document, Picture, walk
+from regreport.document.outline import Composer
+from regreport.errors import RegreportError
+from regreport.figures.gallery import Gallery
+from regreport.figures.painter import Painter
+from regreport.publishing.targets import tagged
+from regreport.render import html, results
+from regreport.wording.narrative import Narrative
+from regreport.wording.voice import Voice
+
+
+class Edition:
+    def __init__(
+        self, voice: Voice, text: Narrative, painter: Painter, image_kinds: Sequence[str], student: str = ""
+    ) -> None:
+        self.voice, self.text = voice, text
+        self.gallery = Gallery(painter, image_kinds)
+        self.results = cache(lambda: results.results(voice.study, text))
+        composer = Composer(voice, text, self.results, self.gallery.order)
+        self._composed = cache(lambda template: composer.compose(template, student))
+
+    def documents(self) -> tuple[Document, Document | None]:
+        """The document and its key. The first call starts the drawing."""
+        return self._composed(self.voice.options.template)
+
+    def quiz_key(self) -> Document:
+        template = self.voice.options.template
+        _, key = self._composed("worksheet" if template == "report" else template)
+        if key is None:
+            raise RegreportError(
+                f"a Moodle quiz needs questions, and '{template}' asks none. Use --template worksheet."
+            )
+        return key
+
+    def page(self) -> str:
+        return html.page(self.documents()[0], self.gallery, self.voice.folders)
+
+    def files(self, path: Path) -> Iterator[tuple[Path, bytes]]:
+        """The file at `path`, and those that go with it: a key, or a Markdown file's figures."""
+        suffix = path.suffix.lower()
+        if suffix == ".json":
+            yield path, results.json_bytes(self.results())
+            return
+        folder = tagged(path, "figures", suffix="")
+        for document, tag in zip(self.documents(), ("", "key"), strict=True):
+            if document:
+                yield tagged(path, tag), self._rendered(document, suffix, folder.name)
+        if suffix == ".md":
+            yield from self.figure_files(folder)
+
+    def figure_files(self, folder: Path) -> Iterator[tuple[Path, bytes]]:
+        blocks = [block for document in self.documents() if document for block in walk(document.blocks)]
+        for figure in dict.fromkeys(block.figure for block in blocks if isinstance(block, Picture)):
+            for name, image in self.gallery.named_images(figure).items():
+                yield folder / name, image
+
+    def _rendered(self, document: Document, suffix: str, figure_folder: str) -> bytes:
+        # Each format's library is loaded only for it.
+        if suffix == ".docx":
+            from regreport.render.word import word_bytes
+
+            return word_bytes(document, self.gallery)
+        if suffix == ".md":
+            from regreport.render.markdown import markdown
+
+            return markdown(document, self.gallery, figure_folder).encode()
+        if suffix == ".pdf":
+            from regreport.render import pdf
+
+            pdf.load_engine()  # While the figures are being drawn.
+            return pdf.pdf_bytes(html.page(document, self.gallery, self.voice.folders, printed=True))
+        return html.page(document, self.gallery, self.voice.folders).encode()

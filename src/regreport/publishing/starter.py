@@ -1,0 +1,19 @@
+"""Copies the built-in templates out, for a user to edit."""
+
+from pathlib import Path
+
+from regreport.errors import RegreportError
+from regreport.publishing.files import Batch
+from regreport.resources import FONTS, TEMPLATES
+
+
+def copy_templates(folder: Path) -> list[Path]:
+    sources = sorted(path for path in TEMPLATES.rglob("*") if path.is_file() and not path.is_relative_to(FONTS))
+    with Batch(sources) as batch:
+        for source in sources:
+            target = folder / source.relative_to(TEMPLATES)
+            batch.make_folder(target.parent)
+            if target.exists():
+                raise RegreportError(f"'{target}' exists, and may hold your edits. Copy the templates to a new folder.")
+            batch.add(target, source.read_bytes())
+    return batch.paths

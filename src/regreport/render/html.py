@@ -1,0 +1,94 @@
+"""One self-contained page, for the screen or for printing."""
+
+import base64
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+from regreport.document.blocks import Block, Document, Table, Text
+from regreport.figures.gallery import Gallery
+from regreport.resources import FONTS
+from regreport.wording.templating import blaming_templates_in, environment
+
+
+def data_url(content: bytes, media_type: str) -> Markup:
+    return Markup(f"data:{media_type};base64,{base64.b64encode(content).decode()}")
+
+
+@cache
+def _font_url(style: str, extension: str) -> Markup:
+    return data_url((FONTS / f"RegreportSans-{style}.{extension}").read_bytes(), f"font/{extension}")
+
+
+def _inline(text: Text) -> Markup:
+    parts = []
+    for span in text:
+        part = str(escape(span.text))
+        for tag in reversed(span.styles):
+            part = f"<{tag}>{part}</{tag}>"
+        parts.append(f'<a href="{escape(span.link)}">{part}</a>' if span.link else part)
+    return Markup("".join(parts))
+
+
+def _cells(table: Table) -> Markup:
+    """Here and not in the template, where a thousand coefficients would take a second."""
+
+    def cell(tag: str, j: int, text: str, overhang: float = 0) -> str:
+        if j in table.text_columns:
+            look = ' class="text wide"' if any(len(word) > 24 for word in text.split()) else ' class="text"'
+        else:
+            look = f' style="padding-right:{0.5 + overhang / 2:g}em"' if overhang else ""
+        return f"<{tag}{look}>{escape(text)}</{tag}>"
+
+    header = "".join(cell("th", j, text) for j, text in enumerate(table.header))
+    rows = [
+        "".join(cell("td", j, *pair) for j, pair in enumerate(zip(row, overhangs, strict=True)))
+        for row, overhangs in zip(table.rows, table.overhangs(), strict=True)
+    ]
+    body = "".join(f"<tr>{row}</tr>\n" for row in rows)
+    return Markup(f"<thead><tr>{header}</tr></thead>\n<tbody>\n{body}</tbody>")
+
+
+@lru_cache(maxsize=8)
+def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
+    made = environment("html", list(folders), autoescape=True)
+    made.filters.update(inline=_inline, cells=_cells, kind=lambda block: type(block).__name__.lower())
+    return made
+
+
+def _filled(name: str, folders: list[Path], **values: Any) -> str:
+    with blaming_templates_in(folders):
+        return _environment(tuple(folders)).get_template(name).render(values)
+
+
+def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
+    """WeasyPrint would spend longer unpacking a WOFF2 font than a browser spends on the whole page."""
+    return _filled(
+        "html/page.html.j2",
+        folders,
+        document=document,
+        blocks=document.blocks,
+        printed=printed,
+        font=lambda style: _font_url(style, "ttf" if printed else "woff2"),
+        sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, "svg")],
+    )
+
+
+def fragment(blocks: Sequence[Block], gallery: Gallery, folders: list[Path], image_prefix: str) -> str:
+    """For another program's page. The images are files whose names follow the prefix."""
+    return _filled(
+        "html/blocks.html.j2",
+        folders,
+        blocks=blocks,
+        sources=lambda figure: [image_prefix + name for name in gallery.named_images(figure)],
+    )
+
+
+def framed(html: str, title: str) -> str:
+    """For a notebook: in a frame, the page's styles and the notebook's leave each other alone."""
+    style = "width:100%;height:48rem;border:1px solid #ccc;background:#fff"
+    return f'<iframe title="{escape(title)}" sandbox style="{style}" srcdoc="{escape(html)}"></iframe>'

@@ -1,0 +1,82 @@
+"""CommonMark with pipe tables. The figures are PNG files in a folder beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from regreport.document import blocks as b
+from regreport.figures.gallery import Gallery
+
+_SPECIAL = re.compile(r"[\\`*\[\]$|~^@{]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
+_MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), "sup": ("<sup>", "</sup>")}
+
+
+def markdown(document: b.Document, gallery: Gallery, folder: str) -> str:
+    return _joined(document.blocks, gallery, folder) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", text))
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _inline(text: b.Text) -> str:
+    parts = []
+    for span in text:
+        before, part, after = re.fullmatch(r"(?s)( *)(.*?)( *)", span.text).groups()  # type: ignore[union-attr]
+        gap = " " * ("`" in part)
+        part = _fence(part, 1).join(["", gap + part + gap, ""]) if "code" in span.styles else _escaped(part)
+        for style in reversed(span.styles if part else ()):
+            part = part.join(_MARKS.get(style, ("", "")))
+        parts += [before, f"[{part}](<{span.link}>)" if span.link else part, after]
+    # What would start a list, a heading or a quotation.
+    return re.sub(
+        r"^(\d*)([-+#>=]|(?<=\d)[.)](?=\s|$))",
+        lambda m: m[0] if m[1] and m[2] not in ".)" else f"{m[1]}\\{m[2]}",
+        "".join(parts).strip(),
+    )
+
+
+def _caption(label: str, text: str) -> str:
+    return f"**{_escaped(label)}** {_escaped(text)}"
+
+
+def _table(table: b.Table) -> Iterator[str]:
+    if table.caption:
+        yield _caption(table.label, table.caption)
+    rule = [":--" if j in table.text_columns else "--:" for j in range(len(table.header))]
+    rows = [list(map(_escaped, row)) for row in (table.header, *table.rows)]
+    yield "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+    if table.note:
+        yield _inline([b.Span(table.note)])
+
+
+def _joined(blocks: Sequence[b.Block], gallery: Gallery, folder: str) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block, gallery, folder) if part)
+
+
+def _parts(block: b.Block, gallery: Gallery, folder: str) -> Iterator[str]:
+    match block:
+        case b.Heading():
+            yield f"{'#' * block.level} {_inline(block.text)}"
+        case b.Paragraph():
+            yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
+        case b.Items():
+            marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
+            texts = [_joined(item, gallery, folder) for item in block.items]
+            yield "\n".join(m + re.sub(r"\n(?=.)", "\n" + " " * len(m), t) for m, t in zip(marks, texts, strict=True))
+        case b.Table() | b.Card():
+            yield from _table(block.as_table() if isinstance(block, b.Card) else block)
+        case b.Picture():
+            named = zip(block.figure.plots, gallery.named_images(block.figure), strict=True)
+            yield "\n".join(f"![{_escaped(plot.alt)}]({quote(f'{folder}/{name}')})" for plot, name in named)
+            yield _caption(block.label, block.figure.caption)
+            yield _joined(block.beside, gallery, folder)
+        case b.Code():
+            yield f"{_fence(block.text, 3)}{block.language}\n{block.text}\n{_fence(block.text, 3)}"
+        case b.Question():
+            yield _caption(block.label, block.prompt)
+            yield _joined(block.answer, gallery, folder) or "\n\n".join(["&nbsp;"] * block.lines)

@@ -1,0 +1,129 @@
+"""A Word document with real headings, captions, tables and alt text."""
+
+import datetime
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+from xml.sax.saxutils import escape
+
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Inches, Pt
+
+from regreport.document import blocks as b
+from regreport.figures.gallery import Gallery
+from regreport.render.word_styles import TABLE_STYLE, blank_document
+
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
+_DIGIT = 96  # Its width in a table, in twentieths of a point.
+
+
+def word_bytes(document: b.Document, gallery: Gallery) -> bytes:
+    writer = _Writer(document, gallery)
+    writer.write(document.blocks)
+    stream = io.BytesIO()
+    writer.file.save(stream)
+    return stream.getvalue()
+
+
+def _clean(text: str) -> str:
+    return _NOT_XML.sub(" ", text)
+
+
+class _Writer:
+    def __init__(self, document: b.Document, gallery: Gallery) -> None:
+        self.file, self._gallery = blank_document(document.paper), gallery
+        about = self.file.core_properties
+        about.title, about.author = _clean(document.title)[:255], _clean(document.author or "")[:255]
+        about.comments = about.last_modified_by = ""
+        about.created = about.modified = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+        section = self.file.sections[0]
+        self._width = section.page_width - section.left_margin - section.right_margin
+        self._new_page = False
+
+    def _paragraph(self, style: str, text: b.Text = ()) -> Any:
+        paragraph = self.file.add_paragraph()
+        paragraph._p.style = style.replace(" ", "")  # By its id: a look-up by name reads every style.
+        paragraph.paragraph_format.page_break_before, self._new_page = self._new_page or None, False
+        for span in text:
+            run = paragraph.add_run(_clean(span.text + (f" ({span.link})" if span.link not in span.text else "")))
+            for tag, setting in (("strong", "bold"), ("em", "italic"), ("sub", "subscript"), ("sup", "superscript")):
+                if tag in span.styles:
+                    setattr(run.font, setting, True)
+            if "code" in span.styles:
+                run.font.name = "Consolas"
+        return paragraph
+
+    def _labelled(self, style: str, label: str, text: str) -> Any:
+        return self._paragraph(style, [b.Span(label + " ", ("strong",)), b.Span(text)])
+
+    def write(self, blocks: Sequence[b.Block]) -> None:
+        for block in blocks:
+            match block:
+                case b.Heading():
+                    self._paragraph(f"Heading {block.level - 1}" if block.level > 1 else "Title", block.text)
+                case b.Paragraph():
+                    self._paragraph(_ROLES[block.role], block.text)
+                case b.Items():
+                    self._items(block)
+                case b.Table() | b.Card():
+                    self._table(block.as_table() if isinstance(block, b.Card) else block)
+                case b.Picture():
+                    self._picture(block)
+                case b.Code():
+                    self._paragraph("Listing", [b.Span(block.text)])
+                case b.Question():
+                    self._labelled("Question", block.label, block.prompt)
+                    self.write(block.answer)
+                    if block.lines:
+                        self._paragraph("Normal").paragraph_format.space_after = Pt(20 * block.lines - 14)
+                case b.PageBreak():
+                    self._new_page = True
+
+    def _items(self, items: b.Items) -> None:
+        for i, item in enumerate(items.items):
+            opening = item[0].text if item and isinstance(item[0], b.Paragraph) else []
+            if items.first is None:
+                self._paragraph("List Bullet", opening)
+            else:  # Word's own numbering would run on from one list to the next.
+                self._paragraph("List", [b.Span(f"{items.first + i}.\t"), *opening])
+            self.write(item[bool(opening) :])
+
+    def _picture(self, picture: b.Picture) -> None:
+        paragraph, plots = self._paragraph("Figure"), picture.figure.plots
+        for plot, image in zip(plots, self._gallery.images(picture.figure, "png"), strict=True):
+            shape = paragraph.add_run().add_picture(io.BytesIO(image), width=Inches(0.97 * plot.size[0]))
+            shape._inline.docPr.set("descr", _clean(plot.alt))
+        self._labelled("Caption", picture.label, picture.figure.caption)
+        self.write(picture.beside)
+
+    def _table(self, table: b.Table) -> None:
+        """As XML in one piece: cell by cell, python-docx takes seconds over a long table."""
+        if table.caption:
+            self._labelled("Caption", table.label, table.caption).paragraph_format.keep_with_next = True
+        rows = [table.header, *table.rows]
+        overhangs = [[0.0] * len(table.header), *table.overhangs()]
+        needs = [min(max(len(cell) for cell in column), 36) + 4 for column in zip(*rows, strict=True)]
+        widths = [round(need * min(1.25 * _DIGIT, self._width / 635 / sum(needs))) for need in needs]
+
+        def cell(text: str, j: int, overhang: float, keep: bool) -> str:
+            side = (
+                "" if j in table.text_columns else f'<w:ind w:right="{round(overhang * _DIGIT)}"/><w:jc w:val="right"/>'
+            )
+            settings = f'<w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}{side}'
+            run = f'<w:r><w:t xml:space="preserve">{escape(_clean(text))}</w:t></w:r>'
+            size = f'<w:tcPr><w:tcW w:w="{widths[j]}" w:type="dxa"/></w:tcPr>'
+            return f"<w:tc>{size}<w:p><w:pPr>{settings}</w:pPr>{run}</w:p></w:tc>"
+
+        body = [
+            f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (i == 0)}</w:trPr>"
+            + "".join(cell(text, j, overhangs[i][j], i == 0 or len(rows) < 20) for j, text in enumerate(row))
+            + "</w:tr>"
+            for i, row in enumerate(rows)
+        ]
+        grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+        look = f'<w:tblStyle w:val="{TABLE_STYLE}"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLook w:val="0420"/>'
+        xml = f"<w:tbl {nsdecls('w')}><w:tblPr>{look}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(body)}</w:tbl>"
+        self._paragraph("Table Note", [b.Span(table.note)])._p.addprevious(parse_xml(xml))

@@ -1,0 +1,61 @@
+"""The row, the new case and the coefficient that handouts and worksheets work through."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regreport.findings.terms import round_value
+from regreport.model.prediction import Predictions, predict
+from regreport.model.predictors import Predictor, Predictors
+from regreport.study.new_cases import needed_columns
+
+LINEUP_PLOTS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    coefficient: int | None  # A column with a standard error.
+    row: int  # A position in the sample.
+    row_case: Predictions  # That row's predictors.
+    new_case: Predictions  # Only the first is used.
+    along: Predictor | None  # A numeric column to extrapolate along.
+    inside: float
+    outside: float
+    outside_first: bool
+    lineup_position: int
+
+
+def choose_examples(
+    predictors: Predictors, coefficient: int | None, row: int | None, asked: Predictions | None, seed: int
+) -> Examples:
+    model = predictors.model
+    fit, rng = model.fit, np.random.default_rng([seed, model.fit.n])
+    errors = model.coefficients.std_error
+    testable = [int(j) for j in fit.kept if errors[j] > 0 and model.design.columns[j].parts]
+    if coefficient is None or not errors[coefficient] > 0:
+        coefficient = next(iter(testable), None)
+
+    # A residual large enough to see, but no outlier.
+    size = np.abs(fit.weighted_residuals)
+    row = int(np.argmin(np.abs(size - 1.2 * np.sqrt(fit.sse / fit.n)))) if row is None else row
+    columns = {name: model.sample.columns[name] for name in needed_columns(model)}
+
+    def like(position: int, **changes: float) -> Predictions:
+        values = {name: np.array([changes.get(name, column.values[position])]) for name, column in columns.items()}
+        return predict(model, {name: replace(columns[name], values=values[name]) for name in columns}, 1)
+
+    along = next((p for p in predictors.live if p.node.kind == "name" and not p.discrete), None)
+    inside, outside = (round_value(along, along.quantile(0.3)), _beyond(along)) if along else (np.nan, np.nan)
+    if asked is None and along and list(columns) == [along.node.head]:
+        asked = like(row, **{along.node.head: round_value(along, along.quantile(0.75))})
+    new_case = asked or like((row + fit.n // 2) % fit.n)
+    order, position = bool(rng.integers(2)), int(rng.integers(LINEUP_PLOTS))
+    return Examples(coefficient, row, like(row), new_case, along, inside, outside, order, position)
+
+
+def _beyond(predictor: Predictor) -> float:
+    """A round value clearly above the data."""
+    width = predictor.high - predictor.low
+    unit = 10.0 ** math.floor(math.log10(width / 2))
+    return math.ceil((predictor.high + 0.3 * width) / unit) * unit

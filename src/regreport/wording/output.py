@@ -1,0 +1,66 @@
+"""The computer output that students calculate from, and the calculations made with exactly its digits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.model.prediction import Predictions
+from regreport.wording import numbers
+from regreport.wording.equation import printed_coefficients
+from regreport.wording.voice import Voice
+
+MOST_PRODUCTS = 8  # In a sum that a student is asked to work out.
+
+
+@dataclass(frozen=True)
+class Output:
+    coefficients: dict[int, str]
+    errors: dict[int, str]
+    critical_t: str
+
+
+def printed_output(voice: Voice) -> Output:
+    """With enough digits to give the example row's fitted value, the example prediction and the example interval."""
+    model, examples = voice.model, voice.study.examples
+    for digits in range(4, 10):
+        coefficients = printed_coefficients(voice, [examples.row], examples.new_case, digits)
+        errors = {j: numbers.number(model.coefficients.std_error[j], digits) for j in coefficients}
+        output = Output(coefficients, errors, numbers.number(model.critical_t, digits))
+        if (j := examples.coefficient) is None:
+            break
+        b = model.coefficients[j]
+        value, error, t = map(numbers.parsed, (coefficients[j], errors[j], output.critical_t))
+        decimals = numbers.shared_decimals(b.value, b.low, b.high)
+        ends = ((value - t * error, b.low), (value + t * error, b.high))
+        if all(numbers.fixed(printed, decimals) == numbers.fixed(true, decimals) for printed, true in ends):
+            break
+    return output
+
+
+def interval_working(voice: Voice, output: Output, column: int) -> str:
+    b = voice.model.coefficients[column]
+    _, low, high = numbers.with_interval(b.value, b.low, b.high)
+    sum_ = f"{output.coefficients[column]} ± {output.critical_t} × {numbers.operand(output.errors[column])}"
+    return f"{sum_} = {voice.say.tables.between(low, high)}"
+
+
+def prediction_working(voice: Voice, output: Output, case: Predictions, decimals: int) -> str:
+    """'42.71 + 0.5729 × 85 = 91.4', or nothing where the sum is too long."""
+    model, row, value = voice.model, case.rows[0], float(case.mean.value[0])
+    columns = model.design.columns
+    is_switch = {j: all(model.design.value(v).is_factor for v, _ in columns[j].parts) for j in output.coefficients}
+    used = [j for j in output.coefficients if row[j] or not is_switch[j]]
+    if not 0 < len(used) <= MOST_PRODUCTS:
+        return ""
+    offset = float(np.ravel(model.design.offset(model.design.values_for(case.cases, len(case))))[0])
+    result = numbers.fixed(value, decimals)
+    for digits in range(5, 16):
+        factors = {j: numbers.exact(row[j], digits) for j in used}
+        added = [numbers.exact(offset, digits)] if model.formula.offsets else []
+        total = sum(numbers.parsed(output.coefficients[j]) * numbers.parsed(factors[j]) for j in used)
+        if numbers.fixed(total + sum(map(numbers.parsed, added)), decimals) == result:
+            break
+    first, *rest = [
+        output.coefficients[j] + ("" if is_switch[j] else f" × {numbers.operand(factors[j])}") for j in used
+    ] + added
+    return " ".join([first, *(f"− {part[1:]}" if part[0] == "−" else f"+ {part}" for part in rest), "=", result])

@@ -1,0 +1,186 @@
+"""A handout's arithmetic. Each step has the digits that make it work out on a calculator, or is empty where the
+formula does not hold for the model."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regreport.model.descriptives import Bivariate, bivariate
+from regreport.wording import numbers, predictions
+from regreport.wording.equation import Equation, column_name, write_equation
+from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence
+from regreport.wording.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
+from regreport.wording.vocabulary import Variable
+from regreport.wording.voice import Voice
+
+
+def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
+    """'1,096.4 / 1,913.8 = 0.5729', from the pattern '{} / {}'."""
+    if not all(map(math.isfinite, (result, *operands))):
+        return ""
+    decimals = numbers.decimals_for(result, digits)
+    printed = numbers.fixed(result, decimals)
+    for more in range(4, 17):
+        texts = [numbers.shortest(value, numbers.decimals_for(value, more)) for value in operands]
+        with np.errstate(all="ignore"):
+            if numbers.fixed(rule(*(np.float64(numbers.parsed(text)) for text in texts)), decimals) == printed:
+                return f"{pattern.format(*map(numbers.operand, texts))} = {printed}"
+    return printed
+
+
+class Steps:
+    def __init__(self, voice: Voice) -> None:
+        self._voice, self._study, self._model = voice, voice.study, voice.model
+        self._good, self._examples = voice.study.goodness, voice.study.examples
+        self._n, self._df = voice.model.fit.n, voice.model.fit.df_residual
+        self.weighted = bool(voice.options.weights)
+        self.centred = self._good.centred
+        self.coefficients = voice.model.fit.rank
+        self.has_terms = bool(self._good.test.df)
+        self.has_offset = bool(voice.model.formula.offsets)
+        self.can_extrapolate = self._examples.along is not None
+        self.lineup_answer = self._examples.lineup_position + 1
+
+    @cached_property
+    def _output(self) -> Output:
+        return printed_output(self._voice)
+
+    @cached_property
+    def _line(self) -> Bivariate | None:
+        return self._study.simple if self._model.formula.intercept and not self.weighted else None
+
+    @property
+    def x(self) -> Variable:
+        return self._voice.x
+
+    @cached_property
+    def equation(self) -> Equation:
+        return write_equation(self._voice, self._output.coefficients)
+
+    @cached_property
+    def line(self) -> dict[str, str]:
+        """From the sums of squares to the two coefficients of a plain straight line."""
+        if (s := self._line) is None:
+            return {}
+        n, r, (intercept, slope) = self._n, s.correlation, self._model.fit.coefficients
+        return {
+            **{name: numbers.number(getattr(s, name), 5) for name in ("mean_x", "mean_y", "ss_xx", "ss_xy", "ss_yy")},
+            "sd_x": worked("√({} / {})", lambda ss, df: (ss / df) ** 0.5, s.sd_x, s.ss_xx, n - 1),
+            "sd_y": worked("√({} / {})", lambda ss, df: (ss / df) ** 0.5, s.sd_y, s.ss_yy, n - 1),
+            "covariance": worked("{} / {}", np.divide, s.covariance, s.ss_xy, n - 1),
+            "r": worked("{} / ({} × {})", lambda c, a, b: c / (a * b), r, s.covariance, s.sd_x, s.sd_y),
+            "slope": worked("{} / {}", np.divide, slope, s.ss_xy, s.ss_xx),
+            "slope_from_r": worked("{} × {} / {}", lambda r, a, b: r * a / b, slope, r, s.sd_y, s.sd_x),
+            "intercept": worked("{} − {} × {}", lambda y, b, x: y - b * x, intercept, s.mean_y, slope, s.mean_x),
+            "r_squared": worked("{}²", np.square, self._good.r_squared, r),
+        }
+
+    @cached_property
+    def origin_slope(self) -> str:
+        model = self._model
+        if self._study.simple is None or model.formula.intercept or self.weighted:
+            return ""
+        x, y = model.design.value(model.formula.variables[0]).values, model.design.response
+        return worked("{} / {}", np.divide, model.fit.coefficients[0], x @ y, x @ x)
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """The sums of squares from the groups' sizes, means and SDs."""
+        groups = self._study.groups
+        if groups is None or self.weighted or len(groups.counts) > MOST_PRODUCTS:
+            return {}
+        grand, k = float(self._model.design.response.mean()), len(groups.counts)
+        between = [v for n, mean in zip(groups.counts, groups.means.value, strict=True) for v in (n, mean, grand)]
+        within = [v for n, sd in zip(groups.counts, np.nan_to_num(groups.sds), strict=True) for v in (n - 1, sd)]
+
+        def spread_of_means(*v: Any) -> float:
+            return np.dot(v[::3], np.subtract(v[1::3], v[2::3]) ** 2)
+
+        def spread_within(*v: Any) -> float:
+            return np.dot(v[::2], np.square(v[1::2]))
+
+        return {
+            "grand_mean": numbers.number(grand, 4),
+            "between": worked(" + ".join(["{}({} − {})²"] * k), spread_of_means, self._good.test.sum_sq, *between),
+            "within": worked(" + ".join(["{} × {}²"] * k), spread_within, self._good.sse, *within),
+        }
+
+    @cached_property
+    def row(self) -> dict[str, str]:
+        voice, at = self._voice, self._examples.row
+        observed, fitted, residual = predictions.residual_texts(voice, at)
+        decimals = predictions.residual_decimals(voice, at)
+        return {
+            "name": voice.row_name(at),
+            "fitted": prediction_working(voice, self._output, self._examples.row_case, decimals) or fitted,
+            "residual": f"{observed} − {numbers.operand(fitted)} = {residual}",
+            "meaning": predictions.row_sentence(voice, at),
+        }
+
+    @cached_property
+    def sigma(self) -> str:
+        return worked("√({} / {})", lambda sse, df: (sse / df) ** 0.5, self._good.sigma, self._good.sse, self._df)
+
+    @cached_property
+    def r_squared(self) -> str:
+        return worked("{} / {}", np.divide, self._good.r_squared, self._good.test.sum_sq, self._good.sst)
+
+    @cached_property
+    def r_squared_from_fit(self) -> str:
+        """As the squared correlation of y with ŷ."""
+        model = self._model
+        if not self.centred or model.formula.offsets or not self._good.test.sum_sq:
+            return ""
+        r = bivariate(model.fitted, model.design.response, model.sample.weights).correlation
+        return worked("{}²", np.square, self._good.r_squared, r)
+
+    @cached_property
+    def adjusted(self) -> str:
+        good = self._good
+        operands = (good.r_squared, good.test.df + self._df, self._df)
+        return worked("1 − (1 − {}) × {} / {}", lambda r2, a, b: 1 - (1 - r2) * a / b, good.adj_r_squared, *operands)
+
+    @cached_property
+    def f(self) -> str:
+        test = self._good.test
+        if not self._model.classical:
+            return ""
+        operands = (test.sum_sq, test.df, self._good.sse, self._df)
+        return worked("({} / {}) / ({} / {})", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
+
+    @cached_property
+    def coefficient(self) -> dict[str, Any]:
+        """The interval and the t test for one coefficient."""
+        voice, model, j = self._voice, self._model, self._examples.coefficient
+        if j is None:
+            return {}
+        b, line = model.coefficients[j], self._line if model.classical else None
+        error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
+        return {
+            "name": column_name(voice, model.design.columns[j]),
+            "error": error or self._output.errors[j],
+            "has_formula": bool(error),
+            "df": numbers.count(model.covariance.df),
+            "critical_t": self._output.critical_t,
+            "interval": interval_working(voice, self._output, j),
+            "interval_meaning": coefficient_interval_sentence(voice, j),
+            "t": worked("{} / {}", np.divide, b.statistic, b.value, b.std_error, digits=3),
+            "test_meaning": coefficient_test_sentence(voice, j),
+        }
+
+    @cached_property
+    def prediction(self) -> dict[str, Any]:
+        voice, case = self._voice, self._examples.new_case
+        working = prediction_working(voice, self._output, case, predictions.prediction_decimals(voice, case, 0))
+        at = predictions.settings_of(voice, case, 0)
+        if not working or len(at) > MOST_PRODUCTS:
+            return {}
+        return {
+            "case": voice.say.phrases.settings(at),
+            "working": working,
+            "both_intervals": bool(np.isfinite(case.low[0])),
+            "meaning": " ".join(filter(None, predictions.prediction_sentences(voice, case, 0))),
+        }
