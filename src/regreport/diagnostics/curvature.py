@@ -37,6 +37,11 @@ class Curve:
         """The curve's root mean square, less what noise would give, in SDs of the scatter around it."""
         return (max(self.sum_sq / self.variance - self.df, 0) / self.fit.n) ** 0.5
 
+    @property
+    def explained(self) -> float:
+        """Its share of the residual variation, adjusted like R²."""
+        return 1 - self.variance / self.fit.sigma**2
+
     def p_value(self, inflation: float = 1.0) -> float:
         """Allows for the several curves tried, and for errors that make the estimate `inflation` times as variable."""
         f = self.sum_sq / self.df / self.variance / inflation
@@ -66,8 +71,9 @@ class Curve:
     def signs(self, parts: int = 7) -> tuple[int, ...]:
         """The runs of clearly positive and negative residuals, from low values of the variable to high."""
         codes = self.positions.parts(parts)
-        means = np.bincount(codes, self.values) / np.maximum(np.bincount(codes), 1)
-        signs = np.sign(means[np.abs(means) >= 0.15 * np.abs(means).max()])
+        counts = np.maximum(np.bincount(codes), 1)
+        means, seen = (np.bincount(codes, values) / counts for values in (self.values, self.fit.weighted_residuals))
+        signs = np.sign(seen[np.abs(means) >= 0.15 * np.abs(means).max()])
         return tuple(int(sign) for sign in signs[np.append(True, np.diff(signs) != 0)])
 
 

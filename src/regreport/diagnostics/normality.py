@@ -70,6 +70,7 @@ class Shape:
     p_value: float
     skewness: float
     excess_kurtosis: float
+    lean: float  # Skewness from percentiles, between −1 and 1, which a few outliers do not move.
 
 
 def distribution_shape(values: Array) -> Shape | None:
@@ -81,7 +82,10 @@ def distribution_shape(values: Array) -> Shape | None:
         return None
     z = (values - values.mean()) / values.std()
     squares = z * z
-    return Shape(test.statistic, test.p_value, float(squares @ z / len(z)), float(squares @ squares / len(z) - 3))
+    low, middle, high = np.sort(z)[np.rint(np.array([0.05, 0.5, 0.95]) * (len(z) - 1)).astype(np.intp)]
+    lean = (high + low - 2 * middle) / (high - low) if high > low else 0.0
+    moments = float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)
+    return Shape(test.statistic, test.p_value, *moments, float(lean))
 
 
 def qq_envelope(n: int, positions: Array) -> tuple[Array, Array, Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regreport.columns import typeable
+from regreport.columns import Array, typeable
 from regreport.diagnostics.positions import scattered
 from regreport.errors import RegreportError
 from regreport.findings.checks import Diagnosis, diagnose, thresholds
@@ -156,7 +156,7 @@ def _can_square(model: Model, node: Node) -> bool:
     return model.design.value(node).values.ndim == 1 and _appears_once(model, node)
 
 
-def _is_wide(values: np.ndarray) -> bool:
+def _is_wide(values: Array) -> bool:
     """Whether the bulk of the values runs over an order of magnitude, and leans to the right."""
     low, middle, high = np.quantile(values[scattered(len(values), _ROWS_TO_SCREEN)], [0.1, 0.5, 0.9], method="lower")
     return bool(high >= thresholds.WORTH_A_LOG * low and high - middle > 2 * (middle - low))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from regreport.findings.checks import Diagnosis, Verdict, thresholds
 from regreport.formula import Node
 from regreport.model.linear_model import Model
@@ -68,14 +70,17 @@ def describe_checks(
         if warning := next(filter(None, warnings), ""):
             undermined[about] = warning
     if main:
-        caveat = f"{words(main, 'caveat')} {say.remedies.pointer(remedy) if remedy and remedy.offered else ''}".strip()
+        way_out = say.remedies.pointer(remedy) if remedy and remedy.offered else ""
+        if diagnosis.response_kind == "binary" and main != "normality":
+            way_out = say.checks.binary_caveat(facts[main])
+        caveat = f"{words(main, 'caveat')} {way_out}".strip()
     elif diagnosis.checks["normality"].reason in ("exact", "too_few"):
         caveat = say.checks.unchecked_caveat(diagnosis.checks["normality"].reason)
     else:
         cautions = [name for name, verdict in diagnosis.checks.items() if verdict.status == "caution"]
         gravest = min(cautions, key=_GRAVITY.index, default=None)
         caveat = words(gravest, "caution") if gravest else say.checks.no_caveat(facts["independence"])
-    note = say.checks.response_note(diagnosis.response_kind)
+    note = say.checks.response_note(diagnosis.response_kind, facts["normality"])
     return CheckWords(
         checks, caveat, undermined, rows.paragraphs(), remedy_paragraph(remedy, diagnosis, say, vocabulary), note
     )
@@ -106,6 +111,7 @@ class _Facts:
             "groups": bool(variables) and not numeric,
             "one_factor": len(variables) == 1 and not numeric,
             "mean": not variables,
+            "pinned": bool(model.fit.leverage.max() == 1),
             "errors": model.covariance.kind,
             "weighted": model.sample.weights is not None,
             "influential": self.rows.named(self.diagnosis.unusual.influential),
@@ -123,9 +129,7 @@ class _Facts:
         bend = verdict.detail
         if bend is None:
             return {}
-        several = len(self.diagnosis.model.formula.predictor_columns) > 1
-        share = bend.curve.sum_sq / bend.curve.fit.sse
-        return {"x": self._variable(bend.along), "shape": bend.shape, "share": min(share, 1), "several": several}
+        return {"x": self._variable(bend.along), "shape": bend.shape, "share": bend.curve.explained}
 
     def _independence(self, verdict: Verdict) -> dict[str, Any]:
         return {"test": verdict.detail}
@@ -145,6 +149,7 @@ class _Facts:
             "shape": spread.shape,
             "sds": [y.gap(sd) if y.unit and model.sample.weights is None else sd for sd in sds],
             "levels": (levels[narrow], levels[wide]) if levels else None,
+            "smallest_group": thresholds.SMALLEST_GROUP if np.isnan(spread.sds).any() else None,
             "test": test,
             "test_rejects": test is not None and test.p_value < thresholds.SUGGESTIVE,
         }
@@ -159,6 +164,7 @@ class _Facts:
     def _influence(self, verdict: Verdict) -> dict[str, Any]:
         return {
             "change": self.rows.change,
+            "cutoff": self.diagnosis.unusual.cooks_cutoff,
             "lone": self.rows.named(verdict.detail) if verdict.reason == "lone" else None,
         }
 

@@ -10,6 +10,7 @@ import numpy as np
 from regreport.columns import Array
 from regreport.findings.checks import Diagnosis
 from regreport.findings.checks.refit import compare_refit
+from regreport.model.anova import goodness
 from regreport.wording import numbers
 from regreport.wording.phrasebook import Phrasebook
 from regreport.wording.vocabulary import Vocabulary
@@ -19,7 +20,7 @@ MOST_NAMED = 3
 
 @dataclass(frozen=True)
 class Rows:
-    """Prints as 'row 3', 'row 3 and row 7', or '12 rows'."""
+    """Prints as 'row 3', 'rows 3 and 7', or '12 rows'."""
 
     text: str
     count: int
@@ -54,14 +55,18 @@ class RowWords:
     ) -> None:
         self._diagnosis = diagnosis
         self._say = say.unusual
+        self._phrases = say.phrases
         self._vocabulary = vocabulary
         self._row_name = row_name
         self._alpha = alpha
 
     def named(self, positions: Array) -> Rows:
-        names = [self._row_name(int(position)) for position in positions[:MOST_NAMED]]
-        text = self._say.rows(names if len(names) == len(positions) else [], len(positions))
-        return Rows(text, len(positions), names[0] if names else "")
+        listed = sorted(map(int, positions)) if len(positions) <= MOST_NAMED else []
+        names = [self._row_name(position) for position in listed]
+        rows = [int(row) + 1 for row in self._diagnosis.model.sample.rows[listed]]
+        unlabelled = names == [self._phrases.row(row, "") for row in rows]
+        text = self._say.rows(names, rows if unlabelled else [], len(positions))
+        return Rows(text, len(positions), self._row_name(int(positions[0])) if len(positions) else "")
 
     @cached_property
     def change(self) -> dict[str, Any] | None:
@@ -76,13 +81,17 @@ class RowWords:
         plain = len(column.parts) == 1 and column.parts[0][1] is None
         name = self._vocabulary.variable(column.parts[0][0]) if plain else column.name
         kind = "slope" if simple else "coefficient" if column.parts else "mean"
+        y = self._vocabulary.variable(model.formula.response)
+        sigmas = [numbers.number(fitted.fit.sigma) for fitted in (model, refit)]
+        lost = change.outcome == "lost"
         return {
             "outcome": change.outcome,
-            "what": self._say.coefficient(kind, name),
+            "what": self._say.coefficient("some" if lost and not plain else kind, name),
             "single": kind != "coefficient",
             "values": [numbers.number(estimate.value) for estimate in (before, after)],
             "p_values": [numbers.p_statement(estimate.p_value, self._alpha) for estimate in (before, after)],
-            "sigmas": [numbers.number(fitted.fit.sigma) for fitted in (model, refit)],
+            "sigmas": [y.gap(sigma) if y.unit and model.sample.weights is None else sigma for sigma in sigmas],
+            "r_squared": goodness(refit).r_squared if not lost and model.live_terms else None,
         }
 
     def paragraphs(self) -> list[str]:
@@ -92,9 +101,8 @@ class RowWords:
         if verdict.status == "not_checked" and not len(unusual.influential):
             return [say.unchecked(verdict.reason)]
         outliers, levers, influential = map(self.named, (unusual.outliers, unusual.high_leverage, unusual.influential))
-        worst = unusual.outliers[0] if outliers else None
-        studentized = measures.studentized[worst] if outliers else np.nan
-        above = bool(outliers and measures.standardized[worst] > 0)
+        worst = np.nanargmax(np.abs(measures.standardized))
+        studentized, above = measures.studentized[worst], bool(measures.standardized[worst] > 0)
         groups = all(model.design.value(node).is_factor for node in model.formula.variables)
         pinned = self.named(unusual.high_leverage[measures.leverage[unusual.high_leverage] == 1])
         kinds = [
@@ -116,6 +124,6 @@ class RowWords:
         sentences = [
             say.influence(influential, why, largest, unusual.cooks_cutoff),
             say.refit(influential, self.change) if self.change else "",
-            say.keep(influential),
+            say.keep(),
         ]
         return [" ".join(filter(None, part)) for part in (kinds, sentences)]

@@ -84,7 +84,10 @@ def check_collinearity(model: Model) -> Verdict:
     beyond_chance = vif * spare[worst] / (fit.n - 1)
     status: Status = "caution" if vif >= thresholds.VIF[0] else "ok"
     if beyond_chance >= thresholds.VIF[1] and p_value < thresholds.CHANCE_COLLINEARITY:
-        status = "problem"
+        t = np.abs(model.coefficients.statistic)
+        overlapping = (group for group, own in zip(groups, vifs, strict=True) if own >= thresholds.VIF[1])
+        if not fit.exact and not all((t[group] >= thresholds.PRECISE_T).any() for group in overlapping):
+            status = "problem"
 
     partner, correlation = None, 0.0
     singles = [i for i in range(len(nodes)) if widths[i] == 1 and i != worst]

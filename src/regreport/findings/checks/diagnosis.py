@@ -83,11 +83,13 @@ def diagnose(model: Model) -> Diagnosis:
     if influence.status == "problem" and unusual.refit and any(checks[name].flagged for name in CONDITIONS):
         without = _check_conditions(unusual.refit, row_measures(unusual.refit.fit), None, kind)
         for name in SYMPTOMS["influence"]:
-            if checks[name].flagged and not _persists(without[name]):
+            better = name == "linearity" and checks[name].flagged and _curve_fits_better(checks[name], unusual.refit)
+            if checks[name].flagged and not better and not _persists(without[name]):
                 checks[name] = replace(checks[name], status="caution", reason="rows")
     main = _main_concern(checks, unusual)
     for name in SYMPTOMS.get(main or "", ()):
-        if checks[name].flagged and checks[name].reason not in ("file_order", "lone"):
+        on_its_own = checks[name].reason in ("file_order", "lone") or (name, kind) == ("normality", "binary")
+        if checks[name].flagged and not on_its_own:
             checks[name] = replace(checks[name], follows=main)
     return Diagnosis(model, checks, main, measures, unusual, kind)
 
@@ -110,6 +112,14 @@ def _check_conditions(
 
 def _persists(verdict: Verdict) -> bool:
     return verdict.status == "problem" or (verdict.flagged and verdict.p_value < thresholds.PERSISTS)
+
+
+def _curve_fits_better(linearity: Verdict, refit: Model) -> bool:
+    """Leaving a row out is the same as giving it a coefficient of its own, so the two compare by AIC."""
+    curve = linearity.detail.curve
+    left_out = curve.fit.n - refit.fit.n
+    gain = (refit.fit.sse - (curve.fit.sse - curve.sum_sq)) / curve.variance
+    return bool(gain + 2 * (left_out - curve.df) >= thresholds.BETTER_AIC)
 
 
 def _main_concern(checks: dict[str, Verdict], unusual: Unusual) -> str | None:

@@ -27,6 +27,6 @@ def check_file_order(model: Model, test: DurbinWatson | None, linearity: Verdict
         return unknown
     if test.p_value >= thresholds.FILE_ORDER_EVIDENCE or one_way_share(model.design.response) >= thresholds.SORTED:
         return unknown
-    if linearity.flagged and lag_correlation(linearity.detail.curve.remainder) < thresholds.FILE_ORDER_CORRELATION:
+    if linearity.flagged and lag_correlation(linearity.detail.curve.remainder) < test.correlation / 2:
         return unknown
     return Verdict("caution", "file_order", test, test.p_value)

@@ -37,7 +37,7 @@ def check_linearity(directions: Directions, sequence: Array | None) -> Verdict:
     curve, along = min(curves, key=lambda found: (found[0].p_value(), -found[0].size))
     looks = max(sum(direction.positions.has_middle for direction in directions.all), 1)
     p_value = looks * curve.p_value()
-    if p_value < thresholds.SUGGESTIVE and curve.size >= thresholds.CURVE[0]:
+    if curve.size >= thresholds.CURVE[0]:
         p_value = looks * curve.p_value(_inflation(curve, model, sequence))
     status, reason = grade(p_value, fit.df_residual, (curve.size, thresholds.CURVE))
     shape = _shape(curve) if status in ("caution", "problem") else "other"
@@ -46,13 +46,13 @@ def check_linearity(directions: Directions, sequence: Array | None) -> Verdict:
 
 def _inflation(curve: Curve, model: Model, sequence: Array | None) -> float:
     """A fan, clusters and serial errors all make false curves more often than the F test expects."""
-    inflation = max(curve.spread_inflation(), 1.0)
+    inflation = max(curve.spread_inflation(), 0.5 if model.fit.df_residual >= thresholds.SANDWICH_DF else 1.0)
     if model.sample.clusters is not None:
         inflation = max(inflation, curve.cluster_inflation(model.sample.clusters))
     if sequence is not None and len(sequence) > 2:
         errors = lag_correlation(curve.remainder[sequence])
         # Each fitted column takes some of the correlation out of the residuals.
-        errors += max(errors, 0) * 3 * (curve.df + 2) / len(sequence)
+        errors += max(errors, 0) * 5 * (curve.df + 2) / len(sequence)
         carried = min(max(errors, 0) * max(lag_correlation(curve.values[sequence]), 0), 0.99)
         inflation *= (1 + carried) / (1 - carried)
     return inflation

@@ -24,8 +24,9 @@ def check_normality(directions: Directions, outliers: Array, binary: bool = Fals
     if found is None or fit.df_residual < thresholds.FEWEST_DF:
         return Verdict("not_checked", "too_few")
     p_value = float(special.ndtr(special.ndtri(found.p_value) * directions.information**0.5))
-    status, reason = grade(p_value, fit.df_residual, (1 - found.w, thresholds.NON_NORMALITY))
     shape = _shape(found)
+    bounds = thresholds.NON_NORMAL_TAILS if _long_tails(found) else thresholds.NON_NORMALITY
+    status, reason = grade(p_value, fit.df_residual, (1 - found.w, bounds))
     if binary:
         status, reason, shape = "problem", "clear", "binary"
     elif status == "problem" and shape in ("light", "uneven"):
@@ -34,16 +35,21 @@ def check_normality(directions: Directions, outliers: Array, binary: bool = Fals
         rest = np.delete(standardized, outliers)
         others = distribution_shape(rest[~np.isnan(rest)])
         shape = "outliers" if others is None or others.p_value >= thresholds.SUGGESTIVE else shape
+    needed = max(thresholds.ROWS_FOR_AVERAGING, thresholds.ROWS_FOR_SKEW * found.skewness**2) * max(fit.rank - 1, 1)
     # An estimate that rests on a few rows gains nothing from the number of the others.
-    rows = min(fit.n / max(fit.rank - 1, 1), 20 / fit.leverage[directions.free].max())
-    averaged_out = rows >= thresholds.ROWS_FOR_AVERAGING * max(found.skewness**2 / 4, 0.5)
+    averaged_out = fit.n >= needed and fit.leverage.max() <= thresholds.LEVERAGE_FOR_AVERAGING
     return Verdict(status, reason, Departure(shape, bool(averaged_out)), p_value)
 
 
+def _long_tails(found: Shape) -> bool:
+    """More than skew explains: one long tail raises the kurtosis by about 1.5 times the squared skewness."""
+    return found.excess_kurtosis > thresholds.HEAVY_TAILED + 1.5 * found.skewness**2
+
+
 def _shape(found: Shape) -> str:
-    # One long tail raises the kurtosis too, by about 1.5 times the squared skewness.
-    both_tails = found.excess_kurtosis > thresholds.HEAVY_TAILED + 3 * found.skewness**2
-    if abs(found.skewness) >= thresholds.SKEWED and not both_tails:
+    # A few far values on one side make the skewness large; true skew also shows in the bulk.
+    leans = found.lean * np.sign(found.skewness) >= thresholds.LEANING
+    if abs(found.skewness) >= thresholds.SKEWED and (leans or not _long_tails(found)):
         return "right" if found.skewness > 0 else "left"
     if found.excess_kurtosis >= thresholds.HEAVY_TAILED:
         return "heavy"

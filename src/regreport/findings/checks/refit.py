@@ -12,7 +12,7 @@ from regreport.model.linear_model import Model
 class RefitChange:
     column: int  # The coefficient that best shows the change.
     # lost: it has no estimate; exact: the rest fit exactly; reverses; appears or vanishes: its test at alpha;
-    # moves: by more than its standard error; holds.
+    # moves: by more than its standard error; holds; untested: robust errors leave some coefficient without a test.
     outcome: str
 
 
@@ -27,6 +27,8 @@ def compare_refit(model: Model, refit: Model, alpha: float) -> RefitChange:
     columns = columns[np.argsort(-moved[columns], kind="stable")]
     if refit.fit.exact:
         return RefitChange(int(columns[0]), "exact")
+    if np.isnan(before.p_value[columns] + after.p_value[columns]).any():
+        return RefitChange(int(columns[0]), "untested")
     was, now = before.p_value < alpha, after.p_value < alpha
     outcomes = {
         "reverses": was & now & (np.sign(before.value) != np.sign(after.value)),

@@ -18,7 +18,6 @@ class Spread:
     along: Node | None  # None for the fitted values.
     shape: str  # groups, widens, narrows, bulges or pinches.
     sds: Array  # Of the residuals, for each level, or from low values to high. NaN for too small a group.
-    codes: Array  # The level or part of each free row.
 
     @property
     def narrowest(self) -> int:
@@ -61,6 +60,9 @@ def check_spread(directions: Directions) -> Verdict:
     p_value = min(looks * change.p_value, 1.0)
     sizes = (spread.ratio, thresholds.SPREAD_RATIO), (change.variation, thresholds.SPREAD_VARIATION)
     status, reason = grade(p_value, model.fit.df_residual, *sizes)
+    ratio, doubt = thresholds.GROUP_SD_RULE
+    if only_groups and reason == "none" and spread.ratio >= ratio and p_value < doubt:
+        status, reason = "caution", "possible"
     if status == "problem" and not model.classical:
         status = "caution"  # Robust and cluster errors do not assume one variance.
     return Verdict(status, reason, spread, p_value)
@@ -69,12 +71,13 @@ def check_spread(directions: Directions) -> Verdict:
 def _describe(along: Node | None, where: Positions | Array, residuals: Array) -> Spread:
     if not isinstance(where, Positions):
         sds = np.where(np.bincount(where) >= thresholds.SMALLEST_GROUP, part_sds(where, residuals), np.nan)
-        return Spread(along, "groups", sds, where)
-    codes = where.parts(3)
-    sds = part_sds(codes, residuals)
+        return Spread(along, "groups", sds)
+    sds = part_sds(where.parts(3), residuals)
     shape = "widens" if sds[-1] > sds[0] else "narrows"
-    if len(sds) == 3 and sds[1] > thresholds.SPREAD_RATIO[0] * max(sds[0], sds[2]):
+    small, large = sorted(sds[[0, -1]])
+    # Whether the middle differs more from the ends than they do from each other.
+    if len(sds) == 3 and sds[1] * small > large**2:
         shape = "bulges"
-    elif len(sds) == 3 and sds[1] * thresholds.SPREAD_RATIO[0] < min(sds[0], sds[2]):
+    elif len(sds) == 3 and sds[1] * large < small**2:
         shape = "pinches"
-    return Spread(along, shape, sds, codes)
+    return Spread(along, shape, sds)
