@@ -6,13 +6,23 @@ from io import StringIO
 
 import numpy as np
 
-from regreport.reading import csv_bytes
+from regreport.options import Options
+from regreport.reading import csv_bytes, read_table
+from regreport.render.rows import augmented
+from regreport.study.inputs import wanted_names
+from regreport.study.results import run_study
 from regreport.wording.listings import augmented_name, python_code, reads_augmented
+from regreport.wording.listings.plan import Plan
+
+
+def study_of(data, formula, **given):
+    options = Options().updated({"formula": formula, **given})
+    return run_study(read_table(data, options, wanted_names(options)), options)
 
 
 def write_rows(study, folder):
     if reads_augmented(study):
-        (folder / augmented_name(study)).write_bytes(csv_bytes(study.table.frame(study.model.sample.rows)))
+        (folder / augmented_name(study)).write_bytes(csv_bytes(augmented(study)))
 
 
 def python_intervals(study, folder):
@@ -20,6 +30,8 @@ def python_intervals(study, folder):
     (folder / "listing.py").write_text(python_code(study), encoding="utf-8")
     with chdir(folder), redirect_stdout(StringIO()):
         found = runpy.run_path("listing.py")
+    if not found["model"].df_resid:
+        return np.column_stack([found["model"].params] * 3)
     result = found.get("coefficients") or found["model"].t_test(np.eye(len(found["model"].params)))
     return np.column_stack([result.effect, result.conf_int(1 - study.options.level)])
 
@@ -28,7 +40,11 @@ def listing_error(study, intervals):
     """The largest difference from the fit's estimates and intervals, relative to their size, in any order of rows."""
     ours = study.model.coefficients
     expected = np.column_stack([ours.value, ours.low, ours.high])[study.model.fit.kept]
-    if np.shape(intervals) != expected.shape:
+    if len(intervals) != len(expected):
         return np.inf
-    differences = abs(expected[:, None] - np.asarray(intervals)).max(axis=2) / abs(expected).max(axis=1, keepdims=True)
+    compared = 1 if Plan(study).no_errors else 3
+    sizes = np.fmax(np.nanmax(abs(expected), axis=1, keepdims=True), 1e-9 * np.nanmax(abs(expected)))
+    # An interval that the fit leaves undefined is rounding noise in the listing.
+    gaps = np.where(np.isnan(expected[:, None]), 0, abs(expected[:, None] - np.asarray(intervals)))
+    differences = np.nan_to_num(gaps, nan=np.inf, posinf=np.inf)[:, :, :compared].max(axis=2) / sizes
     return max(differences.min(axis=0).max(), differences.min(axis=1).max())

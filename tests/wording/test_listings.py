@@ -5,13 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from oracle.listings import listing_error, python_intervals, write_rows
+from oracle.listings import listing_error, python_intervals, study_of, write_rows
 
 from regreport.columns import matching_names
 from regreport.formula import typed_names
-from regreport.options import Options
-from regreport.reading import read_table
-from regreport.study.results import run_study
 from regreport.wording.listings import python_code, r_code, reads_augmented
 
 N = 60
@@ -97,6 +94,9 @@ CASES = [
     ("y ~ I(big * big) + I(k^-1)", {}),
     ("y ~ I(x + 1.7e9)", {}),
     ("y ~ I(x * 1e-14) + z", {"weights": "w"}),
+    ("y ~ x + I(big == max(big))", {"se": "hc3"}),
+    ("I(2 * x + 1) ~ x", {"se": "hc1"}),
+    ("y ~ x", {"exclude": list(range(3, N + 1))}),
     ("y ~ x + gappy - gappy", {}),
     ("y ~ x + gappy_flag", {}),
     ("y ~ x + g", {"exclude": "3,17", "where": "gappy != 20 & h != LOW and z > mean(z) - 2"}),
@@ -116,11 +116,6 @@ CASES = [
     ("y ~ start + I(start > '2024-06-01')", {"exclude": "1"}),
     ("y ~ I(end - start) + I(end > start & flag) + moment", {}),
 ]
-
-
-def study_of(data, formula, **given):
-    options = Options().updated({"formula": formula, **given})
-    return run_study(read_table(data, options, None), options)
 
 
 def prepared(folder, from_file, formula, options):

@@ -50,6 +50,16 @@ class Plan:
         note = f"# The cleaned rows of the fit. To get the file, add --augment {self.file_name}"
         return [note] if self.augmented else []
 
+    @property
+    def no_errors(self) -> str | None:
+        """A comment on why the listing prints only the estimates, if the libraries would fail or print noise."""
+        model = self.study.model
+        if model.fit.exact:
+            return "# The fit is perfect, so there are no standard errors."
+        if len(model.covariance.blind):
+            return f"# A row has leverage 1, so the library cannot compute {model.covariance.kind.upper()} errors."
+        return None
+
     @cached_property
     def columns(self) -> Mapping[str, Column]:
         """The columns that the listing uses, as the file holds them."""

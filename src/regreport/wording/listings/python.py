@@ -188,7 +188,7 @@ class _Listing:
         else:
             yield from ("formula = (", *(_INDENT + string(piece) for piece in pieces), ")")
         yield from self.fit("smf.wls(" if self.study.options.weights else "smf.ols(", "formula, data", renamed)
-        yield f"print(model.summary({self.alpha}))"
+        yield from self.printing("model.params", f"model.summary({self.alpha})")
 
     @cached_property
     def polynomials(self) -> dict[str, tuple[str, Node]]:
@@ -227,13 +227,16 @@ class _Listing:
         opening = "sm.WLS(" if self.study.options.weights else "sm.OLS("
         if not self.ill_conditioned:
             yield from self.fit(opening, "y, X.astype(float)", {})
-            yield f"print(model.summary({self.alpha}))"
+            yield from self.printing("model.params", f"model.summary({self.alpha})")
             return
         yield "# X is too ill-conditioned for statsmodels, so fit on Q and convert back."
         yield "Q, R = np.linalg.qr(X.astype(float))"
         yield from self.fit(opening, "y, Q", {})
         yield "coefficients = model.t_test(np.linalg.inv(R))"
-        yield f"print(coefficients.summary(xname=list(X), {self.alpha}))"
+        yield from self.printing("coefficients.effect", f"coefficients.summary(xname=list(X), {self.alpha})")
+
+    def printing(self, estimates: str, table: str) -> list[str]:
+        return [self.plan.no_errors, f"print({estimates})"] if self.plan.no_errors else [f"print({table})"]
 
     @property
     def alpha(self) -> str:
@@ -244,10 +247,10 @@ class _Listing:
         write = PythonWriter(self.plan.model_scope, lambda name: _column(renamed.get(name, name)))
         weights = f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
         errors = []
-        if options.cluster:
+        if options.cluster and not self.plan.no_errors:
             yield _assignment("clusters", f"pd.factorize({write.column(options.cluster)})[0]")
             errors = ['cov_type="cluster"', 'cov_kwds={"groups": clusters}', "use_t=True"]
-        elif options.se != "classical":
+        elif options.se != "classical" and not self.plan.no_errors:
             errors = [f'cov_type="{options.se.upper()}"', "use_t=True"]
         yield _call(f"model = {opening}{data}{weights}).fit(", *errors)
 

@@ -22,7 +22,7 @@ _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 
 def r_code(study: Study) -> str:
     listing = _Listing(Plan(study))
-    packages = [] if study.model.classical else ["library(lmtest)", "library(sandwich)"]
+    packages = [] if study.model.classical or listing.plan.no_errors else ["library(lmtest)", "library(sandwich)"]
     return paragraphs(packages, [*listing.reading(), *listing.rows(), *listing.conversions()], listing.fitting())
 
 
@@ -140,6 +140,9 @@ class _Listing:
             f"weights = {write.numeric(name_node(options.weights))}" if options.weights else "",
             "tol = 1e-12" if _nearly_aliased(study) else "",
         )
+        if self.plan.no_errors:
+            yield from (self.plan.no_errors, "coef(model)")
+            return
         if study.model.classical:
             yield from ("summary(model)", f"confint(model, {level})")
             return
