@@ -141,7 +141,7 @@ class _Filling:
         return self._place(lambda: [Paragraph([Span(" · ".join(parts))], "byline")] if parts else [])
 
     def figure(self, name: str, *paragraphs: str | Iterable[str]) -> Markup:
-        """The paragraphs go beside a small figure, after a large one, and stand alone where there is none."""
+        """The paragraphs go beside a small figure, before a large one, and stand alone where there is none."""
         figure = self._composer.figure(name)
         flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
         texts: list[Block] = [paragraph(str(text)) for text in flat if text]
@@ -149,7 +149,7 @@ class _Filling:
             return self._place(lambda: texts) if texts else Markup()
         if len(figure.plots) == 1 and figure.plots[0].size[0] <= HALF[0]:
             return self._place(lambda: [Picture(figure, texts, self._label("figure"))])
-        return self._place(lambda: [Picture(figure, [], self._label("figure")), *texts])
+        return self._place(lambda: [*texts, Picture(figure, [], self._label("figure"))])
 
     def table(self, name: str) -> Markup:
         table = self._composer.table(name)

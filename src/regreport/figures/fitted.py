@@ -128,7 +128,7 @@ def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> F
     model_layers = _bands(voice, {predictor: grid[order]}, transformed[order], original=False)
     shown = _with_data(model_layers, voice.model.design.value(variable).values, voice.model.design.response)
     straight = Plot(layers.axis(voice.x), layers.axis(voice.y), shown, say.straight_alt(voice.x))
-    size = (HALF[0], 2.9)
+    size = (HALF[0], 2.7)
     return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(*bands))
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from regreport.columns import Array
 
 # Sizes in inches. Text is the same size in all of them.
-WIDE, HALF, THIRD = (5.6, 3.3), (3.3, 2.1), (2.2, 1.75)
+WIDE, HALF, THIRD = (5.6, 3.0), (3.3, 1.7), (2.2, 1.65)
 
 
 @dataclass(frozen=True, eq=False)

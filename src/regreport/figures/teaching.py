@@ -15,7 +15,7 @@ from regreport.study.other_lines import least_absolute_line, x_on_y_line
 from regreport.wording.voice import Voice
 
 MOST_SEGMENTS = 60
-_BANNER = (WIDE[0], 2.5)
+_BANNER = (WIDE[0], 2.25)
 
 
 def model_view(voice: Voice) -> tuple[Array, Axis, Line]:
@@ -168,7 +168,7 @@ def lineup_figure(voice: Voice) -> Figure:
             *axes,
             [layers.horizontal(0), *layers.scatter(x, panel)],
             say.lineup_alt(i),
-            (THIRD[0], 1.3),
+            (THIRD[0], 1.2),
             say.lineup_title(i),
         )
         for i, panel in enumerate(panels, 1)

@@ -22,7 +22,7 @@ def data_figure(voice: Voice) -> Figure:
         x, across, fit = model_view(voice)
         shown = [*layers.scatter(x, voice.model.design.response), fit]
         plots, own_picture = [Plot(across, layers.axis(voice.y), shown, "")], bool(study.simple)
-    plot = replace(_silent(voice, plots[0]), size=(WIDE[0], max(2.7, plots[0].size[1] - 0.6)))
+    plot = replace(_silent(voice, plots[0]), size=(WIDE[0], max(WIDE[1], plots[0].size[1])))
     return Figure("data", [plot], voice.say.figures.plain_data_caption(not own_picture))
 
 

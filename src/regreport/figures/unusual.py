@@ -39,7 +39,7 @@ def leverage_plot(voice: Voice) -> Plot:
     both = np.concatenate([grid, [np.nan], grid]), np.concatenate([contour, [np.nan], -contour])
     shown = [
         layers.horizontal(0),
-        Line(*both, "dashed", sets_limits=False),
+        *([Line(*both, "dashed", sets_limits=False)] if contour[-1] < 0.9 * np.abs(residuals).max() else []),
         *layers.scatter(leverage, residuals),
         *_labelled(voice, notable_rows(voice, MOST_LABELS), leverage, residuals),
     ]
@@ -52,10 +52,19 @@ def leverage_figure(voice: Voice) -> Figure:
     if fit.exact:
         return Figure("leverage")
     plot, cutoff = leverage_plot(voice), voice.study.diagnosis.unusual.cooks_cutoff
+    cutoff = cutoff if any(isinstance(layer, Line) and layer.style == "dashed" for layer in plot.layers) else 0
     return Figure("leverage", [plot], voice.say.figures.leverage_caption(cutoff, bool((fit.leverage == 1).any())))
 
 
-def refit_figure(voice: Voice) -> Figure:
+def influence_figure(voice: Voice) -> Figure:
+    """The leverage plot and, beside it, the fit without the influential rows."""
+    figures = [figure for figure in (leverage_figure(voice), _refit_figure(voice)) if figure.plots]
+    plots = [plot for figure in figures for plot in figure.plots]
+    size = (HALF[0], max([1.9, *(plot.size[1] for plot in plots)]))
+    return Figure("influence", [replace(plot, size=size) for plot in plots], " ".join(f.caption for f in figures))
+
+
+def _refit_figure(voice: Voice) -> Figure:
     study, say, model = voice.study, voice.say.figures, voice.model
     unusual = study.diagnosis.unusual
     if unusual.refit is None or not study.predictors.live:

@@ -46,14 +46,15 @@ def correlation_sentence(voice: Voice) -> str:
 
 
 def sums_decimals(good: Goodness) -> int:
-    """Enough that the three sums of squares add up as printed."""
+    """For the three sums of squares, with one more if that makes them add up as printed."""
     parts = (good.test.sum_sq, good.sse)
     least = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in parts if v), 0)
-    for decimals in range(least, least + 4):
-        total, model, error = (numbers.parsed(numbers.fixed(value, decimals)) for value in (good.sst, *parts))
-        if math.isclose(total, model + error, rel_tol=1e-14):
-            break
-    return decimals
+    return least + 1 if good.sst < 1e5 and _add_up(good, least + 1) and not _add_up(good, least) else least
+
+
+def _add_up(good: Goodness, decimals: int) -> bool:
+    total, model, error = (numbers.parsed(numbers.fixed(v, decimals)) for v in (good.sst, good.test.sum_sq, good.sse))
+    return math.isclose(total, model + error, rel_tol=1e-14)
 
 
 def sums_sentence(voice: Voice) -> str:
@@ -61,4 +62,4 @@ def sums_sentence(voice: Voice) -> str:
     if not good.test.df:
         return ""
     texts = [numbers.fixed(value, sums_decimals(good)) for value in (good.sst, good.test.sum_sq, good.sse)]
-    return voice.say.fit.sums(*texts, good.centred)
+    return voice.say.fit.sums(*texts, good.centred, _add_up(good, sums_decimals(good)))

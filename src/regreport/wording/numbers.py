@@ -67,7 +67,11 @@ def shared_decimals(estimate: float, low: float, high: float) -> int:
     margin = abs(high - low) / 2
     decimals = decimals_for(estimate or margin)
     if margin > 0:
-        decimals = min(max(decimals, decimals_for(margin, 2)), decimals_for(margin, 5), decimals + 10)
+        decimals = min(
+            max(decimals, decimals_for(margin, 2)),
+            decimals_for(margin, 5 if abs(estimate) > margin else 4),
+            decimals + 10,
+        )
     return max(decimals, *(decimals_for(value, 1) if value else decimals for value in (estimate, low, high)))
 
 

@@ -10,10 +10,19 @@ from jinja2.runtime import Macro
 
 from regreport.wording.templating import environment
 
+_LOOSE_SPACE = re.compile(r" (?=[,.;:)](?: |$)|\)[,.;:])")
+_KEPT_SPACE = "\ufdd0"
+
+
+def _shielded(value: object) -> str:
+    """A label such as 'Prix : euros' keeps its spaces when the sentence around it is tidied."""
+    text = str(value)
+    return text if "\n" in text else _LOOSE_SPACE.sub(_KEPT_SPACE, text)
+
 
 @lru_cache(maxsize=8)
 def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
-    return environment("sentences", list(folders))
+    return environment("sentences", list(folders), trim_blocks=False, finalize=_shielded)
 
 
 class Phrasebook:
@@ -50,4 +59,4 @@ class Topic:
 
 def _tidied(text: str) -> str:
     """One space for any run of them, and none before closing punctuation, so that a macro may be laid out freely."""
-    return re.sub(r" (?=[,.;:)](?: |$)|\)[,.;:])", "", re.sub(r"[ \t\r\n]+", " ", text).strip())
+    return _LOOSE_SPACE.sub("", re.sub(r"[ \t\r\n]+", " ", text).strip()).replace(_KEPT_SPACE, " ")

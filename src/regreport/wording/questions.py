@@ -52,7 +52,9 @@ class Examiner:
     def describe(self) -> Asked | None:
         text, kind = self._text, self._study.kind
         if kind == "simple":
-            answer = [text.correlation, text.checks["linearity"].seen, *text.diagnostics.unusual[:1]]
+            unusual = self._study.diagnosis.unusual
+            apart = dict.fromkeys(map(self._voice.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
+            answer = [f"{text.correlation} {text.checks['linearity'].seen} {self._say.points_apart(list(apart))}"]
         elif kind == "groups":
             answer = [text.summary, text.checks["constant_variance"].seen]
         else:
@@ -179,9 +181,9 @@ class Examiner:
     def conditions(self) -> Asked | None:
         if self._model.fit.exact:
             return None
-        checks = [check for name, check in self._text.checks.items() if name in _CONDITIONS]
-        answer = [self._say.condition_answer(check) for check in checks]
-        prompt = self._say.conditions([check.title for check in checks])
+        checks = {name: check for name, check in self._text.checks.items() if name in _CONDITIONS}
+        answer = [self._say.condition_answer(name, check) for name, check in checks.items()]
+        prompt = self._say.conditions([check.title for check in checks.values()])
         return self._asked("conditions", 5, prompt, answer, figures=["residual_plots"])
 
     @cached_property

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from regreport.findings.terms import TermReading
+from regreport.findings.terms import Difference, TermReading
 from regreport.wording import numbers
+from regreport.wording.equation import column_name
 from regreport.wording.inference import clear_pairs, overall_test_words, single_test_words
 from regreport.wording.terms import intercept_sentence, lead_sentence, term_sentences
 from regreport.wording.voice import Voice
@@ -26,7 +27,7 @@ def finding_sentences(voice: Voice) -> list[str]:
     if readings and (readings[0].moderators or readings[0].curves):
         leads = term_sentences(voice, readings[0])[:3]
     else:
-        leads = [lead_sentence(voice, r, next(d for d in r.differences if d.known)) for r in readings]
+        leads = [lead_sentence(voice, reading, _lead(reading)) for reading in readings]
     if fit.exact:
         return [say.exact(bool(fit.df_residual)), *leads]
     sigma = None if voice.options.weights or study.scale.base else voice.y.gap(numbers.number(fit.sigma))
@@ -39,6 +40,12 @@ def finding_sentences(voice: Voice) -> list[str]:
     opening = say.model_fit(names, r_squared, sigma, overall_test_words(voice)) if names else ""
     clearest = [voice.name(reading.predictor) for reading in readings] if len(names) > MOST_LEADS else []
     return [opening, say.clearest(clearest) if clearest else "", *leads]
+
+
+def _lead(reading: TermReading) -> Difference:
+    """The first difference or, among a factor's levels, the clearest."""
+    known = [difference for difference in reading.differences if difference.known]
+    return max(known, key=lambda d: np.nan_to_num(abs(d.estimate.statistic))) if known[0].kind == "level" else known[0]
 
 
 def _strength(reading: TermReading) -> float:
@@ -79,7 +86,7 @@ def apa_paragraph(voice: Voice) -> str:
         estimate, low, high = numbers.with_interval(b.value, b.low, b.high)
         p = study.single_test.p_value if study.single_test else b.p_value
         return {
-            "name": model.design.names[j],
+            "name": column_name(voice, model.design.columns[j]),
             "b": estimate,
             "low": low,
             "high": high,

@@ -26,6 +26,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "subscript": numbers.subscript,
     "capital": grammar.capital,
     "listing": lambda items, most=8: listing(list(items), most),
+    "unbroken": lambda text: text.replace(" ", "\u00a0"),
     "quoted": lambda text: f"“{text}”",
 }
 
@@ -37,9 +38,7 @@ def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.En
     made = SandboxedEnvironment(
         loader=jinja2.ChoiceLoader([jinja2.PrefixLoader({"builtin": built_in}), own, built_in]),
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        **settings,
+        **{"trim_blocks": True, "lstrip_blocks": True, **settings},
     )
     # Compiling the templates would take a third of a small run. Like .pyc files, this holds code and no results.
     with suppress(OSError, RuntimeError):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regreport.document.blocks import Table
+from regreport.document.tables.variables import group_decimals
 from regreport.model.descriptives import standardized_coefficients
 from regreport.model.linear_model import Estimate
 from regreport.wording import numbers
@@ -93,15 +94,11 @@ def pairs(voice: Voice) -> Table | None:
     shown = np.arange(len(groups.first))
     if len(shown) > MOST_PAIRS:
         shown = np.argsort(-np.nan_to_num(np.abs(found.statistic)), kind="stable")[:MOST_PAIRS]
-    largest = shown[np.argmax(np.abs(found.value[shown]))]
-    decimals = max(numbers.shared_decimals(found.value[largest], found.low[largest], found.high[largest]), 0)
+    decimals = group_decimals(voice)
     rows = [
         [
             say.pair(levels[groups.second[i]], levels[groups.first[i]]),
-            *(
-                numbers.at_least(values[i], max(decimals, voice.decimals))
-                for values in (found.value, found.low, found.high)
-            ),
+            *(numbers.at_least(values[i], decimals) for values in (found.value, found.low, found.high)),
             numbers.p_value(found.p_value[i], voice.options.alpha),
         ]
         for i in shown

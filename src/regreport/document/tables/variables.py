@@ -42,7 +42,7 @@ def numeric_variables(voice: Voice) -> Table | None:
         middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
         decimals = max(numbers.decimals_for(sd), numbers.decimals_for(mean) if abs(mean) > sd or not sd else 0)
         cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
-        cells += [numbers.shortest(value, decimals) for value in (values[0], middle, values[-1])]
+        cells += [numbers.shortest(v, max(decimals, numbers.decimals_for(v))) for v in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
     return Table(say.variables(bool(voice.options.weights)), say.variables_header, rows, note=note) if rows else None
@@ -68,13 +68,17 @@ def bivariate(voice: Voice) -> Table | None:
     return Table(say.bivariate(voice.x, bool(voice.options.weights)), say.bivariate_header, [row], ())
 
 
+def group_decimals(voice: Voice) -> int:
+    """For group means and their differences: three digits of the spread within the groups."""
+    return max(voice.decimals, min(numbers.decimals_for(voice.model.fit.sigma), voice.decimals + 1))
+
+
 def groups(voice: Voice) -> Table | None:
     say, found = voice.say.tables, voice.study.groups
     if found is None:
         return None
     means = found.means
-    decimals = max(numbers.shared_decimals(means.value[i], means.low[i], means.high[i]) for i in range(len(found.sds)))
-    decimals = min(decimals, max(numbers.decimals_for(float(np.abs(means.value).max()), 4), voice.decimals))
+    decimals = group_decimals(voice)
     rows = [
         [level, numbers.count(n), *(numbers.at_least(value, decimals) for value in values)]
         for level, n, *values in zip(
