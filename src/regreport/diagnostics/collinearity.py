@@ -25,7 +25,7 @@ def generalized_vifs(fit: Fit, groups: list[Array]) -> Array:
 
     The columns must be independent of one another and of a constant; otherwise every value is NaN.
     """
-    r = np.linalg.qr(centred_columns(fit, np.concatenate(groups)), mode="r")
+    r = np.asarray(np.linalg.qr(centred_columns(fit, np.concatenate(groups)), mode="r"))
     if np.abs(np.diag(r)).min() < 1e-15:
         return np.full(len(groups), np.nan)
     inverse, found = np.linalg.inv(r), []

@@ -68,7 +68,7 @@ class Curve:
         scores = np.bincount(clusters, self.values * self.remainder)
         return float(scores @ scores / self.sum_sq / self.variance * len(scores) / max(len(scores) - self.df - 1, 1))
 
-    def signs(self, parts: int = 7) -> tuple[int, ...]:
+    def signs(self, parts: int) -> tuple[int, ...]:
         """The runs of clearly positive and negative residuals, from low values of the variable to high."""
         codes = self.positions.parts(parts)
         counts = np.maximum(np.bincount(codes), 1)

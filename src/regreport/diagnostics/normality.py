@@ -70,6 +70,7 @@ class Shape:
     p_value: float
     skewness: float
     excess_kurtosis: float
+    tails_p_value: float  # Bonett and Seier's test against heavy tails, which Shapiro–Wilk is slower to see.
     lean: float  # Skewness from percentiles, between −1 and 1, which a few outliers do not move.
 
 
@@ -84,8 +85,9 @@ def distribution_shape(values: Array) -> Shape | None:
     squares = z * z
     low, middle, high = np.sort(z)[np.rint(np.array([0.05, 0.5, 0.95]) * (len(z) - 1)).astype(np.intp)]
     lean = (high + low - 2 * middle) / (high - low) if high > low else 0.0
+    tails = special.ndtr((3 + 13.29 * np.log(np.abs(z).mean())) * np.sqrt(len(z) + 2) / 3.54)
     moments = float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)
-    return Shape(test.statistic, test.p_value, *moments, float(lean))
+    return Shape(test.statistic, test.p_value, *moments, float(tails), float(lean))
 
 
 def qq_envelope(n: int, positions: Array) -> tuple[Array, Array, Array]:
@@ -95,6 +97,6 @@ def qq_envelope(n: int, positions: Array) -> tuple[Array, Array, Array]:
     density = np.exp(-(expected**2) / 2) / np.sqrt(2 * np.pi)
     # Residuals have a fixed mean and SD, which removes this much of an order statistic's variance.
     shrink = np.sqrt(1 - density**2 * (1 + expected**2 / 2) / (share * (1 - share)))
-    tail = 0.025 / (0.75 * np.log(n + 1) ** 2 + 1)  # Fitted by simulation, for all positions at once.
+    tail = 0.025 / (1.6 * np.log(n + 1) ** 2 + 1)  # Fitted by simulation, for all positions at once.
     low, high = (special.ndtri(special.betaincinv(positions + 1, n - positions, q)) for q in (tail, 1 - tail))
     return expected, expected + shrink * (low - expected), expected + shrink * (high - expected)

@@ -26,9 +26,9 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
 
     # The curve stops short of the last few rows of a long tail, which it would only chase.
     reached = np.cumsum(counts)
-    ends = at[np.searchsorted(reached, [0.001 * len(x), 0.999 * len(x)])]
+    first, last = at[np.searchsorted(reached, [0.001 * len(x), 0.999 * len(x)])]
     dense = (positions.quantiles(*np.linspace(0.02, 0.98, _GRID // 2)) - positions.low) / positions.span
-    grid = np.unique(np.concatenate([np.linspace(*ends, _GRID), np.clip(dense, *ends)]))
+    grid = np.unique(np.concatenate([np.linspace(first, last, _GRID), np.clip(dense, first, last)]))
     offsets = at - grid[:, None]
     nearest = np.argsort(np.abs(offsets), axis=1)
     span = _SPAN if len(x) < 200 else _SPAN * 0.6  # More rows can bear more detail.

@@ -55,13 +55,13 @@ def describe_checks(
 
     checks = {}
     for name, verdict in diagnosis.checks.items():
+        symptom = say.checks.symptom(verdict.follows, facts[name]) if verdict.follows else ""
         if verdict.reason in ("exact", "too_few"):
             parts = say.checks.unchecked_brief(verdict.reason), say.checks.unchecked_seen(facts[name]), ""
         elif verdict.reason == "rows":
-            parts = say.checks.rows_brief(facts[name]), say.checks.rows_seen(facts[name]), ""
+            parts = say.checks.rows_brief(facts[name]), say.checks.rows_seen(facts[name]), symptom
         else:
-            advice = say.checks.symptom(verdict.follows) if verdict.follows else words(name, "advice")
-            parts = words(name, "brief"), words(name, "seen"), advice
+            parts = words(name, "brief"), words(name, "seen"), symptom or words(name, "advice")
         checks[name] = CheckText(say.checks.title(name, facts[name]), verdict.status, *parts)
 
     main, undermined = diagnosis.main_concern, {}

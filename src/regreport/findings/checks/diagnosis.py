@@ -86,7 +86,7 @@ def diagnose(model: Model) -> Diagnosis:
             better = name == "linearity" and checks[name].flagged and _curve_fits_better(checks[name], unusual.refit)
             if checks[name].flagged and not better and not _persists(without[name]):
                 checks[name] = replace(checks[name], status="caution", reason="rows")
-    main = _main_concern(checks, unusual)
+    main = _main_concern(checks, unusual, measures)
     for name in SYMPTOMS.get(main or "", ()):
         on_its_own = checks[name].reason in ("file_order", "lone") or (name, kind) == ("normality", "binary")
         if checks[name].flagged and not on_its_own:
@@ -115,17 +115,19 @@ def _persists(verdict: Verdict) -> bool:
 
 
 def _curve_fits_better(linearity: Verdict, refit: Model) -> bool:
-    """Leaving a row out is the same as giving it a coefficient of its own, so the two compare by AIC."""
+    """Than leaving the influential rows out. Each row left out takes one error variance with it in any case."""
     curve = linearity.detail.curve
     left_out = curve.fit.n - refit.fit.n
     gain = (refit.fit.sse - (curve.fit.sse - curve.sum_sq)) / curve.variance
-    return bool(gain + 2 * (left_out - curve.df) >= thresholds.BETTER_AIC)
+    return bool(gain + left_out - 1 >= thresholds.BETTER_FIT + thresholds.PRICE_OF_A_COEFFICIENT * (curve.df - 1))
 
 
-def _main_concern(checks: dict[str, Verdict], unusual: Unusual) -> str | None:
+def _main_concern(checks: dict[str, Verdict], unusual: Unusual, measures: RowMeasures) -> str | None:
     """A fault in the mean distorts the spread, and either distorts the shape, so they rank in that order."""
     ranked = [*CONDITIONS, "influence", "collinearity"]
-    leverage = unusual.model.fit.leverage[unusual.influential]
-    if np.any(leverage >= thresholds.COMMANDING_LEVERAGE):
+    if len(rows := unusual.influential) and (
+        np.any(measures.leverage[rows] >= thresholds.COMMANDING_LEVERAGE)
+        or np.any(measures.cooks_distance[rows] >= thresholds.COMMANDING_COOKS_DISTANCE)
+    ):
         ranked.insert(0 if checks["influence"].reason == "lone" else ranked.index("constant_variance"), "influence")
     return next((name for name in ranked if checks[name].status == "problem"), None)

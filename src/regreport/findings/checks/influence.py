@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 
 import numpy as np
 from scipy import special
@@ -10,6 +11,7 @@ from regreport.columns import Array
 from regreport.diagnostics.rows import RowMeasures, cooks_chance, joint_influence, residual_chance
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.verdict import Verdict
+from regreport.model.least_squares import Fit
 from regreport.model.linear_model import Model
 
 NO_ROWS = np.empty(0, dtype=np.intp)
@@ -64,7 +66,7 @@ def check_influence(model: Model, measures: RowMeasures) -> tuple[Verdict, Unusu
         p_value = fit.n * float(residual_chance(squared[single].max(), df))
         p_value = 2 * min(p_value, cooks_chance(fit, cooks[single].max()))
     clear = p_value < thresholds.CLEAR
-    clump = NO_ROWS if len(lone) else _clump(model, high_leverage)
+    clump = NO_ROWS if len(lone) else _clump(fit, high_leverage, cooks)
 
     influential = np.array(list(dict.fromkeys([*lone, *single, *clump])), dtype=np.intp)
     unusual = Unusual(model, outliers, high_leverage, influential, leverage_cutoff, cutoff)
@@ -98,18 +100,22 @@ def _lone_rows(model: Model, high_leverage: Array) -> Array:
     return np.array([row for row in pinned if any(sets_a_slope(row, values) for values in numeric)], dtype=np.intp)
 
 
-def _clump(model: Model, high_leverage: Array) -> Array:
-    """A few far-out rows that pull together, so that leaving out any one changes little."""
-    fit = model.fit
-    far = high_leverage[: 100 * thresholds.LARGEST_CLUMP]
-    far = far[fit.leverage[far] < 1]
-    for count in range(min(thresholds.LARGEST_CLUMP, len(far), fit.n // 8), 1, -1):
-        joint = joint_influence(fit, far[:count])
-        if (
-            joint
-            and joint.cooks_distance >= 2 * thresholds.COOKS_DISTANCE
-            and joint.least_miss >= thresholds.CLUMP_MISS
-            and joint.p_value * thresholds.LARGEST_CLUMP < thresholds.CLEAR
-        ):
-            return far[:count]
+def _clump(fit: Fit, high_leverage: Array, cooks: Array) -> Array:
+    """A few rows that pull together, so that leaving out any one changes little."""
+    most = min(thresholds.LARGEST_CLUMP, fit.n // 8)
+    far = high_leverage[fit.leverage[high_leverage] < 1]
+    pulling = _largest_first(cooks, cooks >= thresholds.CLUMP_COOKS_DISTANCE / (2 * thresholds.LARGEST_CLUMP) ** 2)
+    pulling = pulling[fit.leverage[pulling] >= thresholds.CLUMP_LEVERAGE_MULTIPLE * fit.rank / fit.n]
+    for count in range(most, 1, -1):
+        # Rows picked by their residuals could have been any rows, which the evidence must allow for.
+        for rows, choices in ((far[:count], 1), (pulling[:count], comb(fit.n, count))):
+            on_one_side = abs(np.sign(fit.weighted_residuals[rows]).sum()) == count
+            joint = joint_influence(fit, rows) if on_one_side else None
+            if (
+                joint
+                and joint.cooks_distance >= thresholds.CLUMP_COOKS_DISTANCE
+                and joint.least_miss >= thresholds.CLUMP_MISS
+                and joint.p_value * choices * thresholds.LARGEST_CLUMP < thresholds.CLEAR
+            ):
+                return rows
     return NO_ROWS

@@ -62,4 +62,4 @@ def _shape(curve: Curve) -> str:
     if curve.fit.constant is None and len(curve.recipe) == 1:
         return "origin"
     shapes: dict[tuple[int, ...], str] = {(1, -1, 1): "valley", (-1, 1, -1): "arch"}
-    return shapes.get(curve.signs(), "other")
+    return shapes.get(curve.signs(7)) or shapes.get(curve.signs(12), "other")  # A long tail needs finer parts.

@@ -23,7 +23,11 @@ def check_normality(directions: Directions, outliers: Array, binary: bool = Fals
     found = distribution_shape(standardized[directions.free])
     if found is None or fit.df_residual < thresholds.FEWEST_DF:
         return Verdict("not_checked", "too_few")
-    p_value = float(special.ndtr(special.ndtri(found.p_value) * directions.information**0.5))
+    p_value = found.p_value
+    if p_value < thresholds.SUGGESTIVE and _long_tails(found):
+        p_value = min(p_value, found.tails_p_value)
+    # Residuals that share few degrees of freedom repeat one another, as in pairs.
+    p_value = float(special.ndtr(special.ndtri(p_value) * directions.information**0.5))
     shape = _shape(found)
     bounds = thresholds.NON_NORMAL_TAILS if _long_tails(found) else thresholds.NON_NORMALITY
     status, reason = grade(p_value, fit.df_residual, (1 - found.w, bounds))

@@ -4,7 +4,10 @@
 CLEAR = 0.008  # Five checks can be wrong by chance, and together must stay under 5%.
 SUGGESTIVE = 0.05
 PERSISTS = 0.02  # A pattern is more than the influential rows if it is this clear without them.
-BETTER_AIC = 2.0  # A curve is, too, if it fits this much better than leaving them out does.
+# A curve is, too, if it fits better than leaving them out does: by this many error variances, and this many more for
+# each further coefficient that it takes.
+BETTER_FIT = 3.0
+PRICE_OF_A_COEFFICIENT = 6.0
 
 # Residual degrees of freedom.
 FEWEST_DF = 6  # With fewer, finding nothing means nothing.
@@ -40,9 +43,13 @@ SMALLEST_OUTLIER = 3.0
 LEVERAGE_MULTIPLE = 3.0  # Of the average leverage.
 COOKS_DISTANCE = 0.5
 DOMINANT_SHARE = 1 / 3  # An outlier with this share of the residual sum of squares is influential through σ̂.
-COMMANDING_LEVERAGE = 0.5  # An influential row with this much outranks the spread and shape of the residuals.
+# An influential row with either of these outranks the spread and shape of the residuals.
+COMMANDING_LEVERAGE = 0.5
+COMMANDING_COOKS_DISTANCE = 20.0
 LONE_LEVERAGE = 0.97  # The slope of a line then rests on one row.
-LARGEST_CLUMP = 5  # Of high-leverage rows that are tested together.
+LARGEST_CLUMP = 5  # Of rows that are tested together.
+CLUMP_COOKS_DISTANCE = 1.0
+CLUMP_LEVERAGE_MULTIPLE = 1.5
 CLUMP_MISS = 3.0  # Standard errors by which the other rows must miss each of them.
 MOVED = 1.0  # Standard errors by which an estimate must move to be worth a mention.
 
