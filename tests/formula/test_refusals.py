@@ -69,6 +69,7 @@ def pointed_at(message):
         ("y ~ relevel(g, 'd')", "'d'", "a, b and c"),
         ("y ~ I(2 < x < 8)", "<", "1 < x & x < 5"),
         ("y ~ I(x %in% weight)", "weight", "fixed values"),
+        ("y ~ I(day > x)", "x", "holds dates"),
         ("y ~ I(day > 5)", "5", "Put a date in quotes"),
     ],
 )
@@ -96,6 +97,14 @@ def test_a_huge_formula_is_refused_at_once(source, words):
     with pytest.raises(RegreportError, match=words):
         parse_formula(source, ["y", *(f"x{i}" for i in range(40))])
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize("step", ["relevel({}, 2)", "({} %in% c(0, 1) & x > 3)", "scale({})"])
+def test_deep_nesting_takes_no_exponential_time(step):
+    source = "flag"
+    for _ in range(35):
+        source = step.format(source)
+    assert fit(f"y ~ {source}").fit.rank == 2
 
 
 def nonsense(rng, depth):

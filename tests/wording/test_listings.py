@@ -97,6 +97,7 @@ CASES = [
     ("y ~ x + I(big == max(big))", {"se": "hc3"}),
     ("I(2 * x + 1) ~ x", {"se": "hc1"}),
     ("y ~ x", {"exclude": list(range(3, N + 1))}),
+    ("y ~ factor(z - floor(z) + 0.5 > 1) + factor((z + k / 10) - z) + is.na(!gappy > 20)", {}),
     ("y ~ x + gappy - gappy", {}),
     ("y ~ x + gappy_flag", {}),
     ("y ~ x + g", {"exclude": "3,17", "where": "gappy != 20 & h != LOW and z > mean(z) - 2"}),
@@ -146,6 +147,13 @@ def test_a_stored_level_order_and_a_dot_are_followed(tmp_path):
     assert_reproduces(study, tmp_path)
     assert "lm(y ~ x + k + g, data = data)" in r_code(study)
     assert """levels = c("'8", "'4", "'6"), labels = c("8", "4", "6")""" in r_code(study)
+
+
+def test_levels_stay_levels_when_only_those_that_look_like_numbers_are_left(tmp_path):
+    dose = pd.Categorical(np.resize(["1", "2", "10", "low", "mid", "high", "usual", "other"], N))
+    study = study_of(simulated()[["y"]].assign(dose=dose), "y ~ dose", where="dose %in% c(1, 2, 10)")
+    assert_reproduces(study, tmp_path)
+    assert 'colClasses = c("dose" = "character")' in r_code(study)
 
 
 def test_a_simple_model_has_the_code_of_a_textbook(tmp_path):

@@ -88,7 +88,8 @@ class Evaluator:
 
     def operator(self, node: Node) -> Column:
         if node.head in COMPARE:
-            return self.compare(node.head, node.args[0], node.args[1])
+            left, right = node.args
+            return self.compare(node.head, self.single(left), left, self.single(right), right)
         if node.head == "%in%":
             return self.membership(*node.args)
         if node.head == "!":
@@ -111,14 +112,14 @@ class Evaluator:
         return sides[0].origin - sides[1].origin if [side.kind for side in sides] == ["date", "date"] else 0.0
 
     def membership(self, left: Node, choices: Node) -> Column:
+        value, found = self.single(left), np.False_
         for item in items(choices):
-            if self.value(item).values.ndim:
+            if (choice := self.single(item)).values.ndim:
                 raise item.place.error("%in% takes fixed values, as in x %in% c(1, 2).", "Compare columns with ==.")
-        tests = [self.compare("==", left, item, strict=False).values == 1 for item in items(choices)]
-        return _logical(np.any(tests, axis=0))
+            found = found | (self.compare("==", value, left, choice, item, strict=False).values == 1)
+        return _logical(found)
 
-    def compare(self, operator: str, left: Node, right: Node, strict: bool = True) -> Column:
-        a, b = self.single(left), self.single(right)
+    def compare(self, operator: str, a: Column, left: Node, b: Column, right: Node, strict: bool = True) -> Column:
         x, y = self.comparable(a, left, b, right, strict), self.comparable(b, right, a, left, strict)
         if a.kind == b.kind == "text" and operator not in ("==", "!="):
             raise right.place.error(f"text cannot be compared with {operator}.", "Use == or !=.")
@@ -140,7 +141,7 @@ class Evaluator:
                 raise node.place.error(f"'{node.head}' is not a date.", "Write it as '2024-03-31'.") from None
         if value.kind == "text" and other.kind != "text" and (other.values.ndim or not value.values.ndim):
             raise node.place.error(f"{node.text} is text, so it cannot be compared with {other_node.text}.")
-        if value.kind == "number" and other.kind == "date" and not value.values.ndim:
+        if value.kind != "date" and other.kind == "date":
             raise node.place.error(f"{other_node.text} holds dates.", "Put a date in quotes: '2024-03-31'.")
         return value.values + value.origin
 
@@ -156,6 +157,8 @@ class Evaluator:
             return _number(ELEMENTWISE[node.head](*map(self.numbers, args.values())))
         if node.head in SUMMARIES:
             if node.text not in self.learned:
+                if "na.rm" in args:
+                    self.constant(args["na.rm"])  # Gaps are skipped either way.
                 seen = self.seen(args["x"])
                 self.learned[node.text] = float(SUMMARIES[node.head](seen)) if len(seen) > 1 else np.nan
             return _number(self.learned[node.text])
@@ -171,6 +174,8 @@ class Evaluator:
                 return _logical(np.isnan(self.single(args["x"]).values))
             case "ifelse":
                 test = self.truth(args["test"]).values
+                if not test.ndim:
+                    raise args["test"].place.error("the test in ifelse() must depend on a column.")
                 chosen = np.where(test == 1, self.numbers(args["yes"]), self.numbers(args["no"]))
                 return _number(np.where(np.isnan(test), np.nan, chosen))
             case "scale":
@@ -211,9 +216,8 @@ class Evaluator:
             self.learned[node.text] = OrthogonalPolynomials.of(seen, int(degree))
         return _number(self.learned[node.text].at(x))
 
-    def as_factor(self, node: Node, inner: Node) -> Column:
+    def as_factor(self, node: Node, inner: Node, value: Column) -> Column:
         """A factor with a level for each distinct value. A value not seen before gets a level at the end."""
-        value = self.single(inner)
         if value.is_factor:
             return replace(value, kind="text")
         distinct = np.unique(value.values[~np.isnan(value.values)])
@@ -226,7 +230,7 @@ class Evaluator:
         return replace(value, kind="text", values=recoded(positions, [codes[t] for t in texts]), levels=levels)
 
     def factor(self, node: Node, args: dict[str, Node]) -> Column:
-        factor = self.as_factor(node, args["x"])
+        factor = self.as_factor(node, args["x"], self.single(args["x"]))
         if "levels" in args:
             wanted = list(dict.fromkeys(self.words(args["levels"])))
             codes = [wanted.index(level) if level in wanted else np.nan for level in factor.levels]
@@ -240,9 +244,10 @@ class Evaluator:
         return factor
 
     def relevel(self, node: Node, args: dict[str, Node]) -> Column:
-        factor, ref = self.as_factor(node, args["x"]), args["ref"]
+        given, ref = self.single(args["x"]), args["ref"]
+        factor = self.as_factor(node, args["x"], given)
         # As in R, a number is a position among a factor's levels. Beside plain numbers it can only mean the value.
-        if ref.kind == "number" and self.value(args["x"]).is_factor:
+        if ref.kind == "number" and given.is_factor:
             first = self.constant(ref) - 1
             if first % 1 or not 0 <= first < len(factor.levels):
                 raise ref.place.error(f"there is no level in position {ref.text}.", f"Name it: ref = '{ref.text}'.")

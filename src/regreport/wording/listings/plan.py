@@ -1,5 +1,6 @@
 """What both listings do before the fit: which file they read, and how they reach the model's rows and columns."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,14 @@ import numpy as np
 from regreport.columns import Array, Column
 from regreport.formula import Evaluator, Node
 from regreport.formula.functions import FACTOR_MAKERS
+from regreport.formula.shapes import varying_columns
 from regreport.model.design import present_levels
 from regreport.reading import guarded
 from regreport.study.results import Study
 from regreport.wording.listings.scope import Scope
 
 _LARGEST_INTEGER = 2**31 - 1
+_LOOKS_TYPED = re.compile(r"(?i)[-+]?([\d.]+([de][-+]?\d+)?i?|0x[\da-f]+|inf|infinity|nan)|true|false")
 
 
 def augmented_name(study: Study) -> str:
@@ -98,6 +101,12 @@ class Plan:
         return {name: column for name, column in self.columns.items() if column.kind == "text"}
 
     @property
+    def mistakable(self) -> list[str]:
+        """Text columns with levels that a reader would turn into numbers or truth values."""
+        spelt = {name: {*self.spellings(column).values()} for name, column in self.text_columns.items()}
+        return [name for name, texts in spelt.items() if texts <= {"T", "F"} or any(map(_LOOKS_TYPED.fullmatch, texts))]
+
+    @property
     def dates(self) -> dict[str, Column]:
         used = self.study.model.formula.columns
         return {name: column for name, column in self.columns.items() if column.kind == "date" and name in used}
@@ -159,7 +168,8 @@ class Plan:
     def _steps_suffice(self) -> bool:
         study, inputs = self.study, self.study.inputs
         if inputs.condition and (
-            not inputs.condition.columns or any(node.is_call(*FACTOR_MAKERS) for node, _ in inputs.condition.walk())
+            not varying_columns(inputs.condition)
+            or any(node.is_call(*FACTOR_MAKERS) for node, _ in inputs.condition.walk())
         ):
             return False
         # pandas may keep a row for which the condition is unknown, so another step has to drop it.

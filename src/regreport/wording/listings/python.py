@@ -84,12 +84,14 @@ class _Listing:
     def reading(self) -> Iterator[str]:
         plan = self.plan
         keeps_words = any(not _PANDAS_MISSING.isdisjoint(column.levels) for column in plan.text_columns.values())
+        as_text = ", ".join(f"{string(plan.header(name))}: str" for name in plan.mistakable)
         yield from plan.remarks
         yield _call(
             "data = pd.read_csv(",
             string(plan.file_name),
             f"sep={string(plan.delimiter)}" if plan.delimiter not in (None, ",") else "",
             'keep_default_na=False, na_values=["", "NA"]' if keeps_words else "",
+            f"dtype={{{as_text}}}" if as_text else "",
         )
         if renamed := {plan.header(name): name for name in plan.columns if plan.header(name) != name}:
             yield _call("data = data.rename(", f"columns={_mapping(renamed)}")

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from regreport.formula import Node, call
+from regreport.formula import Node
 from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
 from regreport.formula.shapes import varying_columns
 from regreport.wording.listings.scope import Scope
@@ -15,6 +16,7 @@ from regreport.wording.listings.source_text import number, numbers, string
 COMPARISON, EITHER, BOTH, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
 _OPERATORS = {"|": EITHER, "&": BOTH, "+": SUM, "-": SUM, "^": POWER} | dict.fromkeys(("*", "/", "%%", "%/%"), PRODUCT)
 _SPELLINGS = {"^": "**", "%%": "%", "%/%": "//", "pmin": "minimum", "pmax": "maximum"}
+_SHORT = 40  # Characters in an expression that may be written three times over.
 
 POLY = '''\
 def poly(x, centres, norms):
@@ -101,8 +103,12 @@ class PythonWriter:
             truth = self.truth(inner)
             falsehood = Code(f"~{truth.within(ATOM)}", SIGN)
             return {level: truth if value.text == "1" else falsehood for level, value in self.levels(factor).items()}
-        code = self(inner)
-        return {level: binary(code, "==", value) for level, value in self.levels(factor).items()}
+        code, levels = self(inner), self.levels(factor)
+        if self.scope.kind(inner) == "number" and len(np.unique(self.scope.value(inner).values)) > len(levels):
+            # As in R, numbers that agree to 15 digits are one level.
+            code = Code(f'np.char.mod("%.15g", {binary(code, "+", Code("0.0")).text})')
+            levels = {level: Code(string(f"{float(value.text):.15g}")) for level, value in levels.items()}
+        return {level: binary(code, "==", value) for level, value in levels.items()}
 
     def compared(self, node: Node, other: Node, strict: bool = True) -> Code:
         typed = self.scope.compared(node, other, strict=strict)
@@ -149,12 +155,13 @@ class PythonWriter:
             return self.summary(head, x) if self.scope.can_relearn(node) else literal(self.scope.learned[node.text])
         if head == "scale":
             centre, spread = map(literal, self.scope.learned[node.text])
-            if len(args) == 1 and self.scope.can_relearn(node):
+            if len(args) == 1 and len(x.text) < _SHORT and self.scope.can_relearn(node):
                 centre, spread = self.summary("mean", x), self.summary("sd", x)
             return binary(binary(x, "-", centre), "/", spread)
         if "base" in args:
             return Code(f"np.log({x.text}) / np.log({self.numeric(args['base']).text})", PRODUCT)
-        return Code(f"np.{_SPELLINGS.get(head, head)}({', '.join(self.numeric(arg).text for arg in args.values())})")
+        operands = [x.text, self.numeric(args["y"]).text] if "y" in args else [x.text]
+        return Code(f"np.{_SPELLINGS.get(head, head)}({', '.join(operands)})")
 
     @staticmethod
     def summary(name: str, x: Code) -> Code:
@@ -162,9 +169,11 @@ class PythonWriter:
 
     def is_missing(self, node: Node) -> Code:
         """A comparison with a gap is False in pandas, so the gap is looked for in what is compared."""
-        if node.core.is_call(*COMPARE):
-            first, *rest = (call("is.na", arg) for arg in node.core.args if varying_columns(arg))
-            return self(call("|", first, *rest) if rest else first)
+        node = node.core
+        has_logic = any(part.is_call(*COMPARE, "!", "&", "|") for part, _ in node.walk())
+        if has_logic and node.is_operator and node.head != "%in%":
+            gaps = [self.is_missing(arg) for arg in node.args if varying_columns(arg)]
+            return reduce(lambda a, b: binary(a, "|", b), gaps)
         return Code(f"pd.isna({self(node).text})")
 
     def poly_arguments(self, node: Node) -> list[str]:

@@ -83,9 +83,7 @@ class _Listing:
     def reading(self) -> Iterator[str]:
         plan, texts = self.plan, self.plan.text_columns
         headers = {name: _as_read(plan.header(name)) for name in plan.columns}
-        as_text = [
-            f'{string(headers[name])} = "character"' for name, column in texts.items() if _may_convert(column.levels)
-        ]
+        as_text = [f'{string(headers[name])} = "character"' for name in plan.mistakable]
         syntactic = all(
             header.isascii() and header == symbol(self.names[name]) == name for name, header in headers.items()
         )
@@ -164,11 +162,6 @@ def _in_any_locale(levels: list[str]) -> bool:
     bare = [re.sub(r"[^0-9a-z]", "", level.lower()) for level in levels]
     is_ascii = all(map(str.isascii, levels))
     return is_ascii and levels == sorted(levels) == sorted(levels, key=level_order) and bare == sorted(set(bare))
-
-
-def _may_convert(levels: tuple[str, ...]) -> bool:
-    """Whether read.csv might take all of these for numbers, such as 0x1A, 2i or Inf."""
-    return all(re.match(r"(?i)[-+.\d]|(inf|infinity|nan|na|t|f|true|false)$", level) for level in levels)
 
 
 def _days(name: str, column: Column) -> str:

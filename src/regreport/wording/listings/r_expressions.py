@@ -106,7 +106,7 @@ class RWriter:
             squares = (length**2 for length in accumulate(learned.norms, mul))
             coefs = f"list(alpha = c({numbers(learned.centres)}), norm2 = c(1, {numbers(squares)}))"
             return f"poly({given['x']}, {len(learned.centres)}, coefs = {coefs})"
-        named = {*node.keywords, "center", "scale"}
+        named = {*node.keywords, "center", "scale"} - {"x"}
         parts = (f"{name} = {text}" if name in named else text for name, text in given.items())
         return f"{head}({', '.join(parts)})"
 
