@@ -131,6 +131,7 @@ class Case:
     concern: str | None
     make: Callable[[Rng], pd.DataFrame]
     formula: str = "y ~ ."
+    most_runs: int = 10**9
 
 
 def line(**settings):
@@ -141,6 +142,7 @@ def sound_cases():
     for n, widths in {10: (1, 3), 15: (1, 5), 30: (1, 10), 50: (1, 3, 30), 100: (1, 10, 30), 300: (1, 30)}.items():
         yield from (Case(f"n = {n}, p = {p}", None, line(n=n, p=p)) for p in widths)
     yield from (Case(f"n = {n:,}, p = {p}", None, line(n=n, p=p)) for n, p in ((2000, 1), (2000, 10), (20_000, 3)))
+    yield Case("n = 1,000,000, p = 3 (20 runs)", None, line(n=10**6, p=3), most_runs=20)
     for x in ("normal", "skewed", "five values"):
         for n, p in ((12, 1), (40, 1), (150, 3)):
             yield Case(f"{x} x, n = {n}, p = {p}", None, line(n=n, p=p, x=x))
@@ -213,22 +215,24 @@ def study_of(data, formula):
 
 def main_concerns(case, runs, seed):
     rng = np.random.default_rng([seed, zlib.crc32(case.name.encode())])
-    return Counter(study_of(case.make(rng), case.formula).diagnosis.main_concern for _ in range(runs))
+    return Counter(
+        study_of(case.make(rng), case.formula).diagnosis.main_concern for _ in range(min(runs, case.most_runs))
+    )
 
 
 def report_rates(runs, seed, only):
     def commonest(found, but):
         others = [(name, count) for name, count in found.most_common() if name != but]
-        return f"{others[0][0] or 'nothing'} {others[0][1] / runs:.1%}" if others else ""
+        return f"{others[0][0] or 'nothing'} {others[0][1] / found.total():.1%}" if others else ""
 
     print("| Sound data | Any problem | Commonest |\n|---|--:|---|")
     for case in (case for case in sound_cases() if only in f"sound {case.name}"):
         found = main_concerns(case, runs, seed)
-        print(f"| {case.name} | {1 - found[None] / runs:.1%} | {commonest(found, None)} |", flush=True)
+        print(f"| {case.name} | {1 - found[None] / found.total():.1%} | {commonest(found, None)} |", flush=True)
     print("\n| Concern | Planted flaw | Named | Commonest miss |\n|---|---|--:|---|")
     for case in (case for case in flawed_cases() if only in f"flawed {case.concern} {case.name}"):
         found = main_concerns(case, runs, seed)
-        share = found[case.concern] / runs
+        share = found[case.concern] / found.total()
         print(f"| {case.concern} | {case.name} | {share:.1%} | {commonest(found, case.concern)} |", flush=True)
 
 

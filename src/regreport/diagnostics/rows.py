@@ -97,3 +97,9 @@ def joint_influence(fit: Fit, rows: Array) -> JointInfluence | None:
         float(special.fdtrc(len(rows), df, misses @ residuals / len(rows) / variance)),
         float(np.min(np.abs(misses) / np.sqrt(variance * np.diag(inverse)))),
     )
+
+
+def shared_shift_sum_sq(fit: Fit, rows: Array) -> float:
+    """What one indicator for all these rows would take from the residual sum of squares."""
+    room = len(rows) - (fit.basis[rows].sum(axis=0) ** 2).sum()
+    return float(fit.weighted_residuals[rows].sum() ** 2 / room) if room > 1e-9 else 0.0

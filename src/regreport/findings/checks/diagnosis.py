@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from regreport.columns import Array
 from regreport.diagnostics import normality, serial, spread
-from regreport.diagnostics.rows import RowMeasures, row_measures
+from regreport.diagnostics.rows import RowMeasures, row_measures, shared_shift_sum_sq
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.collinearity import check_collinearity, term_vifs
 from regreport.findings.checks.directions import Directions
@@ -82,9 +83,9 @@ def diagnose(model: Model) -> Diagnosis:
     checks |= {"influence": influence, "collinearity": check_collinearity(model)}
     if influence.status == "problem" and unusual.refit and any(checks[name].flagged for name in CONDITIONS):
         without = _check_conditions(unusual.refit, row_measures(unusual.refit.fit), None, kind)
-        for name in SYMPTOMS["influence"]:
-            better = name == "linearity" and checks[name].flagged and _curve_fits_better(checks[name], unusual.refit)
-            if checks[name].flagged and not better and not _persists(without[name]):
+        for name in (name for name in SYMPTOMS["influence"] if checks[name].flagged):
+            curved = name == "linearity" and _curve_fits_better(checks[name], unusual.influential, unusual.refit)
+            if not curved and not _persists(without[name]):
                 checks[name] = replace(checks[name], status="caution", reason="rows")
     main = _main_concern(checks, unusual, measures)
     for name in SYMPTOMS.get(main or "", ()):
@@ -114,18 +115,21 @@ def _persists(verdict: Verdict) -> bool:
     return verdict.status == "problem" or (verdict.flagged and verdict.p_value < thresholds.PERSISTS)
 
 
-def _curve_fits_better(linearity: Verdict, refit: Model) -> bool:
-    """Than leaving the influential rows out. Each row left out takes one error variance with it in any case."""
-    curve = linearity.detail.curve
-    left_out = curve.fit.n - refit.fit.n
-    gain = (refit.fit.sse - (curve.fit.sse - curve.sum_sq)) / curve.variance
-    return bool(gain + left_out - 1 >= thresholds.BETTER_FIT + thresholds.PRICE_OF_A_COEFFICIENT * (curve.df - 1))
+def _curve_fits_better(linearity: Verdict, rows: Array, refit: Model) -> bool:
+    """Than a coefficient for each influential row, which is the same as leaving them out, or one for them all."""
+    curve, price = linearity.detail.curve, thresholds.PRICE_OF_A_COEFFICIENT
+    fit, extra = curve.fit, price * curve.variance
+    rival = min(refit.fit.sse + extra * (len(rows) - 1), fit.sse - shared_shift_sum_sq(fit, rows))
+    return bool(rival - (fit.sse - curve.sum_sq + extra * (curve.df - 1)) >= thresholds.BETTER_FIT * curve.variance)
 
 
 def _main_concern(checks: dict[str, Verdict], unusual: Unusual, measures: RowMeasures) -> str | None:
     """A fault in the mean distorts the spread, and either distorts the shape, so they rank in that order."""
     ranked = [*CONDITIONS, "influence", "collinearity"]
-    if len(rows := unusual.influential) and (
+    rows = unusual.influential
+    if np.any(measures.leverage[rows] > unusual.leverage_cutoff):  # Long-tailed errors do not move a row in x.
+        ranked.insert(ranked.index("normality"), "influence")
+    if len(rows) and (
         np.any(measures.leverage[rows] >= thresholds.COMMANDING_LEVERAGE)
         or np.any(measures.cooks_distance[rows] >= thresholds.COMMANDING_COOKS_DISTANCE)
     ):
