@@ -70,7 +70,8 @@ def test_a_sorted_file_raises_no_alarm(y, by):
 
 @pytest.mark.parametrize("options", [{"se": "hc3"}, {"cluster": "day"}])
 def test_robust_errors_make_unequal_spread_a_caution(options):
-    assert diagnose(simulate(FLAWS["widening"][1]), **options).checks["constant_variance"].status == "caution"
+    diagnosis = diagnose(simulate(lambda d: d.x + d.x**2 * d.e, 400), **options)
+    assert (diagnosis.checks["constant_variance"].status, diagnosis.main_concern) == ("caution", None)
 
 
 def test_the_right_weights_clear_a_fan():

@@ -44,7 +44,7 @@ def test_a_pattern_is_described_the_right_way_round(y, check, expected):
 def test_group_spreads_are_the_groups_own_sds():
     data = simulate(lambda d: d.e * d.g.map({"a": 2, "b": 8, "c": 4}))
     sds = data.groupby("g").y.std()
-    assert f"from {sds.a:.2f} (a) to {sds.b:.2f} (b)" in words(data, "y ~ g").checks["constant_variance"].seen
+    assert f"from {sds.a:.2f} (g = a) to {sds.b:.2f} (g = b)" in words(data, "y ~ g").checks["constant_variance"].seen
 
 
 def test_rows_are_named_by_their_id_and_never_just_deleted():

@@ -86,7 +86,7 @@ def describe_checks(
     )
 
 
-_GRAVITY = ("independence", "linearity", "influence", "constant_variance", "collinearity", "normality")
+_GRAVITY = ("independence", "linearity", "influence", "constant_variance", "collinearity", "normality")  # Of cautions.
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,14 @@ def _check_conditions(
     else:
         independence = check_stated_order(model, sequence)
     shape = check_normality(directions, unusual.outliers if unusual else NO_ROWS, kind == "binary")
-    return dict(zip(CONDITIONS, (linearity, independence, check_spread(directions), shape), strict=True))
+    scatter = check_spread(directions)
+    if shape.status == "problem" and not model.classical and kind != "binary":
+        # Robust errors give no prediction intervals, and allow for the unequal spread that makes tails look heavy.
+        if scatter.reason == "clear":
+            shape = replace(shape, status="caution", follows="constant_variance")
+        elif shape.detail.averaged_out:
+            shape = replace(shape, status="caution")
+    return dict(zip(CONDITIONS, (linearity, independence, scatter, shape), strict=True))
 
 
 def _persists(verdict: Verdict) -> bool:

@@ -46,7 +46,8 @@ def _largest_first(values: Array, flags: Array) -> Array:
 
 def check_influence(model: Model, measures: RowMeasures) -> tuple[Verdict, Unusual]:
     fit, leverage, df = model.fit, measures.leverage, model.fit.df_residual
-    leverage_cutoff = min(thresholds.LEVERAGE_MULTIPLE * fit.rank / fit.n, 0.99)
+    average = fit.rank / fit.n
+    leverage_cutoff = min(thresholds.LEVERAGE_MULTIPLE * average, (1 + average) / 2)  # In few rows, half-way to 1.
     high_leverage = _largest_first(leverage, leverage > leverage_cutoff)
     bonferroni = -float(special.stdtrit(df - 1, thresholds.OUTLIER_LEVEL / 2 / fit.n)) if df > 1 else np.nan
     cutoff = max(bonferroni, thresholds.SMALLEST_OUTLIER)

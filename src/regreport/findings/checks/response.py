@@ -15,7 +15,8 @@ def response_kind(model: Model) -> ResponseKind:
     y, low, high = value.values, value.values.min(), value.values.max()
     if value.kind == "date" or len(y) <= thresholds.FEWEST_DF:
         return "measurement"
-    if np.count_nonzero(y == low) + np.count_nonzero(y == high) == len(y):
+    ends = np.count_nonzero(y == low), np.count_nonzero(y == high)
+    if sum(ends) == len(y) and min(ends) > 1:
         return "binary"
-    small = low == 0 and y.mean() < thresholds.SMALL_COUNT_MEAN
+    small = low == 0 and y.mean() < thresholds.SMALL_COUNT_MEAN and sum(ends) < len(y)
     return "count" if small and (y == np.rint(y)).all() else "measurement"
