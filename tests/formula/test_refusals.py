@@ -70,6 +70,7 @@ def pointed_at(message):
         ("y ~ I(2 < x < 8)", "<", "1 < x & x < 5"),
         ("y ~ I(x %in% weight)", "weight", "fixed values"),
         ("y ~ I(day > x)", "x", "holds dates"),
+        ("y ~ I(factor(x) > 5)", "5", "Use == or !="),
         ("y ~ I(day > 5)", "5", "Put a date in quotes"),
     ],
 )

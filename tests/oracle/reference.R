@@ -150,11 +150,12 @@ anova_tables <- function(model, errors) {
     anova_type2 = table_of(function(i) setdiff(live, contains(i)), contains)
   )
 
-  # Wherever anova() and car::Anova() answer the same question, the numbers are theirs.
+  # Wherever anova() and car::Anova() answer the same question, the numbers are theirs. But car
+  # inverts the covariance matrix, which fails or loses digits on ill-conditioned columns: there the refits stand.
   ordinary <- attr(terms(model), "intercept") || !spans_constant(model)
   columns <- c("Df", "Sum Sq", "F value", "Pr(>F)")
   if (ordinary && !errors$robust) tables$anova[-1] <- anova(model)[columns]
-  if (ordinary && all(estimable(model)) && length(labels) > 1) {
+  if (ordinary && all(estimable(model)) && length(labels) > 1 && kappa(model) < 1e5) {
     if (!errors$robust) {
       tables$anova_type2[-1] <- Anova(model, type = 2)[columns]
     } else if (kappa(model) < 1e3 && !is.na(errors$wald(qr.Q(model$qr)))) {
