@@ -121,7 +121,8 @@ class Evaluator:
 
     def compare(self, operator: str, a: Column, left: Node, b: Column, right: Node, strict: bool = True) -> Column:
         x, y = self.comparable(a, left, b, right, strict), self.comparable(b, right, a, left, strict)
-        if "text" in (a.kind, b.kind) and operator not in ("==", "!="):
+        kinds = {a.kind, b.kind}
+        if "text" in kinds and "date" not in kinds and operator not in ("==", "!="):
             raise right.place.error(f"text cannot be compared with {operator}.", "Use == or !=.")
         if a.kind == b.kind == "text" and a.values.ndim and b.values.ndim:
             codes = {level: i for i, level in enumerate(a.levels)}
