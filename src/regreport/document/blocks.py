@@ -122,6 +122,11 @@ def paragraph(text: str) -> Paragraph:
     return Paragraph([Span(text)])
 
 
+def printable(text: str) -> str:
+    """Without the control characters that XML forbids and that a PDF shows as boxes."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]", " ", text)
+
+
 def plain(text: Text) -> str:
     return "".join(span.text for span in text)
 

@@ -99,12 +99,12 @@ class _Drawing:
         width, height = (72 * inches for inches in plot.size)
 
         legend = self.legend_rows(width - 40)
-        top = height - 4 - 12 * len(legend) - 12 * bool(plot.title)
+        top = height - 4 - 12 * len(legend) - 14 * bool(plot.title)
         bottom = 3 + 13 * plot.x.ticks + 13 * bool(plot.x.label)
         self.y = scale_of(plot, "y", top - bottom)
         y_texts = [typeface.fitted(text, TICK_SIZE, width * 0.4) for _, text in self.y.ticks]
         left = 6 + 13 * bool(plot.y.label) + max((typeface.width(text, TICK_SIZE) for text in y_texts), default=0)
-        self.box = _Box(round(left), bottom, width - 6, top)
+        self.box = _Box(round(left), bottom, width - 9, top)
         self.x = scale_of(plot, "x", self.box.right - left)
         self.clip = TransformedBbox(Bbox([[self.box.left, bottom], [self.box.right, top]]), self.points)
 
@@ -115,7 +115,7 @@ class _Drawing:
             self.draw_legend_row(entries, top + 7 + 12 * (len(legend) - 1 - row), width)
         if plot.title:
             self.text(
-                self.box.left, height - 10, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left"
+                self.box.left, height - 13, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left"
             )
 
     def image(self, kind: str) -> bytes:

@@ -19,5 +19,10 @@ def diagnostics_figure(voice: Voice) -> Figure:
     if "residuals" in figures:  # One residual plot will do: the one that shows a bend best.
         several = len(voice.study.predictors.live) > 1 and voice.study.diagnosis.curved_in is None
         figures["residuals"] = [figures["residuals"][-1 if several else 0]]
-    plots = [replace(plot, size=HALF) for some in figures.values() for plot in some]
+    titles = voice.say.figures.diagnostics_titles
+    plots = [
+        replace(plot, size=(HALF[0], 1.9), title=title)
+        for name, some in figures.items()
+        for plot, title in zip(some, titles[name], strict=True)
+    ]
     return Figure("diagnostics", plots, voice.say.figures.diagnostics_caption(list(figures)))

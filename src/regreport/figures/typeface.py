@@ -62,7 +62,9 @@ def lacking(text: str) -> set[str]:
 
 def font_for(text: str, size: float) -> FontProperties:
     families = dict.fromkeys([FONT_FAMILY, *filter(None, map(_family_for, text))])
-    return FontProperties(list(families), "normal", "normal", "normal", "normal", size)
+    return FontProperties(
+        family=list(families), style="normal", variant="normal", weight="normal", stretch="normal", size=size
+    )
 
 
 @lru_cache(maxsize=4096)

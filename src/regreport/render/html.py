@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from regreport.document.blocks import Block, Document, Table, Text
+from regreport.document.blocks import Block, Document, Table, Text, printable
 from regreport.figures.gallery import Gallery
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
@@ -62,7 +62,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
 
 def _filled(name: str, folders: list[Path], **values: Any) -> str:
     with blaming_templates_in(folders):
-        return _environment(tuple(folders)).get_template(name).render(values)
+        return printable(_environment(tuple(folders)).get_template(name).render(values))
 
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:

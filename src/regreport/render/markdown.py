@@ -12,7 +12,7 @@ _MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), 
 
 
 def markdown(document: b.Document, gallery: Gallery, folder: str) -> str:
-    return _joined(document.blocks, gallery, folder) + "\n"
+    return b.printable(_joined(document.blocks, gallery, folder)) + "\n"
 
 
 def _escaped(text: str) -> str:

@@ -1,7 +1,6 @@
 """A key's questions in Moodle's XML format: numerical, multiple choice, and essays with the answer for the grader."""
 
 import base64
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree as xml
@@ -9,8 +8,6 @@ from xml.etree import ElementTree as xml
 from regreport.document import blocks as b
 from regreport.figures.gallery import Gallery
 from regreport.render.html import fragment
-
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Quiz:
@@ -77,5 +74,5 @@ class Quiz:
 
 
 def _text(parent: xml.Element, text: str) -> xml.Element:
-    xml.SubElement(parent, "text").text = _NOT_XML.sub(" ", text)
+    xml.SubElement(parent, "text").text = b.printable(text)
     return parent

@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 from xml.sax.saxutils import escape
@@ -15,7 +14,6 @@ from regreport.document import blocks as b
 from regreport.figures.gallery import Gallery
 from regreport.render.word_styles import TABLE_STYLE, blank_document
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
 _DIGIT = 96  # Its width in a table, in twentieths of a point.
 
@@ -28,15 +26,11 @@ def word_bytes(document: b.Document, gallery: Gallery) -> bytes:
     return stream.getvalue()
 
 
-def _clean(text: str) -> str:
-    return _NOT_XML.sub(" ", text)
-
-
 class _Writer:
     def __init__(self, document: b.Document, gallery: Gallery) -> None:
         self.file, self._gallery = blank_document(document.paper), gallery
         about = self.file.core_properties
-        about.title, about.author = _clean(document.title)[:255], _clean(document.author or "")[:255]
+        about.title, about.author = b.printable(document.title)[:255], b.printable(document.author or "")[:255]
         about.comments = about.last_modified_by = ""
         about.created = about.modified = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
         section = self.file.sections[0]
@@ -48,7 +42,7 @@ class _Writer:
         paragraph._p.style = style.replace(" ", "")  # By its id: a look-up by name reads every style.
         paragraph.paragraph_format.page_break_before, self._new_page = self._new_page or None, False
         for span in text:
-            run = paragraph.add_run(_clean(span.text + (f" ({span.link})" if span.link not in span.text else "")))
+            run = paragraph.add_run(b.printable(span.text + (f" ({span.link})" if span.link not in span.text else "")))
             for tag, setting in (("strong", "bold"), ("em", "italic"), ("sub", "subscript"), ("sup", "superscript")):
                 if tag in span.styles:
                     setattr(run.font, setting, True)
@@ -95,7 +89,7 @@ class _Writer:
         paragraph, plots = self._paragraph("Figure"), picture.figure.plots
         for plot, image in zip(plots, self._gallery.images(picture.figure, "png"), strict=True):
             shape = paragraph.add_run().add_picture(io.BytesIO(image), width=Inches(0.97 * plot.size[0]))
-            shape._inline.docPr.set("descr", _clean(plot.alt))
+            shape._inline.docPr.set("descr", b.printable(plot.alt))
         self._labelled("Caption", picture.label, picture.figure.caption)
         self.write(picture.beside)
 
@@ -113,7 +107,7 @@ class _Writer:
                 "" if j in table.text_columns else f'<w:ind w:right="{round(overhang * _DIGIT)}"/><w:jc w:val="right"/>'
             )
             settings = f'<w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}{side}'
-            run = f'<w:r><w:t xml:space="preserve">{escape(_clean(text))}</w:t></w:r>'
+            run = f'<w:r><w:t xml:space="preserve">{escape(b.printable(text))}</w:t></w:r>'
             size = f'<w:tcPr><w:tcW w:w="{widths[j]}" w:type="dxa"/></w:tcPr>'
             return f"<w:tc>{size}<w:p><w:pPr>{settings}</w:pPr>{run}</w:p></w:tc>"
 

@@ -46,8 +46,8 @@ class Narrative:
         return {name: check for name, check in self.diagnostics.checks.items() if not absent.get(name)}
 
     @property
-    def has_problem(self) -> bool:
-        return self._study.diagnosis.main_concern is not None
+    def main_concern(self) -> str | None:
+        return self._study.diagnosis.main_concern
 
     @cached_property
     def variables(self) -> str:

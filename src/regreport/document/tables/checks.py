@@ -9,7 +9,7 @@ from regreport.wording import numbers
 from regreport.wording.voice import Voice
 
 MOST_ROWS = 6
-MOST_TERMS = 8
+MOST_TERMS = 6
 MOST_FACTORS = 15
 
 
@@ -50,8 +50,8 @@ def unusual_rows(voice: Voice) -> Table | None:
         [numbers.at_least(value, voice.decimals) for value in voice.model.fit.residuals[shown]],
         [numbers.at_least(value, 2) for value in measures.standardized[shown]],
         [numbers.at_least(value, 2) for value in measures.studentized[shown]],
-        numbers.alike(measures.leverage[shown], 2),
-        numbers.alike(measures.cooks_distance[shown], 2),
+        [numbers.below_one(value, 2) for value in measures.leverage[shown]],
+        [numbers.number(value, 2) for value in measures.cooks_distance[shown]],
         [say.row_kinds(*(bool((rows == i).any()) for rows in kinds)) for i in shown],
     ]
     total = len(np.unique(np.concatenate(kinds)))

@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from reader import sentences, text_of
+
+import regreport
+from regreport.reading.roster import read_roster
+
+
+def versions(formula="height ~ light", data="plants.csv", **options):
+    return regreport.analyze(data, formula, unit="light=hours").save("ws.html", template="worksheet", **options)
+
+
+def test_each_key_and_answer_is_its_own_csvs(folder):
+    written = versions(versions=3)
+    expected = [f"ws-{i}{ending}" for i in (1, 2, 3) for ending in (".csv", ".html", "-key.html")]
+    assert sorted(map(str, written)) == sorted([*expected, "ws-answers.csv"])
+    answers = pd.read_csv("ws-answers.csv")
+    assert answers.slope.nunique() == 3
+    for i, row in enumerate(answers.itertuples(), 1):
+        data = pd.read_csv(row.data)
+        assert len(data.drop_duplicates()) == 48
+        assert (row.slope, row.intercept) == pytest.approx(np.polyfit(data.light, data.height, 1))
+        again = regreport.analyze(row.data, "height ~ light", unit="light=hours")
+        assert sentences(again, "slope") in text_of(f"ws-{i}-key.html").replace("\u00a0", " ")
+
+
+def test_a_sample_depends_on_the_seed_and_the_name_alone(folder):
+    def sample_of_b(roster, seed):
+        Path("roster.txt").write_text(roster)
+        versions(roster="roster.txt", seed=seed, questions="slope")
+        return Path("ws-Group-B.csv").read_bytes()
+
+    assert sample_of_b("Group B", 5) == sample_of_b("Group A\nGroup B", 5) != sample_of_b("Group B", 6)
+
+
+def test_a_sample_that_loses_a_level_is_drawn_again(folder, plants):
+    rare = plants.assign(soil=plants.soil.where(plants.index > 0, "peat"))
+    regreport.analyze(rare, "height ~ soil").save("ws.json", versions=8, sample_size=20)
+    assert all(pd.read_csv(f"ws-{i}.csv").soil.nunique() == 4 for i in range(1, 9))
+
+
+def test_roster_names_make_safe_and_distinct_file_names(folder):
+    Path("roster.txt").write_text("../../a/b\nA b\nanswers\nA b key\n=1+1\n???\n", encoding="utf-8")
+    written = regreport.analyze("plants.csv", "height ~ light").save("ws.json", roster="roster.txt")
+    assert {path.parent for path in written} == {Path()}
+    assert len({path.name.casefold() for path in written}) == 13
+    assert "'=1+1" in pd.read_csv("ws-answers.csv").student.tolist()
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("One, Éa\r\nTwo, Bo\r\n\r\n", ["One, Éa", "Two, Bo"]),
+        ("Name\nÉa One\nBo Two\n", ["Éa One", "Bo Two"]),
+        ("ID;Last name;First name\n7;One;Éa\n8;Two;Bo\n", ["Éa One", "Bo Two"]),
+    ],
+)
+def test_rosters_as_people_keep_them(tmp_path, content, names):
+    (tmp_path / "roster.csv").write_bytes(content.encode("cp1252"))
+    assert read_roster(str(tmp_path / "roster.csv")) == names
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"versions": 0}, "from 1 to"),
+        ({"versions": 10**6}, "from 1 to"),
+        ({"versions": 2, "sample_size": "100%"}, "2 to 59"),
+    ],
+)
+def test_refusals(folder, options, cause):
+    with pytest.raises(regreport.RegreportError, match=cause):
+        versions(**options)

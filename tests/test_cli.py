@@ -1,0 +1,105 @@
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reader import text_of
+
+ROOT = Path(__file__).parents[1]
+FIT = ("plants.csv", "-f", "height ~ light")
+
+
+def process(*arguments, flags=(), **settings):
+    return subprocess.run([sys.executable, *flags, "-m", "regreport", *arguments], capture_output=True, **settings)
+
+
+def result(name="out.json"):
+    return json.loads(Path(name).read_text(encoding="utf-8"))
+
+
+def test_the_default_output_and_summary(command, plants):
+    status, output, _ = command(*FIT)
+    assert status == 0
+    assert f"{np.polyfit(plants.light, plants.height, 1)[0]:.2f} × light" in output
+    assert output.endswith("Wrote plants-report.html\n")
+    assert "Summary" in text_of("plants-report.html")
+    assert command(*FIT, "--quiet") == (0, "", "")
+
+
+def test_without_a_formula_it_lists_the_columns_and_a_command_that_runs(command):
+    _, output, _ = command("plants.csv")
+    assert re.search(r"soil +text +0 +clay, loam and sand", output)
+    assert command(*shlex.split(output.splitlines()[-1])[1:], "-o", "out.json")[0] == 0
+
+
+def test_where_and_exclude(command, plants):
+    command(*FIT, "--where", "soil != 'sand' & light > 3", "--exclude", "1,2", "-o", "out.json")
+    kept = plants[2:].query("soil != 'sand' and light > 3")
+    assert result()["coefficients"][1]["estimate"] == pytest.approx(np.polyfit(kept.light, kept.height, 1)[0])
+
+
+def test_the_appendixs_command_gives_the_same_results(command):
+    options = ["--where", 'soil != "sand"', "--label", "light=sun (h)", "--level", "0.9", "--predict", "light=5"]
+    command(*FIT, *options, "-o", "out.json", "-o", "out.html")
+    printed = re.search(r"(?m)^regreport (.*)$", text_of("out.html"))[1]
+    command(*shlex.split(printed), "-o", "again.json")
+    assert {**result("again.json"), "sentences": None} == {**result(), "sentences": None}
+
+
+def test_a_config_file_takes_any_option_and_the_command_line_wins(command):
+    Path("course.toml").write_text(
+        'formula = "height ~ light"\nlevel = 0.8\nalpha = 0.1\noutput = ["out.json"]\nquiet = true\n'
+        '[label]\nlight = "sunshine"\nabsent = "of another data set"\n'
+    )
+    assert command("plants.csv", "--config", "course.toml", "--level", "0.9") == (0, "", "")
+    assert (result()["settings"]["level"], result()["settings"]["alpha"]) == (0.9, 0.1)
+    assert "sunshine" in result()["sentences"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["plants.csv", "-f", "height", "~", "light"], "quotation marks"),
+        (["plant.csv", "-f", "height ~ light"], "Did you mean 'plants.csv'"),
+        (["plants.csv", "-o", "out.html"], "needs a formula"),
+        ([*FIT, "--level", "95"], "between 0.5 and 1"),
+        ([*FIT, "--template", "hand-out"], "Did you mean 'handout'"),
+        ([*FIT, "--config", "plants.csv"], "line 1"),
+        ([*FIT, "--explain-rows", "61"], "the data has 60 rows"),
+        ([*FIT, "--formla", "x"], "--formula"),
+    ],
+)
+def test_refusals(command, folder, arguments, cause):
+    status, output, error = command(*arguments)
+    assert (status != 0, output, cause in error) == (True, "", True), error
+    assert [path.name for path in folder.iterdir()] == ["plants.csv"]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["--formla"]])
+def test_help_and_a_misspelt_option_load_no_numpy(arguments):
+    loaded = process(*arguments, flags=["-X", "importtime"], text=True).stderr
+    assert "click" in loaded
+    assert not re.search("numpy|pandas", loaded)
+
+
+def test_standard_input_and_a_cp1252_console(folder):
+    settings = {"input": Path("plants.csv").read_bytes(), "env": {**os.environ, "PYTHONIOENCODING": "cp1252"}}
+    done = process("-", "-f", "I(-height) ~ light", "--label", "light=光\x1b[2J", **settings)
+    assert (done.returncode, done.stderr) == (0, b"") or b"no installed font" in done.stderr
+    assert b" - " in done.stdout
+    assert b"\x1b" not in done.stdout
+    assert Path("data-report.html").exists()
+
+
+@pytest.mark.parametrize("line", re.findall(r"(?m)^regreport (.*)$", (ROOT / "examples/README.md").read_text("utf-8")))
+def test_the_examples(command, line):
+    shutil.copytree(ROOT / "examples", "examples")
+    status, output, error = command(*shlex.split(line))
+    assert (status, error) == (0, "")
+    assert Path(re.search(r"Wrote .*?([\w-]+\.(html|docx))", output)[1]).stat().st_size > 50_000
