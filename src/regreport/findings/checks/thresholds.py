@@ -58,4 +58,4 @@ PRECISE_T = 4.0  # Overlapping predictors whose t values all reach this have bee
 CLOSE_CORRELATION = 0.8
 
 SMALL_COUNT_MEAN = 5.0
-WORTH_A_LOG = 10.0  # The largest value over the smallest, for a log that is tried only to rein in far-out rows.
+WORTH_A_LOG = 10.0  # The 90th percentile over the 10th, for a log that is tried to rein in far-out rows.
