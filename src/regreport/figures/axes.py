@@ -58,10 +58,11 @@ def _extent(plot: Plot, side: str) -> tuple[float, float]:
 def _number_ticks(low: float, high: float, bins: int, whole: bool) -> list[tuple[float, str]]:
     # The locator treats very small ranges as empty, so it works on a rescaled copy.
     unit = 1.0 if whole else 10 ** np.floor(np.log10(high - low))
-    values = MaxNLocator(bins + 1, steps=[1, 2, 5, 10], integer=whole).tick_values(low / unit, high / unit) * unit
+    locator = MaxNLocator(bins + 1, steps=[1, 2, 5, 10], integer=whole)
+    values = [float(value * unit) for value in locator.tick_values(low / unit, high / unit)]
     step = values[1] - values[0]
     decimals = numbers.decimals_for(step, 1)
-    values = [0.0 if abs(value) < step / 1e6 else float(value) for value in values if low <= value <= high]
+    values = [0.0 if abs(value) < step / 1e6 else value for value in values if low <= value <= high]
     years = 1000 <= low < high < 3000
     return [(value, numbers.fixed(value, decimals).replace(",", "" if years else ",")) for value in values]
 

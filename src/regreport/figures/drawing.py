@@ -93,7 +93,7 @@ class _Box:
 class _Drawing:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
-        self.figure = Figure(plot.size, dpi=72, facecolor="white", frameon=True, layout="none")
+        self.figure = Figure(plot.size, dpi=72, facecolor="white", frameon=True, layout="none")  # type: ignore[arg-type]
         self.points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
         self.lacking: set[str] = set()
         width, height = (72 * inches for inches in plot.size)
@@ -186,7 +186,8 @@ class _Drawing:
                 label = typeface.fitted(label, size, length - 3)
                 half = typeface.width(label, size) / 2 + 1
                 middle = float(np.clip(middle, half, length - half))
-                self.text(*((9, middle) if upright else (middle, 4)), label, size, "center", turn=90 * upright)
+                x, y = (9, middle) if upright else (middle, 4)
+                self.text(x, y, label, size, "center", turn=90 * upright)
 
     def draw_layer(self, layer: Layer) -> None:
         x, y = self.place(layer.x, layer.y)

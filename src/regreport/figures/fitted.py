@@ -57,14 +57,14 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
     return np.sort(np.append(even, np.geomspace(low, high, 40))) if predictor.shape == "log" and low > 0 else even
 
 
-def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Layer]:
+def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
     """The prediction band, the confidence band and the fitted curve."""
     say, scale = voice.say.figures, voice.study.scale
     back = scale.original if original else np.asarray
     mean = voice.study.predictors.mean_at(settings)
     margin = prediction_margin(voice.model, mean) * (1 if outer else np.nan)
     curved = original and scale.undo is not None
-    found: list[Layer] = []
+    found: list[Area | Line] = []
     if np.isfinite(margin).any():
         low, high = back(mean.value - margin), back(mean.value + margin)
         found.append(Area(*layers.band(x, low, high), "outer band", sets_limits=not curved))
@@ -77,7 +77,7 @@ def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bo
     return [*found, Line(x, back(mean.value), label=say.fitted_label())]
 
 
-def _with_data(model_layers: list[Layer], x: Array, y: Array) -> list[Layer]:
+def _with_data(model_layers: list[Area | Line], x: Array, y: Array) -> list[Layer]:
     """Bands behind the points, lines in front."""
     behind = [layer for layer in model_layers if isinstance(layer, Area)]
     return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
@@ -164,7 +164,7 @@ def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
 
 def _mean_figure(voice: Voice) -> Figure:
     say, y = voice.say.figures, voice.model.design.response
-    shown = [
+    shown: list[Layer] = [
         layers.histogram(y, layers.bin_edges(y)),
         layers.vertical(float(np.mean(voice.model.fitted)), "accent", say.mean_label()),
     ]
@@ -191,15 +191,12 @@ def prediction_plots(voice: Voice) -> Figure:
             at, back = predictor.distinct, study.scale.original
             mean = study.predictors.mean_at(usual | {predictor: at})
             bars = Line(layers.pieces(at, at), layers.pieces(back(mean.low), back(mean.high)), "thin")
-            found, across = (
-                [bars, Points(at, back(mean.value), style="estimate")],
-                Axis(x.label, predictor.column.levels),
-            )
+            found: list[Layer] = [bars, Points(at, back(mean.value), style="estimate")]
+            across = Axis(x.label, predictor.column.levels)
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)
-            found = [
-                replace(layer, label="") for layer in _bands(voice, usual | {predictor: grid}, grid, True, outer=False)
-            ]  # type: ignore[type-var,call-arg]
+            bands = _bands(voice, usual | {predictor: grid}, grid, True, outer=False)
+            found = [replace(layer, label="") for layer in bands]
             across = layers.axis(x)
         size = HALF if len(shown) in (1, 2, 4) else THIRD
         plots.append(Plot(across, layers.axis(voice.original), found, say.prediction_alt(x, voice.original), size))

@@ -75,7 +75,7 @@ def _serve() -> None:
     from regreport.figures.drawing import draw_all
 
     gc.freeze()
-    while requests.peek(1):  # type: ignore[attr-defined]
+    while requests.peek(1):  # type: ignore[union-attr]
         pickle.dump(draw_all(*pickle.load(requests)), answers)
         answers.flush()
         gc.collect()

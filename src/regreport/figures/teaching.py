@@ -69,11 +69,13 @@ def sums_figure(voice: Voice) -> Figure:
     x, y, fitted = x[rows], model.design.response[rows], model.fitted[rows]
     # The same layers set the limits of all three, so that their lengths can be compared.
     common: list[Layer] = [layers.horizontal(base), Line(x[:1], np.array([base])), fit, Points(x, y)]
-    parts = ((base, y, good.sst), (base, fitted, good.test.sum_sq), (fitted, y, good.sse))
+    distances = (_segments(x, base, y), _segments(x, base, fitted), _segments(x, fitted, y))
     across = replace(across, ticks=not across.categories)
     plots = [
-        Plot(across, layers.axis(voice.y), [_segments(x, *ends), *common], say.sums_alt(title, size), THIRD, title)
-        for title, (*ends, size) in zip(say.sums_titles, parts, strict=True)
+        Plot(across, layers.axis(voice.y), [segments, *common], say.sums_alt(title, size), THIRD, title)
+        for title, segments, size in zip(
+            say.sums_titles, distances, (good.sst, good.test.sum_sq, good.sse), strict=True
+        )
     ]
     return Figure("sums_of_squares", plots, say.sums_caption(len(rows), good.centred))
 
@@ -129,10 +131,9 @@ def f_figure(voice: Voice) -> Figure:
 
 def reach_figure(voice: Voice) -> Figure:
     study, say = voice.study, voice.say.teaching
-    along, x = study.examples.along, study.examples.along and voice.name(study.examples.along)
-    if along is None or x is None:
+    if (along := study.examples.along) is None:
         return Figure("extrapolation")
-    width, held = along.high - along.low, bool(study.predictors.held(along))
+    x, width, held = voice.name(along), along.high - along.low, bool(study.predictors.held(along))
     start = along.low - 0.4 * width if not 0 <= along.low < 0.4 * width else along.low
     inside = np.linspace(along.low, along.high, 80)
     outside = np.concatenate(

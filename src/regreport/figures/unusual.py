@@ -7,11 +7,12 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, Axis, Figure, Layer, Line, Notes, Plot, Points
+from regreport.model.linear_model import Model
 from regreport.wording.equation import column_name
 from regreport.wording.voice import Voice
 
 MOST_LABELS = 6
-MOST_COEFFICIENTS = 10
+MOST_COEFFICIENTS = 6
 
 
 def notable_rows(voice: Voice, most: int) -> Array:
@@ -65,56 +66,56 @@ def influence_figure(voice: Voice) -> Figure:
 
 
 def _refit_figure(voice: Voice) -> Figure:
-    study, say, model = voice.study, voice.say.figures, voice.model
-    unusual = study.diagnosis.unusual
-    if unusual.refit is None or not study.predictors.live:
+    study, say = voice.study, voice.say.figures
+    unusual, predictors = study.diagnosis.unusual, study.predictors
+    if unusual.refit is None or not predictors.live:
         return Figure("refit")
-    both = ((model, say.all_rows_label()), (unusual.refit, say.without_label(len(unusual.influential))))
-    predictor, shown = study.predictors.live[0], []
-    if len(study.predictors.all) == 1 and predictor.shape != "factor":
-        grid = np.linspace(predictor.low, predictor.high, 80)
-        rows, offset = study.predictors.rows({predictor: grid})
-        variable = model.formula.variables[0]
-        x, name = (
-            (model.design.value(variable).values, voice.x)
-            if study.simple
-            else (predictor.column.values, voice.name(predictor))
-        )
-        shown = layers.scatter(x, model.design.response)
-        for (fitted, label), style in zip(both, ("fit", "alternative"), strict=True):
-            if len(fitted.fit.aliased) <= len(model.fit.aliased):
-                shown.append(
-                    Line(
-                        rows[:, -1] if study.simple else grid,
-                        fitted.fit.value(rows) + offset,
-                        style,
-                        label=label,
-                        sets_limits=False,
-                    )
-                )  # type: ignore[arg-type]
-        shown += _labelled(voice, np.asarray(unusual.influential[:MOST_LABELS]), x, model.design.response)
-        plot = Plot(layers.axis(name), layers.axis(voice.y), shown, say.refit_alt(name))
-        return Figure("refit", [plot], say.refit_caption(len(unusual.refit.fit.aliased) > len(model.fit.aliased)))
+    both = {say.all_rows_label(): voice.model, say.without_label(len(unusual.influential)): unusual.refit}
+    one_curve = len(predictors.all) == 1 and (predictors.all[0].shape == "linear" or not predictors.all[0].discrete)
+    return _two_curves(voice, both) if one_curve else _two_sets_of_coefficients(voice, both)
 
-    # Each coefficient in units of its standard error, so that they can share an axis.
-    unit = model.coefficients.std_error
-    moved = np.nan_to_num(abs(unusual.refit.coefficients.value - model.coefficients.value) / unit, nan=-1)
-    usable = [j for j in np.argsort(-moved, kind="stable") if model.design.columns[j].parts and unit[j] > 0]
-    columns = np.array(sorted(usable[:MOST_COEFFICIENTS]), dtype=np.intp)
-    if not len(columns):
+
+def _two_curves(voice: Voice, both: dict[str, Model]) -> Figure:
+    study, say, design = voice.study, voice.say.figures, voice.model.design
+    predictor = study.predictors.live[0]
+    x, name, grid = predictor.column.values, voice.name(predictor), np.linspace(predictor.low, predictor.high, 80)
+    rows, offset = study.predictors.rows({predictor: grid})
+    if study.simple:
+        x, name, grid = design.value(design.formula.variables[0]).values, voice.x, rows[:, -1]
+    lines = [
+        Line(grid, model.fit.value(rows) + offset, "alternative" if i else "fit", label=label, sets_limits=False)
+        for i, (label, model) in enumerate(both.items())
+        if model.fit.rank == voice.model.fit.rank
+    ]
+    marked = _labelled(voice, study.diagnosis.unusual.influential[:MOST_LABELS], x, design.response)
+    shown = [*layers.scatter(x, design.response), *lines, *marked]
+    plot = Plot(layers.axis(name), layers.axis(voice.y), shown, say.refit_alt(name))
+    return Figure("refit", [plot], say.refit_caption(len(lines) < 2))
+
+
+def most_moved(model: Model, refit: Model) -> Array:
+    """The columns in order of how far the refit moves them, in standard errors. One that it loses comes first."""
+    before, after, kept = model.coefficients, refit.coefficients, model.fit.kept
+    moved = np.nan_to_num(abs(after.value - before.value) / np.nan_to_num(before.std_error, nan=1), nan=np.inf)
+    return kept[np.argsort(-moved[kept], kind="stable")]
+
+
+def _two_sets_of_coefficients(voice: Voice, both: dict[str, Model]) -> Figure:
+    """Each coefficient in units of its standard error, so that they can share an axis."""
+    say, design, unit = voice.say.figures, voice.model.design, voice.model.coefficients.std_error
+    usable = [j for j in most_moved(*both.values()) if design.columns[j].parts and unit[j] > 0]
+    columns = sorted(usable[:MOST_COEFFICIENTS])
+    if not columns:
         return Figure("refit")
-    shown = [layers.vertical(0)]
-    for series, (fitted, label) in enumerate(both):
-        at, b = np.arange(len(columns)) + 0.3 * (series - 0.5), fitted.coefficients
+    shown: list[Layer] = [layers.vertical(0)]
+    for series, (label, model) in enumerate(both.items()):
+        at, b = np.arange(len(columns)) + 0.3 * (series - 0.5), model.coefficients
         value, low, high = (part[columns] / unit[columns] for part in (b.value, b.low, b.high))
-        shown += [
-            Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series),
-            Points(value, at, series, "estimate", label),
-        ]
-    names = tuple(column_name(voice, model.design.columns[j]) for j in columns)
-    plot = Plot(Axis(say.standard_errors_axis()), Axis(categories=names), shown, say.refit_coefficients_alt(names))
-    return Figure(
-        "refit",
-        [replace(plot, size=(HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns))))],
-        say.refit_coefficients_caption(),
+        shown.append(Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series))
+        shown.append(Points(value, at, series, "estimate", label))
+    names = tuple(column_name(voice, design.columns[j]) for j in columns)
+    size = (HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns)))
+    plot = Plot(
+        Axis(say.standard_errors_axis()), Axis(categories=names), shown, say.refit_coefficients_alt(names), size
     )
+    return Figure("refit", [plot], say.refit_coefficients_caption())

@@ -82,7 +82,7 @@ def draw_versions(study: Study, students: list[Student], file_name: Callable[[st
         cause = "there are too few different samples"
         for _ in range(MOST_DRAWS):
             rows = np.sort(rng.choice(model.fit.n, size, replace=False))
-            if (fingerprint := hashlib.sha256(rows).digest()) in drawn:
+            if (fingerprint := hashlib.sha256(rows.tobytes()).digest()) in drawn:
                 continue
             csv = csv_bytes(frame.iloc[rows])
             try:

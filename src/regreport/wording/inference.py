@@ -12,7 +12,7 @@ MOST_PAIRS_NAMED = 10
 
 def single_test_words(voice: Voice) -> TestWords | None:
     test = voice.study.single_test
-    return test and voice.t_words(voice.model.coefficients.statistic[test.column], test.p_value)
+    return voice.t_words(voice.model.coefficients.statistic[test.column], test.p_value) if test else None
 
 
 def overall_test_words(voice: Voice) -> TestWords | None:

@@ -84,7 +84,7 @@ class Steps:
         if self._study.simple is None or model.formula.intercept or self.weighted:
             return ""
         x, y = model.design.value(model.formula.variables[0]).values, model.design.response
-        return worked("{} / {}", np.divide, model.fit.coefficients[0], x @ y, x @ x)
+        return worked("{} / {}", np.divide, model.fit.coefficients[0], float(x @ y), float(x @ x))
 
     @cached_property
     def groups(self) -> dict[str, str]:

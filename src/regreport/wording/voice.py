@@ -88,13 +88,12 @@ class Voice:
         return self.say.phrases.row(self.row_number(position), self.row_id(position))
 
     def f_words(self, test: FTest | None) -> TestWords | None:
-        return test and self._words(self.say.phrases.f_statistic(test), test.p_value)
+        return self._words(self.say.phrases.f_statistic(test), test.p_value) if test else None
 
     def t_words(self, t: float, p_value: float) -> TestWords | None:
         return self._words(self.say.phrases.t_statistic(t, self.model.covariance.df), p_value)
 
     def _words(self, statistic: str, p_value: float) -> TestWords | None:
-        found = conclusion(p_value, self.options.alpha)
-        return found and TestWords(
-            statistic, numbers.p_statement(p_value, self.options.alpha), found.strength, found.rejects
-        )
+        if (found := conclusion(p_value, self.options.alpha)) is None:
+            return None
+        return TestWords(statistic, numbers.p_statement(p_value, self.options.alpha), found.strength, found.rejects)

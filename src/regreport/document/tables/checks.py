@@ -4,7 +4,7 @@ import numpy as np
 
 from regreport.document.blocks import Table
 from regreport.document.tables.estimates import term_name
-from regreport.figures.unusual import notable_rows
+from regreport.figures.unusual import most_moved, notable_rows
 from regreport.wording import numbers
 from regreport.wording.voice import Voice
 
@@ -64,9 +64,7 @@ def refit(voice: Voice) -> Table | None:
     if unusual.refit is None:
         return None
     both = (model.coefficients, unusual.refit.coefficients)
-    moved = np.nan_to_num(abs(both[1].value - both[0].value) / np.nan_to_num(both[0].std_error, nan=1), nan=np.inf)
-    kept = model.fit.kept
-    shown = np.sort(kept[np.argsort(-moved[kept], kind="stable")[:MOST_TERMS]])
+    kept, shown = model.fit.kept, np.sort(most_moved(model, unusual.refit)[:MOST_TERMS])
     rows = []
     for j in shown:
         row = [term_name(voice, j)]
