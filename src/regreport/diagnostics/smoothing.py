@@ -5,10 +5,11 @@ import numpy as np
 from regreport.columns import Array
 from regreport.diagnostics.positions import Positions
 
-_SPAN = 2 / 3
+_SPANS = (30, 100, 500), (0.8, 0.75, 0.5)  # Rows, and the share of them in each window: more rows bear more detail.
 _FEWEST_ROWS, _FEWEST_VALUES = 8, 3
 _MOST_POINTS = 400
-_GRID = 50
+_GRID = 80
+_WIDE_GAP, _FAR_OUT = 0.25, 0.1  # Shares of the range, and of the rows.
 
 
 def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
@@ -24,14 +25,10 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
     if len(at) <= 5:
         return positions.low + positions.span * at, means
 
-    # The curve stops short of the last few rows of a long tail, which it would only chase.
-    reached = np.cumsum(counts)
-    first, last = at[np.searchsorted(reached, [0.001 * len(x), 0.999 * len(x)])]
-    dense = (positions.quantiles(*np.linspace(0.02, 0.98, _GRID // 2)) - positions.low) / positions.span
-    grid = np.unique(np.concatenate([np.linspace(first, last, _GRID), np.clip(dense, first, last)]))
+    grid = _grid(at, np.cumsum(counts) / len(x))
     offsets = at - grid[:, None]
     nearest = np.argsort(np.abs(offsets), axis=1)
-    span = _SPAN if len(x) < 200 else _SPAN * 0.6  # More rows can bear more detail.
+    span = np.interp(len(x), *_SPANS)
     enough = np.maximum((np.cumsum(counts[nearest], axis=1) < span * len(x)).sum(axis=1), 3)
     reach = np.take_along_axis(np.abs(offsets), nearest, axis=1)[np.arange(len(grid)), enough]
     weights = counts * np.clip(1 - np.abs(offsets / (1.05 * reach[:, None])) ** 3, 0, None) ** 3
@@ -40,6 +37,17 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
     apart = offsets - centre[:, None]
     slope = (weights * apart) @ means / ((weights * apart**2).sum(axis=1) + 1e-4 * reach**2)
     return positions.low + positions.span * grid, np.clip(weights @ means - slope * centre, y.min(), y.max())
+
+
+def _grid(at: Array, reached: Array) -> Array:
+    """Only where there are rows, and short of a few far-out ones, which the curve would only chase."""
+    first, last = np.searchsorted(reached, [0.001, 0.999])
+    for gap in np.flatnonzero(np.diff(at) > _WIDE_GAP):
+        if reached[gap] >= 1 - _FAR_OUT:
+            last = min(last, gap)
+        elif reached[gap] <= _FAR_OUT:
+            first = max(first, gap + 1)
+    return at[np.unique(np.rint(np.linspace(first, last, _GRID)).astype(np.intp))]
 
 
 def _pooled(unit: Array, y: Array, positions: Positions) -> tuple[Array, Array, Array]:
