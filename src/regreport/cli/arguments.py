@@ -75,6 +75,7 @@ OPTIONS = [option for group in GROUPS.values() for option in group]
 class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         general = [param for param in self.get_params(ctx) if param not in OPTIONS]
-        for title, params in [*GROUPS.items(), ("Other", general)]:
+        groups: dict[str, Any] = {**GROUPS, "Other": general}
+        for title, params in groups.items():
             with formatter.section(title):
                 formatter.write_dl(list(filter(None, (param.get_help_record(ctx) for param in params))))

@@ -156,10 +156,11 @@ class _Filling:
         return self._place(lambda: [replace(table, label=self._label("table"))]) if table else Markup()
 
     def card(self) -> Markup:
-        labels = self._voice.say.labels
-        checks = self._composer.text.checks.values()
-        rows = [CardRow(check.title, check.status, labels.verdicts[check.status], check.brief) for check in checks]
-        return self._place(lambda: [Card(labels.card, rows)])
+        text = self._composer.text
+        rows = [
+            CardRow(check.title, check.status, text.verdict(name), check.brief) for name, check in text.checks.items()
+        ]
+        return self._place(lambda: [Card(self._voice.say.labels.card, rows)])
 
     def code(self, text: str, language: str = "") -> Markup:
         return self._place(lambda: [Code(str(text), str(language))]) if text else Markup()

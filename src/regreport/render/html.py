@@ -41,7 +41,7 @@ def _cells(table: Table) -> Markup:
         if j in table.text_columns:
             look = ' class="text wide"' if any(len(word) > 24 for word in text.split()) else ' class="text"'
         else:
-            look = f' style="padding-right:{0.5 + overhang / 2:g}em"' if overhang else ""
+            look = f' style="padding-right:calc({overhang / 2:g}em + var(--gap))"' if overhang else ""
         return f"<{tag}{look}>{escape(text)}</{tag}>"
 
     header = "".join(cell("th", j, text) for j, text in enumerate(table.header))

@@ -71,10 +71,10 @@ def _parts(block: b.Block, gallery: Gallery, folder: str) -> Iterator[str]:
         case b.Table() | b.Card():
             yield from _table(block.as_table() if isinstance(block, b.Card) else block)
         case b.Picture():
+            yield _joined(block.beside, gallery, folder)
             named = zip(block.figure.plots, gallery.named_images(block.figure), strict=True)
             yield "\n".join(f"![{_escaped(plot.alt)}]({quote(f'{folder}/{name}')})" for plot, name in named)
             yield _caption(block.label, block.figure.caption)
-            yield _joined(block.beside, gallery, folder)
         case b.Code():
             yield f"{_fence(block.text, 3)}{block.language}\n{block.text}\n{_fence(block.text, 3)}"
         case b.Question():

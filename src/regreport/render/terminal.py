@@ -35,7 +35,7 @@ def summary(voice: Voice, text: Narrative, width: int, data: str | None = None) 
 
     lines = _aligned([table.header, *table.rows[:MOST_COEFFICIENTS]], table.text_columns)
     lines += [say.more_coefficients(len(table.rows) - MOST_COEFFICIENTS)] * (len(table.rows) > MOST_COEFFICIENTS)
-    verdicts = [(check.title, voice.say.labels.verdicts[check.status], check.brief) for check in text.checks.values()]
+    verdicts = [(check.title, text.verdict(name), check.brief) for name, check in text.checks.items()]
     parts = [*wrapped(text.equation.fitted), "\n".join(lines)]
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]

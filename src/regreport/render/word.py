@@ -3,12 +3,13 @@
 import datetime
 import io
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 from xml.sax.saxutils import escape
 
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from docx.shared import Inches, Pt
+from docx.shared import Emu, Inches
 
 from regreport.document import blocks as b
 from regreport.figures.gallery import Gallery
@@ -54,12 +55,13 @@ class _Writer:
         return self._paragraph(style, [b.Span(label + " ", ("strong",)), b.Span(text)])
 
     def write(self, blocks: Sequence[b.Block]) -> None:
-        for block in blocks:
+        for block, following in zip_longest(blocks, blocks[1:]):
             match block:
                 case b.Heading():
                     self._paragraph(f"Heading {block.level - 1}" if block.level > 1 else "Title", block.text)
                 case b.Paragraph():
-                    self._paragraph(_ROLES[block.role], block.text)
+                    leads_in = isinstance(following, b.Items | b.Code) or getattr(following, "role", "") == "equation"
+                    self._paragraph(_ROLES[block.role], block.text).paragraph_format.keep_with_next = leads_in or None
                 case b.Items():
                     self._items(block)
                 case b.Table() | b.Card():
@@ -71,8 +73,8 @@ class _Writer:
                 case b.Question():
                     self._labelled("Question", block.label, block.prompt)
                     self.write(block.answer)
-                    if block.lines:
-                        self._paragraph("Normal").paragraph_format.space_after = Pt(20 * block.lines - 14)
+                    for line in reversed(range(block.lines)):
+                        self._paragraph("Answer").paragraph_format.keep_with_next = bool(line)
                 case b.PageBreak():
                     self._new_page = True
 
@@ -86,12 +88,13 @@ class _Writer:
             self.write(item[bool(opening) :])
 
     def _picture(self, picture: b.Picture) -> None:
+        self.write(picture.beside)
         paragraph, plots = self._paragraph("Figure"), picture.figure.plots
         for plot, image in zip(plots, self._gallery.images(picture.figure, "png"), strict=True):
             shape = paragraph.add_run().add_picture(io.BytesIO(image), width=Inches(0.97 * plot.size[0]))
+            shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
             shape._inline.docPr.set("descr", b.printable(plot.alt))
         self._labelled("Caption", picture.label, picture.figure.caption)
-        self.write(picture.beside)
 
     def _table(self, table: b.Table) -> None:
         """As XML in one piece: cell by cell, python-docx takes seconds over a long table."""
@@ -99,8 +102,11 @@ class _Writer:
             self._labelled("Caption", table.label, table.caption).paragraph_format.keep_with_next = True
         rows = [table.header, *table.rows]
         overhangs = [[0.0] * len(table.header), *table.overhangs()]
-        needs = [min(max(len(cell) for cell in column), 36) + 4 for column in zip(*rows, strict=True)]
-        widths = [round(need * min(1.25 * _DIGIT, self._width / 635 / sum(needs))) for need in needs]
+        lengths = [
+            [len(text) + room for text, room in zip(*row, strict=True)] for row in zip(rows, overhangs, strict=True)
+        ]
+        needs = [min(max(column), 45) + 3 for column in zip(*lengths, strict=True)]
+        widths = [round(need / sum(needs) * Emu(self._width).twips) for need in needs]
 
         def cell(text: str, j: int, overhang: float, keep: bool) -> str:
             side = (

@@ -14,17 +14,18 @@ _PAPERS = {"letter": (Inches(8.5), Inches(11)), "a4": (Mm(210), Mm(297))}
 _INK, _BLUE, _GREY = "1C2430", "0B4F7C", "4F5966"
 # Size, colour, bold, space before and after, keep with the next paragraph.
 _STYLES = {
-    "Normal": (11, _INK, False, 0, 6, False),
+    "Normal": (10.5, _INK, False, 0, 6, False),
     "Title": (21, _INK, True, 0, 4, True),
     "Subtitle": (11, _GREY, False, 0, 10, False),
     "Heading 1": (14, _BLUE, True, 14, 4, True),
     "Heading 2": (11.5, _INK, True, 10, 2, True),
     "Heading 3": (11, _INK, True, 8, 2, True),
     "Caption": (9.5, _GREY, False, 2, 6, False),
-    "Equation": (11, _INK, False, 0, 6, False),
-    "Note": (11, _INK, False, 0, 6, False),
+    "Equation": (10.5, _INK, False, 0, 6, False),
+    "Note": (10.5, _INK, False, 0, 6, False),
     "Figure": (11, _INK, False, 6, 0, True),
-    "Question": (11, _INK, False, 8, 4, True),
+    "Question": (10.5, _INK, False, 8, 4, True),
+    "Answer": (10.5, _INK, False, 9, 0, False),
     "Listing": (9, _INK, False, 0, 8, False),
     "Table Text": (9.5, _INK, False, 1, 1, False),
     "Table Note": (9, _GREY, False, 2, 4, False),
@@ -41,7 +42,7 @@ def blank_document(paper: str) -> Any:
     file: Any = docx.Document()
     section = file.sections[0]
     section.page_width, section.page_height = _PAPERS[paper]
-    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(0.85)
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(0.8)
     styles = {style.name: style for style in file.styles if style.type == WD_STYLE_TYPE.PARAGRAPH}
     for name, (size, colour, bold, before, after, keep) in _STYLES.items():
         style = styles[name] = styles.get(name) or file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
@@ -53,7 +54,7 @@ def blank_document(paper: str) -> Any:
         font.name = "Consolas" if name == "Listing" else "Calibri"
         font.size, font.bold, font.color.rgb = Pt(size), bold or None, RGBColor.from_string(colour)
         spacing.space_before, spacing.space_after, spacing.keep_with_next = Pt(before), Pt(after), keep
-        spacing.line_spacing = 1.05
+        spacing.line_spacing = 1
     styles["Note"].paragraph_format.left_indent = Inches(0.25)
     for centred in (styles["Equation"], styles["Figure"]):
         centred.paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER

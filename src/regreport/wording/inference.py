@@ -102,11 +102,19 @@ def welch_sentence(voice: Voice) -> str:
     return voice.say.inference.welch(welch, welch.rejects == usual.rejects) if welch and usual else ""
 
 
+def quantity(voice: Voice, column: int) -> str:
+    """What a coefficient estimates: 'slope', or 'difference in mean weight, soybean minus casein'."""
+    study, model = voice.study, voice.model
+    levels = study.groups.factor.column.levels if study.groups else ()
+    compared = (levels[column], levels[0] if model.formula.intercept else None) if levels else None
+    return voice.say.inference.quantity(study.kind, column_name(voice, model.design.columns[column]), compared)
+
+
 def coefficient_interval_sentence(voice: Voice, column: int) -> str:
     b = voice.model.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
-    name = column_name(voice, voice.model.design.columns[column])
-    return interval_sentence(voice) or voice.say.inference.coefficient_interval(name, low, high)
+    high = voice.y.gap(high) if voice.study.groups else high
+    return interval_sentence(voice) or voice.say.inference.coefficient_interval(quantity(voice, column), low, high)
 
 
 def coefficient_test_sentence(voice: Voice, column: int) -> str:
@@ -114,5 +122,5 @@ def coefficient_test_sentence(voice: Voice, column: int) -> str:
         return " ".join(test_sentences(voice))
     b, single = voice.model.coefficients[column], voice.study.single_test
     test = voice.t_words(b.statistic, single.p_value if single else b.p_value)
-    name = column_name(voice, voice.model.design.columns[column])
-    return voice.say.inference.coefficient_test(name, test, voice.options.alternative, voice.study.kind == "general")
+    others = voice.study.kind == "general"
+    return voice.say.inference.coefficient_test(quantity(voice, column), test, voice.options.alternative, others)

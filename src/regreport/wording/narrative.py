@@ -45,6 +45,11 @@ class Narrative:
         absent = {"collinearity": not several, "linearity": self._study.kind in ("mean", "groups")}
         return {name: check for name, check in self.diagnostics.checks.items() if not absent.get(name)}
 
+    def verdict(self, name: str) -> str:
+        """A check's status in words. Among several problems, the one that explains the others is marked."""
+        several = sum(check.status == "problem" for check in self.checks.values()) > 1
+        return self._voice.say.labels.verdict(self.checks[name].status, several and name == self.main_concern)
+
     @property
     def main_concern(self) -> str | None:
         return self._study.diagnosis.main_concern
@@ -186,7 +191,9 @@ class Narrative:
 
     @cached_property
     def code_source(self) -> str:
-        return self._voice.say.data.code_source(listings.reads_augmented(self._study))
+        return self._voice.say.data.code_source(
+            listings.reads_augmented(self._study), listings.augmented_name(self._study)
+        )
 
     @cached_property
     def provenance(self) -> str:

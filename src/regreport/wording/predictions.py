@@ -65,7 +65,7 @@ def reach_sentence(voice: Voice, predictions: Predictions, i: int) -> str:
         return say.outside(ranges, far)
     if predictions.unlike[i]:
         return say.hidden()
-    return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.cases else ""
+    return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.outside else ""
 
 
 def no_interval_sentence(voice: Voice, predictions: Predictions) -> str:

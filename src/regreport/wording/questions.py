@@ -12,6 +12,7 @@ from regreport.wording import inference, numbers, predictions
 from regreport.wording.answers import Asked, Choice, Number
 from regreport.wording.equation import MOST_TERMS, column_name
 from regreport.wording.output import MOST_PRODUCTS
+from regreport.wording.summary import finding_sentences
 from regreport.wording.voice import Voice
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Examiner:
             apart = dict.fromkeys(map(self._voice.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
             answer = [f"{text.correlation} {text.checks['linearity'].seen} {self._say.points_apart(list(apart))}"]
         elif kind == "groups":
-            answer = [text.summary, text.checks["constant_variance"].seen]
+            answer = [" ".join(finding_sentences(self._voice)), text.checks["constant_variance"].seen]
         else:
             return None
         return self._asked("describe", 3, self._say.describe(kind), answer, kind, figures=["data"])
@@ -158,7 +159,7 @@ class Examiner:
         step, j = self._steps.coefficient, self._examples.coefficient
         if j is None:
             return None
-        b, what = self._model.coefficients[j], self._say.quantity(self._study.kind, step["name"])
+        b, what = self._model.coefficients[j], step["quantity"]
         decimals = numbers.shared_decimals(b.value, b.low, b.high)
         found = [
             *self._number("interval_low", self._say.interval_end(what, step["critical_t"], False), b.low, decimals),

@@ -10,8 +10,8 @@ import numpy as np
 
 from regreport.model.descriptives import Bivariate, bivariate
 from regreport.wording import numbers, predictions
-from regreport.wording.equation import Equation, column_name, write_equation
-from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence
+from regreport.wording.equation import Equation, write_equation
+from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence, quantity
 from regreport.wording.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
 from regreport.wording.vocabulary import Variable
 from regreport.wording.voice import Voice
@@ -160,7 +160,7 @@ class Steps:
         b, line = model.coefficients[j], self._line if model.classical else None
         error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
         return {
-            "name": column_name(voice, model.design.columns[j]),
+            "quantity": quantity(voice, j),
             "error": error or self._output.errors[j],
             "has_formula": bool(error),
             "df": numbers.count(model.covariance.df),
