@@ -17,6 +17,7 @@ from regreport.errors import RegreportError, listing
 from regreport.figures.painter import BackgroundPainter, Painter
 from regreport.options import Options, user_path
 from regreport.publishing.targets import Targets
+from regreport.short_run import run_tuned
 from regreport.version import __version__
 
 _ABOUT_THE_RUN = ("output", "augment", "figures", "open", "quiet")
@@ -111,8 +112,9 @@ def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> l
         status.say("Fitting the model")
         voice = Voice(run_study(table, options))
         status.say("Checking the conditions and writing")
-        gc.freeze()
-        gc.enable()
+        if options.versions or options.roster:  # Only then is there enough garbage to be worth collecting.
+            gc.freeze()
+            gc.enable()
         with blaming_templates_in(voice.folders):
             text = Narrative(voice)
             done = publish(voice, text, targets, painter, status.count)
@@ -143,11 +145,9 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def run() -> None:
-    """The process around `main`. Collecting garbage during imports, and tidying up at exit, take a fifth of a run."""
-    gc.disable()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other core draws the figures.
+    """The process around `main`. It skips the tidying up at exit, which would take a tenth of a run."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = main()
+    status = run_tuned(main)
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()

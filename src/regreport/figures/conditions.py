@@ -15,7 +15,7 @@ from regreport.model.linear_model import Model
 from regreport.wording import numbers
 from regreport.wording.voice import Voice
 
-MOST_QUANTILES = 1_000
+MOST_QUANTILES = 600
 
 
 def _smoothed(x: Array, y: Array) -> list[Layer]:

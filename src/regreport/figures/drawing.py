@@ -33,13 +33,17 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
 MARKERS = "o^sDvP"
 DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
 TICK_SIZE, LABEL_SIZE = 8, 9
-_SETTINGS = {"svg.hashsalt": "regreport", "svg.fonttype": "path", "svg.image_inline": True, "text.usetex": False}
+_SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False}
 _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
 
 
 def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
-    """The plots as "svg" or "png", and the characters in them that no installed font has."""
-    with _LOCK, mpl.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
+    """The plots as "svg", "print" or "png", and the characters in them that no installed font has.
+
+    An SVG image in a browser cannot use the page's font, so its letters are outlines. For print they stay text.
+    """
+    settings = _SETTINGS | {"svg.fonttype": "none" if kind == "print" else "path"}
+    with _LOCK, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         drawings = [_Drawing(plot) for plot in plots]
         return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
@@ -120,7 +124,7 @@ class _Drawing:
 
     def image(self, kind: str) -> bytes:
         stream = io.BytesIO()
-        if kind == "svg":
+        if kind != "png":
             self.figure.dpi = 170  # Of the rasterized layers.
             FigureCanvasSVG(self.figure).print_svg(
                 stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))

@@ -13,11 +13,13 @@ class Gallery:
         self._ordered: dict[tuple[Figure, str], Callable[[], Drawn]] = {}
         self.lacking: set[str] = set()  # Characters that no installed font has.
 
-    def order(self, figure: Figure) -> None:
-        for kind in self._kinds:
-            self._ordered[figure, kind] = cache(self._painter.request(figure.plots, kind))
+    def order(self, figure: Figure, *kinds: str) -> None:
+        for kind in kinds or self._kinds:
+            if (figure, kind) not in self._ordered:
+                self._ordered[figure, kind] = cache(self._painter.request(figure.plots, kind))
 
     def images(self, figure: Figure, kind: str) -> list[bytes]:
+        self.order(figure, kind)
         images, lacking = self._ordered[figure, kind]()
         self.lacking |= lacking
         return images

@@ -1,10 +1,8 @@
 """Has plots drawn, here or in a second process. Both ways run the same code and give the same bytes.
 
-The command starts the second process first, so that matplotlib loads while the data is read and fitted. Run as a
-module, this file is that process: it answers pickled requests on its standard input until that closes.
+The command starts the second process first, so that matplotlib loads while the data is read and fitted.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -21,7 +19,7 @@ Drawn = tuple[list[bytes], set[str]]  # The images, and the characters in them t
 
 class Painter:
     def request(self, plots: "list[Plot]", kind: str) -> Callable[[], Drawn]:
-        """Ask for "svg" or "png" images, and return the function that waits for them."""
+        """Ask for "svg", "print" or "png" images, and return the function that waits for them."""
         return lambda: self._draw_here(plots, kind)
 
     @staticmethod
@@ -36,13 +34,12 @@ class Painter:
 
 class BackgroundPainter(Painter):
     def __init__(self) -> None:
-        # -P keeps the user's folder off the import path. It does no linear algebra, so one thread will do.
+        # -P keeps the user's folder off the import path.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", "regreport.figures.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
         self._courier = ThreadPoolExecutor(1)
 
@@ -65,21 +62,3 @@ class BackgroundPainter(Painter):
         self._courier.shutdown(cancel_futures=True)
         with suppress(OSError, ValueError):
             self._process.communicate()
-
-
-def _serve() -> None:
-    import gc
-
-    gc.disable()
-    requests, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    from regreport.figures.drawing import draw_all
-
-    gc.freeze()
-    while requests.peek(1):  # type: ignore[union-attr]
-        pickle.dump(draw_all(*pickle.load(requests)), answers)
-        answers.flush()
-        gc.collect()
-
-
-if __name__ == "__main__":
-    _serve()

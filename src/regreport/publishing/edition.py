@@ -1,7 +1,7 @@
 """One study's documents, in each format."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from regreport.document.blocks import Document, Picture, walk
@@ -73,6 +73,5 @@ class Edition:
         if suffix == ".pdf":
             from regreport.render import pdf
 
-            pdf.load_engine()  # While the figures are being drawn.
-            return pdf.pdf_bytes(html.page(document, self.gallery, self.voice.folders, printed=True))
+            return pdf.pdf_bytes(partial(html.page, document, self.gallery, self.voice.folders))
         return html.page(document, self.gallery, self.voice.folders).encode()

@@ -10,7 +10,7 @@ from regreport.errors import RegreportError, listing
 from regreport.options import user_path
 
 # The kind of image that each format holds.
-FORMATS = {".html": "svg", ".pdf": "svg", ".docx": "png", ".md": "png", ".json": None, ".xml": "png"}
+FORMATS = {".html": "svg", ".pdf": "print", ".docx": "png", ".md": "png", ".json": None, ".xml": "png"}
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ def data_url(content: bytes, media_type: str) -> Markup:
 
 
 @cache
-def _font_url(style: str, extension: str) -> Markup:
-    return data_url((FONTS / f"RegreportSans-{style}.{extension}").read_bytes(), f"font/{extension}")
+def _embedded_font(style: str) -> Markup:
+    return data_url((FONTS / f"RegreportSans-{style}.woff2").read_bytes(), "font/woff2")
 
 
 def _inline(text: Text) -> Markup:
@@ -66,15 +66,16 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
 
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
-    """WeasyPrint would spend longer unpacking a WOFF2 font than a browser spends on the whole page."""
+    """For a browser or, if `printed`, for WeasyPrint, which is slow to parse embedded fonts and is handed them."""
+    kind = "print" if printed else "svg"
     return _filled(
         "html/page.html.j2",
         folders,
         document=document,
         blocks=document.blocks,
         printed=printed,
-        font=lambda style: _font_url(style, "ttf" if printed else "woff2"),
-        sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, "svg")],
+        font="typeface:{}".format if printed else _embedded_font,
+        sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
     )
 
 

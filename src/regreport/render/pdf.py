@@ -2,12 +2,16 @@
 
 import io
 import logging
+import re
 import threading
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 from regreport.render.browser import print_with_browser
+from regreport.resources import FONTS
 
 _LOCK = threading.Lock()  # Neither Pango nor the redirection of output is safe in threads.
 
@@ -24,10 +28,23 @@ def load_engine() -> ModuleType | None:
     return weasyprint
 
 
-def pdf_bytes(html: str) -> bytes:
+def pdf_bytes(page: Callable[..., str]) -> bytes:
+    """`page` makes the HTML, once the engine is known."""
     engine = load_engine()
     if engine is None:
-        return print_with_browser(html)
+        return print_with_browser(page(printed=False))
+    urls: Any = engine.urls
+
+    class Fetcher(urls.URLFetcher):
+        """Gives out the typeface. Like any other address but a data: one, files and the network are refused."""
+
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            if style := re.fullmatch(r"typeface:(Regular|Bold|Italic)", url):
+                return urls.URLFetcherResponse(url, (FONTS / f"RegreportSans-{style[1]}.ttf").read_bytes())
+            return super().fetch(url, headers)
+
+    html = page(printed=True)
     with _LOCK:
-        fetcher = engine.urls.URLFetcher(allowed_protocols={"data"})
-        return engine.HTML(string=html, url_fetcher=fetcher).write_pdf(pdf_variant="pdf/ua-1")
+        return engine.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"})).write_pdf(
+            pdf_variant="pdf/ua-1"
+        )
