@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from reader import squeezed, text_of
 
 import regreport
 from regreport.options import TEMPLATE_NAMES
+from regreport.resources import FONTS, TEMPLATES
 
 MODELS = [
     ("height ~ 1", {}),
@@ -57,7 +59,8 @@ def test_one_sentence_one_section_and_the_css_can_be_overridden(folder):
 
 
 def test_an_outline_of_ones_own(folder):
-    outline = "# Lab\n\n*n* is {{ results().fit.n }}, `{{ formula }}`\n\n3. a\n4. **b**\n\n| k | v |\n|---|--:|\n| {{ y }} | 1.5 |"
+    outline = "# Lab\n\n*n* is {{ results().fit.n }}, `{{ formula }}`\n\n3. a\n4. **b**\n\n"
+    outline += "| k | v |\n|---|--:|\n| {{ y }} | 1.5 |"
     write("lab.md", outline)
     regreport.analyze("plants.csv", "height ~ light*water", label="height=a|b").save("o.html", template="lab.md")
     page = Path("o.html").read_text(encoding="utf-8")
@@ -90,3 +93,9 @@ def test_copied_templates_give_the_same_page_and_are_not_copied_over(command):
     analysis.save("b.html", template_dir="mine")
     assert squeezed(text_of("a.html")) == squeezed(text_of("b.html"))
     assert "may hold your edits" in command("--copy-templates", "mine")[2]
+
+
+def test_the_typeface_has_every_character_of_the_templates():
+    known = TTFont(FONTS / "RegreportSans-Regular.ttf").getBestCmap()
+    used = {c for path in TEMPLATES.rglob("*") if path.suffix in (".j2", ".css") for c in path.read_text("utf-8")}
+    assert {c for c in used if ord(c) not in known} == {"\n"}

@@ -33,7 +33,7 @@ def scale_of(plot: Plot, side: str, length: float) -> Scale:
     low, high = (found if given is None else given for found, given in zip((low, high), axis.limits, strict=True))
     if not axis.ticks:
         return Scale(low, high, [])
-    for bins in range(int(np.clip(length / (42 if side == "x" else 24), 3, 8)), 0, -1):
+    for bins in range(int(np.clip(length / (42 if side == "x" else 19), 3, 7)), 0, -1):
         dated = axis.first_day is not None and -700_000 < axis.first_day + low < axis.first_day + high < 2_900_000
         ticks = (
             _date_ticks(low, high, axis.first_day or 0, bins) if dated else _number_ticks(low, high, bins, axis.whole)

@@ -33,6 +33,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
 MARKERS = "o^sDvP"
 DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
 TICK_SIZE, LABEL_SIZE = 8, 9
+MOST_VECTOR_DOTS = 1_200
 _SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False}
 _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
 
@@ -221,21 +222,15 @@ class _Drawing:
         corners = np.column_stack([x, y, x + 0.1, y])[known]
         crowd = len(corners) * WIDE[0] * WIDE[1] / np.prod(self.plot.size)
         size, opacity = (4.2, 0.7) if crowd < 400 else (3.2, 0.55) if crowd < 2000 else (2.3, 0.42)
+        # As part of the colour, the opacity spares WeasyPrint a second pass over every dot.
+        style = {"edgecolor": (DOTS, opacity), "linewidth": size, "rasterized": len(corners) > MOST_VECTOR_DOTS}
         # One path would show overlapping dots no darker than single ones, so they are dealt into a few.
         hands = 3 if len(corners) < 200 else 6
         for hand in range(min(hands, len(corners))):
             ends = corners[hand::hands].reshape(-1, 2)
             path = Path(ends, np.tile(np.array([Path.MOVETO, Path.LINETO]), len(ends) // 2))
             path.should_simplify = False
-            style = {
-                "fill": False,
-                "edgecolor": DOTS,
-                "linewidth": size,
-                "alpha": opacity,
-                "capstyle": "round",
-                "snap": False,
-            }
-            self.add(PathPatch(path, rasterized=len(corners) * 4.5 > 3500 * self.plot.size[0] ** 0.5, **style))
+            self.add(PathPatch(path, fill=False, capstyle="round", snap=False, **style))
 
     def draw_density(self, x: Array, y: Array, counts: Array) -> None:
         shade = np.where(counts > 0, 0.2 + 0.8 * np.sqrt(counts / counts.max()), 0)
