@@ -47,10 +47,11 @@ def test_html_is_one_small_repeatable_file(command):
     assert len(re.findall(r'<img src="[^"]+" alt="[^"]{30,}"', page)) == page.count("<img") >= 8
 
 
-@pytest.mark.parametrize("n", [5_000, 60_000])
+@pytest.mark.parametrize("n", [1_000, 2_000, 60_000])
 def test_html_stays_under_a_megabyte(folder, n):
-    data = pd.DataFrame(np.random.default_rng(0).standard_t(3, (n, 11))).add_prefix("x")
-    analysis = regreport.analyze(data, "x0 ~ .")
+    data = pd.DataFrame(np.random.default_rng(0).uniform(1, 9, (n, 31))).add_prefix("x")
+    data.loc[0, "x0"] = 1e3
+    analysis = regreport.analyze(data, "I(x0 + x1^3) ~ x1 + .")
     for template in ("report", "handout"):
         assert analysis.save("out.html", template=template)[0].stat().st_size < 1_000_000
 

@@ -1,7 +1,7 @@
 """Fills an outline: runs its Jinja with the names that docs/templates.md lists, and numbers what it asks for."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -30,7 +30,7 @@ from regreport.document.blocks import (
 )
 from regreport.document.tables import TABLES
 from regreport.errors import RegreportError, closest, listing
-from regreport.figures.catalogue import FIGURES
+from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
 from regreport.options import TEMPLATE_NAMES, user_path
 from regreport.wording.narrative import Narrative
@@ -69,13 +69,13 @@ class Composer:
 
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
-            self._figures[name] = replace(_builder("figure", name, FIGURES)(self.voice), name=name)
+            self._figures[name] = build_figure(_known("figure", name, FIGURES), self.voice)
             self._on_figure(self._figures[name])
         return self._figures[name]
 
     def table(self, name: str) -> Table | None:
         if name not in self._tables:
-            self._tables[name] = _builder("table", name, TABLES)(self.voice)
+            self._tables[name] = TABLES[_known("table", name, TABLES)](self.voice)
         return self._tables[name]
 
     def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:
@@ -88,10 +88,10 @@ class Composer:
             return document, _Filling(self, student, key=True).fill(outline) if first.asks_questions else None
 
 
-def _builder(kind: str, name: str, known: Mapping[str, Callable[[Voice], Any]]) -> Callable[[Voice], Any]:
+def _known(kind: str, name: str, known: Collection[str]) -> str:
     if name not in known:
         raise jinja2.TemplateRuntimeError(f"there is no {kind} named {name!r}; there are {listing(list(known), 40)}")
-    return known[name]
+    return name
 
 
 class _Filling:

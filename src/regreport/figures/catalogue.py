@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
-from regreport.figures.plot import Figure
+from regreport.figures.plot import Density, Figure
 from regreport.wording.voice import Voice
 
 FIGURES: dict[str, Callable[[Voice], Figure]] = {
@@ -28,3 +28,9 @@ FIGURES: dict[str, Callable[[Voice], Figure]] = {
     "data": unanswered.data_figure,
     "residual_plots": unanswered.residual_plots,
 }
+
+
+def build_figure(name: str, voice: Voice) -> Figure:
+    figure = FIGURES[name](voice)
+    shaded = any(isinstance(layer, Density) for plot in figure.plots for layer in plot.layers)
+    return Figure(name, figure.plots, f"{figure.caption} {voice.say.figures.shading()}" if shaded else figure.caption)

@@ -16,6 +16,7 @@ from regreport.wording import numbers
 from regreport.wording.voice import Voice
 
 MOST_QUANTILES = 600
+MOST_GROUPS = 14
 
 
 def _smoothed(x: Array, y: Array) -> list[Layer]:
@@ -86,7 +87,9 @@ def spread_figure(voice: Voice) -> Figure:
         return Figure("spread")
     along = model.formula.variables[0] if study.groups else _plottable(model, study.diagnosis.spread_in)
     if along and model.design.value(along).is_factor:
-        return Figure("spread", [residual_plot(voice, model, along)], say.group_spread_caption())
+        if len(model.design.value(along).levels) <= MOST_GROUPS:
+            return Figure("spread", [residual_plot(voice, model, along)], say.group_spread_caption())
+        along = None
     root = np.sqrt(np.abs(study.diagnosis.measures.standardized))
     if study.simple or along is None:
         x, across = model.fitted, replace(layers.axis(voice.y), label=say.fitted_axis(voice.y))

@@ -4,6 +4,7 @@ The artists go straight onto the figure, in points. Axes and their ticks would t
 """
 
 import io
+import re
 import threading
 import warnings
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
 MARKERS = "o^sDvP"
 DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
 TICK_SIZE, LABEL_SIZE = 8, 9
-MOST_VECTOR_DOTS = 1_200
+_DOT_LENGTH = 0.10007  # All else is placed to a tenth of a point, so these last digits mark a dot in the SVG.
 _SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False}
 _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
 
@@ -48,6 +49,13 @@ def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         drawings = [_Drawing(plot) for plot in plots]
         return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
+
+
+def _compact(svg: bytes) -> bytes:
+    """The same picture in half the bytes. A user's text has no line break or raw <, so no pattern can match it."""
+    svg = re.sub(rb"(?s)<!(?:--.*?--|DOCTYPE.*?)>", b"", svg)
+    svg = re.sub(rb" \nL \d+\.\d0007 \S+ \n", b"h.1", svg)
+    return re.sub(rb"\n +", b" ", svg).replace(b" \n", b"")
 
 
 def _line_style(line: Line) -> dict[str, Any]:
@@ -126,17 +134,15 @@ class _Drawing:
     def image(self, kind: str) -> bytes:
         stream = io.BytesIO()
         if kind != "png":
-            self.figure.dpi = 170  # Of the rasterized layers.
+            self.figure.dpi = 150  # Of the rasterized layers.
             FigureCanvasSVG(self.figure).print_svg(
                 stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
-        else:
-            from matplotlib.backends.backend_agg import FigureCanvasAgg
+            return _compact(stream.getvalue())
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-            self.figure.dpi = 220
-            FigureCanvasAgg(self.figure).print_png(
-                stream, metadata={"Software": None}, pil_kwargs={"compress_level": 3}
-            )
+        self.figure.dpi = 220
+        FigureCanvasAgg(self.figure).print_png(stream, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
         return stream.getvalue()
 
     def place(self, x: Any, y: Any) -> tuple[Array, Array]:
@@ -204,8 +210,8 @@ class _Drawing:
             self.draw_density(x, y, layer.counts)
         elif isinstance(layer, Notes):
             self.draw_notes(x, y, layer.texts)
-        elif layer.style == "data" and not layer.label:
-            self.draw_dots(x, y)
+        elif layer.style in ("data", "stray") and not layer.label:
+            self.draw_dots(x, y, small=layer.style == "stray")
         else:
             self.add(Line2D(x, y, rasterized=len(x) > 300, **_marker_style(layer)))
 
@@ -216,14 +222,14 @@ class _Drawing:
         if paths:
             self.add(PathPatch(Path.make_compound_path(*paths), **_area_style(area)), clipped)
 
-    def draw_dots(self, x: Array, y: Array) -> None:
+    def draw_dots(self, x: Array, y: Array, small: bool) -> None:
         """Each dot is a very short line with round ends: far smaller and quicker, in HTML and PDF, than a marker."""
         known = np.isfinite(x + y)
-        corners = np.column_stack([x, y, x + 0.1, y])[known]
-        crowd = len(corners) * WIDE[0] * WIDE[1] / np.prod(self.plot.size)
+        corners = np.column_stack([x, y, x + _DOT_LENGTH, y])[known]
+        crowd = np.inf if small else len(corners) * WIDE[0] * WIDE[1] / np.prod(self.plot.size)
         size, opacity = (4.2, 0.7) if crowd < 400 else (3.2, 0.55) if crowd < 2000 else (2.3, 0.42)
         # As part of the colour, the opacity spares WeasyPrint a second pass over every dot.
-        style = {"edgecolor": (DOTS, opacity), "linewidth": size, "rasterized": len(corners) > MOST_VECTOR_DOTS}
+        style = {"edgecolor": (DOTS, opacity), "linewidth": size}
         # One path would show overlapping dots no darker than single ones, so they are dealt into a few.
         hands = 3 if len(corners) < 200 else 6
         for hand in range(min(hands, len(corners))):
@@ -233,9 +239,9 @@ class _Drawing:
             self.add(PathPatch(path, fill=False, capstyle="round", snap=False, **style))
 
     def draw_density(self, x: Array, y: Array, counts: Array) -> None:
-        shade = np.where(counts > 0, 0.2 + 0.8 * np.sqrt(counts / counts.max()), 0)
+        shade = np.where(counts > 0, 0.15 + 0.85 * np.sqrt(counts / counts.max()), 0)
         pixels = np.empty((*counts.shape, 4), dtype=np.uint8)
-        pixels[..., :3], pixels[..., 3] = np.multiply(to_rgb(DOTS), 255), np.rint(shade * 15) * 15
+        pixels[..., :3], pixels[..., 3] = np.multiply(to_rgb(DOTS), 255), np.rint(shade * 15) * 16
         place = TransformedBbox(Bbox([[x[0], y[0]], [x[1], y[1]]]), self.points)
         image = BboxImage(place, origin="lower", interpolation="nearest", zorder=1)
         image.set_data(pixels[::-1] if y[0] > y[1] else pixels)

@@ -6,16 +6,15 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures import layers
-from regreport.figures.groups import box_plots, interaction_plot
+from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ranked_means
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
-from regreport.figures.several import coefficient_plot
+from regreport.figures.several import MOST_PANELS, coefficient_plot
 from regreport.findings.terms import low_middle_high, middle
 from regreport.model.prediction import prediction_margin
 from regreport.model.predictors import Predictor, Settings
 from regreport.wording.voice import Voice
 
 MOST_SERIES = 6
-MOST_PANELS = 9
 
 
 def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
@@ -27,7 +26,7 @@ def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
     if not live:
         return _mean_figure(voice)
     if len(live) == 1 and factors:
-        return box_plots(voice, factors[0])
+        return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(voice, factors[0])
     if len(live) == 1:
         return _curve_figure(voice, numeric[0], with_new_cases)
     if (

@@ -12,6 +12,8 @@ from regreport.model.predictors import Predictor
 from regreport.wording.voice import Voice
 
 MOST_HISTOGRAMS = 9
+MOST_BOXES = 24
+MOST_MEANS = 56
 
 
 def split_by(factor: Predictor, values: Array) -> list[Array]:
@@ -31,7 +33,26 @@ def sideways_if_crowded(plot: Plot) -> Plot:
     return replace(plot, x=plot.y, y=plot.x, layers=turned, size=(plot.size[0], height))
 
 
-def box_plots(voice: Voice, factor: Predictor, *, with_means: bool = True) -> Figure:
+def ranked_means(voice: Voice, factor: Predictor) -> Figure:
+    """For more groups than box plots can show: their means in order, in two columns on one scale."""
+    say, x, levels = voice.say.figures, voice.name(factor), factor.column.levels
+    means = voice.study.predictors.mean_at({factor: factor.distinct})
+    order = np.argsort(-means.value, kind="stable")
+    half = min(len(order) + 1, MOST_MEANS) // 2
+    ends = np.concatenate([means.value, means.low, means.high])
+    low, high = np.nanmin(ends), np.nanmax(ends)
+    margin = 0.05 * (high - low) or 1
+    across, plots = replace(layers.axis(voice.y), limits=(low - margin, high + margin)), []
+    for some in (order[:half], order[half:][-half:]):
+        at, names = np.arange(len(some), dtype=float), tuple(levels[i] for i in some)
+        bars = Line(layers.pieces(means.low[some], means.high[some]), layers.pieces(at, at), "thin")
+        shown: list[Layer] = [bars, Points(means.value[some], at, style="estimate")]
+        alt = say.means_alt(x, names[0], names[-1])
+        plots.append(Plot(across, Axis(categories=names), shown, alt, (HALF[0], 0.5 + 0.125 * half)))
+    return Figure("main", plots, say.means_caption(x, min(len(order), MOST_MEANS), len(order)))
+
+
+def box_plots(voice: Voice, factor: Predictor) -> Figure:
     say, x, y = voice.say.figures, voice.name(factor), voice.model.design.response
     groups = [np.sort(values) for values in split_by(factor, y)]
     _, lower, median, upper, _ = np.transpose([five_numbers(values) for values in groups])
@@ -46,13 +67,8 @@ def box_plots(voice: Voice, factor: Predictor, *, with_means: bool = True) -> Fi
         Line(layers.pieces(at, at, np.nan, at, at), layers.pieces(low, lower, np.nan, upper, high), "thin"),
         Line(layers.pieces(left, right), layers.pieces(median, median)),
     ]
-    if with_means:
-        means = (
-            np.array([values.mean() for values in groups])
-            if voice.study.groups is None
-            else voice.study.groups.means.value
-        )
-        shown.append(Points(at, means, style="marked", label=say.mean_label()))
+    means = voice.study.groups.means.value if voice.study.groups else np.array([values.mean() for values in groups])
+    shown.append(Points(at, means, style="marked", label=say.mean_label()))
     levels = factor.column.levels
     alt = say.boxes_alt(x, len(levels), levels[int(np.argmin(median))], levels[int(np.argmax(median))])
     plot = Plot(Axis(x.label, levels), layers.axis(voice.y), shown, alt, WIDE)

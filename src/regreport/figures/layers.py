@@ -4,11 +4,12 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
+from regreport.model.least_squares import blocks
 from regreport.wording.vocabulary import Variable
 
-MOST_POINTS = 5_000  # Beyond this, a scatterplot becomes a density.
-_GRID = (240, 150)
-_MOST_STRAYS = 500
+# Beyond these, a scatterplot becomes a density. They keep a page with twenty plots under a megabyte.
+MOST_POINTS, MOST_PANEL_POINTS = 2_000, 1_000
+_MOST_STRAYS = 250
 
 
 def axis(x: Variable) -> Axis:
@@ -19,20 +20,26 @@ def axis(x: Variable) -> Axis:
     return Axis(x.heading)
 
 
-def scatter(x: Array, y: Array) -> list[Layer]:
+def scatter(x: Array, y: Array, most: int = MOST_POINTS) -> list[Layer]:
     """Every row as a point or, where they are too many, shading with the rows in sparse places still drawn."""
-    if len(x) <= MOST_POINTS:
+    if len(x) <= most:
         return [Points(x, y)]
-    spans = [(float(np.nanmin(v)), float(np.nanmax(v))) for v in (x, y)]
-    widths = [(high - low) / (cells - 1) or 1.0 for (low, high), cells in zip(spans, _GRID, strict=True)]
-    counts = np.zeros(_GRID[0] * _GRID[1], dtype=np.int64)
-    for start in range(0, len(x), 1 << 16):
-        rows = slice(start, start + (1 << 16))
-        cell = np.rint((y[rows] - spans[1][0]) / widths[1]) * _GRID[0] + np.rint((x[rows] - spans[0][0]) / widths[0])
-        counts += np.bincount(cell[cell >= 0].astype(np.intp), minlength=len(counts))
-    counts = counts.reshape(_GRID[::-1])
+    fineness = min(len(x) ** 0.25, 16) * (most / MOST_POINTS) ** 0.5
+    grid = (round(10 * fineness), round(5 * fineness))
+    if np.isnan(x.sum() + y.sum()):
+        known = ~np.isnan(x + y)
+        return scatter(x[known], y[known], most)
+    spans = [(float(v.min()), float(v.max())) for v in (x, y)]
+    widths = [(high - low) / (cells - 1) or 1.0 for (low, high), cells in zip(spans, grid, strict=True)]
+    cell = np.empty(len(x), dtype=np.int16)
+    for rows in blocks(len(x), 1):
+        cell[rows] = np.rint((y[rows] - spans[1][0]) / widths[1]) * grid[0] + np.rint(
+            (x[rows] - spans[0][0]) / widths[0]
+        )
+    counts = sum(np.bincount(cell[rows], minlength=grid[0] * grid[1]) for rows in blocks(len(x), 1))
+    counts = np.reshape(counts, grid[::-1])
 
-    # The rarest cells, farthest from the bulk first. A cell is smaller than a point, so its centre stands for its rows.
+    # The rows of the rarest cells are drawn as points instead, farthest from the bulk first.
     up, across = np.nonzero(counts)
     weights = counts[up, across]
     distance = np.zeros(len(up))
@@ -40,12 +47,15 @@ def scatter(x: Array, y: Array) -> list[Layer]:
         offset = position - np.average(position, weights=weights)
         distance += offset**2 / (np.average(offset**2, weights=weights) or 1)
     rare = np.flatnonzero(weights <= 2)
-    rare = rare[np.argsort(-distance[rare], kind="stable")[:_MOST_STRAYS]]
+    rare = rare[np.lexsort((-distance[rare], weights[rare]))]
+    rare = rare[np.cumsum(weights[rare]) <= _MOST_STRAYS]
+    counts[up[rare], across[rare]] = 0
+    strays = np.flatnonzero((counts.ravel() == 0)[cell])
     edges = [
         (low - width / 2, low + width * (cells - 0.5))
-        for (low, _), width, cells in zip(spans, widths, _GRID, strict=True)
+        for (low, _), width, cells in zip(spans, widths, grid, strict=True)
     ]
-    return [Density(counts, *edges), Points(spans[0][0] + across[rare] * widths[0], spans[1][0] + up[rare] * widths[1])]
+    return [Density(counts, *edges), Points(x[strays], y[strays], style="stray")]
 
 
 def jitter(positions: Array, width: float = 0.3) -> Array:

@@ -14,7 +14,7 @@ class Points:
     x: Array
     y: Array
     series: int = 0  # Picks the colour and the shape.
-    style: Literal["data", "marked", "estimate"] = "data"
+    style: Literal["data", "stray", "marked", "estimate"] = "data"
     label: str = ""
 
 

@@ -10,7 +10,7 @@ from regreport.wording.equation import column_name
 from regreport.wording.voice import Voice
 
 MOST_ESTIMATES = 20
-MOST_PANELS = 9
+MOST_PANELS = 6
 
 
 def coefficient_plot(voice: Voice) -> Figure:
@@ -63,7 +63,10 @@ def added_variable_plots(voice: Voice) -> Figure:
         direction, slope = fit.r_inverse[k], fit.coefficients[fit.kept[k]]
         x = fit.basis @ (direction / (direction @ direction))
         ends, name = np.array([x.min(), x.max()]), column_name(voice, columns[fit.kept[k]])
-        shown = [*layers.scatter(x, slope * x + fit.weighted_residuals), Line(ends, slope * ends)]
+        shown = [
+            *layers.scatter(x, slope * x + fit.weighted_residuals, layers.MOST_PANEL_POINTS),
+            Line(ends, slope * ends),
+        ]
         size = HALF if len(chosen) in (1, 2, 4) else THIRD
         plots.append(
             Plot(

@@ -167,7 +167,7 @@ def lineup_figure(voice: Voice) -> Figure:
     plots = [
         Plot(
             *axes,
-            [layers.horizontal(0), *layers.scatter(x, panel)],
+            [layers.horizontal(0), *layers.scatter(x, panel, layers.MOST_PANEL_POINTS)],
             say.lineup_alt(i),
             (THIRD[0], 1.2),
             say.lineup_title(i),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from regreport.figures import layers
-from regreport.figures.conditions import qq_plot, residual_plot
+from regreport.figures.conditions import MOST_GROUPS, qq_plot, residual_plot
 from regreport.figures.fitted import main_figure
 from regreport.figures.plot import WIDE, Figure, Line, Plot
 from regreport.figures.teaching import model_view
@@ -30,7 +30,8 @@ def residual_plots(voice: Voice) -> Figure:
     model = voice.model
     if model.fit.exact:
         return Figure("residual_plots")
-    residuals = residual_plot(voice, model, model.formula.variables[0] if voice.study.groups else None)
+    by_group = voice.study.groups and len(voice.study.groups.counts) <= MOST_GROUPS
+    residuals = residual_plot(voice, model, model.formula.variables[0] if by_group else None)
     unsmoothed = [layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style == "accent")]
     plots = [replace(residuals, layers=unsmoothed), qq_plot(voice, voice.study.diagnosis.measures.standardized)]
     silent = [_silent(voice, plot) for plot in plots]

@@ -42,7 +42,7 @@ def read_intercept(predictors: Predictors) -> InterceptReading | None:
     outside = [p for p in shown if beyond[p] > 0]
     at_mean = [p for p in shown if at[p] and p.shape != "factor" and _is_mean(p, at[p])]
     if outside:
-        near = all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
+        near = len(shown) == 1 and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
         return InterceptReading(estimate, "near" if near else "outside", at, outside, at_mean)
     unlike = len(shown) > 1 and len(predictors.live) == len(predictors.all) and unlike_the_data(model, rows)[0]
     return InterceptReading(estimate, "unlike" if unlike else "inside", at, [], at_mean)

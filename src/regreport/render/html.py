@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from regreport.document.blocks import Block, Document, Table, Text, printable
+from regreport.document.blocks import Block, Document, Heading, Paragraph, Table, Text, printable, walk
 from regreport.figures.gallery import Gallery
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
@@ -41,7 +41,7 @@ def _cells(table: Table) -> Markup:
         if j in table.text_columns:
             look = ' class="text wide"' if any(len(word) > 24 for word in text.split()) else ' class="text"'
         else:
-            look = f' style="padding-right:calc({overhang / 2:g}em + var(--gap))"' if overhang else ""
+            look = f' class="o{round(2 * overhang)}"' if overhang else ""
         return f"<{tag}{look}>{escape(text)}</{tag}>"
 
     header = "".join(cell("th", j, text) for j, text in enumerate(table.header))
@@ -67,6 +67,7 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """For a browser or, if `printed`, for WeasyPrint, which is slow to parse embedded fonts and is handed them."""
+    texts = [block.text for block in walk(document.blocks) if isinstance(block, Heading | Paragraph)]
     kind = "print" if printed else "svg"
     return _filled(
         "html/page.html.j2",
@@ -74,6 +75,7 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         document=document,
         blocks=document.blocks,
         printed=printed,
+        italic=bool(folders) or any("em" in span.styles for text in texts for span in text),
         font="typeface:{}".format if printed else _embedded_font,
         sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
     )

@@ -56,7 +56,7 @@ class Examiner:
             unusual = self._study.diagnosis.unusual
             apart = dict.fromkeys(map(self._voice.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
             answer = [f"{text.correlation} {text.checks['linearity'].seen} {self._say.points_apart(list(apart))}"]
-        elif kind == "groups":
+        elif self._study.groups and len(self._study.groups.counts) <= MOST_TERMS:
             answer = [" ".join(finding_sentences(self._voice)), text.checks["constant_variance"].seen]
         else:
             return None

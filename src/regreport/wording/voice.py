@@ -41,6 +41,7 @@ class Voice:
         # What differences are stated in: for log(price), price.
         self.outcome = self.vocabulary.variable(study.scale.subject)
         self.original = self.vocabulary.column(study.scale.column) if study.scale.column else self.y
+        self._names: dict[Predictor, Variable] = {}
         self.folders = override_folders(study.options.template_dir)
         # What every sentence and outline may use.
         self.shared = {
@@ -68,7 +69,9 @@ class Voice:
         return self.vocabulary.variable(self.model.formula.variables[0])
 
     def name(self, predictor: Predictor) -> Variable:
-        return self.vocabulary.variable(predictor.subject, predictor.column)
+        if predictor not in self._names:
+            self._names[predictor] = self.vocabulary.variable(predictor.subject, predictor.column)
+        return self._names[predictor]
 
     def setting(self, predictor: Predictor, value: float) -> Setting:
         x = self.name(predictor)

@@ -93,7 +93,7 @@ def pairs(voice: Voice) -> Table | None:
     found, levels = groups.differences, groups.factor.column.levels
     shown = np.arange(len(groups.first))
     if len(shown) > MOST_PAIRS:
-        shown = np.argsort(-np.nan_to_num(np.abs(found.statistic)), kind="stable")[:MOST_PAIRS]
+        shown = np.argsort(-np.nan_to_num(np.abs(found.statistic)), kind="stable")[: MOST_PAIRS // 2]
     decimals = group_decimals(voice)
     rows = [
         [
