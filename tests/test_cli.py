@@ -3,8 +3,10 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -73,6 +75,12 @@ def test_a_config_file_takes_any_option_and_the_command_line_wins(command):
         ([*FIT, "--config", "plants.csv"], "line 1"),
         ([*FIT, "--explain-rows", "61"], "the data has 60 rows"),
         ([*FIT, "--formla", "x"], "--formula"),
+        (["plants.csv", "height ~ light"], "Put --formula"),
+        (["plants.csv", "–formula", "height ~ light"], "hyphens of an option"),
+        ([*FIT, "--unit", "light=h, height=cm"], "Repeat --unit"),
+        ([*FIT, "--exclude", "1-99999999999"], "at most 1,000,000"),
+        ([*FIT, "--sample-size", "20"], "Add --versions"),
+        ([*FIT, "--questions", "slope"], "Add --template worksheet"),
     ],
 )
 def test_refusals(command, folder, arguments, cause):
@@ -103,3 +111,76 @@ def test_the_examples(command, line):
     status, output, error = command(*shlex.split(line))
     assert (status, error) == (0, "")
     assert Path(re.search(r"Wrote .*?([\w-]+\.(html|docx))", output)[1]).stat().st_size > 50_000
+
+
+def test_ranges_of_rows_and_repeated_conditions(command, plants):
+    command(
+        *FIT, "--where", "light > 9 | light < 5", "--where", "soil = clay", "--exclude", "1-9; 13", "-o", "out.json"
+    )
+    kept = plants.drop([*range(9), 12]).query("(light > 9 or light < 5) and soil == 'clay'")
+    assert result()["rows"]["used"] == len(kept)
+
+
+@pytest.mark.parametrize(
+    "case", ["light=5 soil=loam", "light = 5 and soil = “Loam”", "light=5 & soil=loam,", "'light=5, soil=loam'"]
+)
+def test_a_new_case_as_people_type_it(command, case):
+    cases = ["--predict", case, "--predict", "light=5, soil=loam"]
+    assert command("plants.csv", "-f", "'height~light+soil'", *cases, "--weights", "", "-o", "out.json")[0] == 0
+    assert result()["predictions"][0] == result()["predictions"][1]
+
+
+def test_a_typed_comma_is_a_decimal_mark_only_beside_decimal_commas(command, plants):
+    assert "repeat --predict" in command(*FIT, "--predict", "light=5,10")[2]
+    plants.to_csv("plants.csv", sep=";", decimal=",", index=False)
+    command(*FIT, "--predict", "light=5,10", "-o", "out.json")
+    assert result()["predictions"][0]["fit"] == pytest.approx(
+        np.polyval(np.polyfit(plants.light, plants.height, 1), 5.1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('roster = "C:\\Users\\me.txt"', "single quotes"),
+        ('roster = "C:\\temp\\new.txt"', "single quotes"),
+        ('open = "no"', "true or false"),
+        ("Title = Stats 101", "\n  Title = Stats 101\n"),
+        ("[options]\nlevel = 0.9", "no section [options]"),
+        ("[label]\nlight = 'sun'\ntitle = 'Mine'", "Warning: the config file has 'title' below [label]"),
+    ],
+)
+def test_mistakes_in_a_config_file(command, content, cause):
+    Path("course.toml").write_text(content)
+    assert cause in command(*FIT, "--config", "course.toml", "-o", "out.json")[2]
+
+
+def test_the_listing_tells_what_was_skipped_and_how_to_fix_a_column(command):
+    Path("-a.csv").write_text("My data\n\nNo,dose,体重,y\n1,2.5,3,1\n2,3.2S,1,5\n3,4,4,2\n4,5,8,9\n", encoding="utf-8")
+    output = command("--", "-a.csv")[1]
+    assert "“My data”, was skipped" in output
+    assert "--exclude 2" in output
+    assert "\n体重    number" in output
+    assert output.endswith('regreport ./-a.csv --formula "y ~ 体重"\n')
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a Unix pipe")
+def test_a_closed_pipe_is_no_failure(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "regreport", *FIT, "-o", "out.json"], stdout=writer)
+    os.close(writer)
+    assert (done.returncode, result()["rows"]["used"]) == (0, 60)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Unix signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_no_file(folder, name):
+    number, arguments = getattr(signal, name), [sys.executable, "-m", "regreport", *FIT, "--versions", "999"]
+    with subprocess.Popen(
+        [*arguments, "-o", "v.json"], preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as run:
+        while run.poll() is None and len(list(folder.iterdir())) < 3:
+            time.sleep(0.02)
+        run.send_signal(number)
+    assert (run.returncode, [path.name for path in folder.iterdir()]) == (130, ["plants.csv"])

@@ -10,4 +10,5 @@ MODEL_COLUMNS = 1_000
 MODEL_CELLS = 250_000_000  # Rows × model columns.
 POLYNOMIAL_DEGREE = 20
 PREDICTIONS = 100_000
+LISTED_ROWS = 1_000_000  # In --exclude or --explain-rows, with their ranges.
 VERSIONS = 1_000

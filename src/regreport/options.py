@@ -1,12 +1,14 @@
 """Every choice a user can make about an analysis, shared by the command, the config file and the API."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from regreport import limits
 from regreport.errors import RegreportError, closest, listing
 
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
@@ -21,6 +23,7 @@ DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", "versions"
 READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format")
 HEADING_OPTIONS = ("title", "author", "course")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
+_OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,9 @@ class Options:
             if name not in known:
                 guess = closest(name, known)
                 raise RegreportError(f"there is no option '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
-            if value is not None:
+            if isinstance(value, str) and not value and (name not in _TIDY or name == "predict_from"):
+                tidy[name] = getattr(Options(), name)  # As from a script's unset variable.
+            elif value is not None:
                 tidy[name] = _TIDY.get(name, _text)(name, value)
         if from_config:
             named = (column for name in ("label", "unit", "randomized") for column in tidy.get(name, ()))
@@ -104,10 +109,11 @@ def _text(name: str, value: Any) -> str:
     # A shell hands over bytes that are not text as lone surrogates, which no document can hold.
     text = str(value) if name in PATH_OPTIONS else str(value).encode(errors="replace").decode()
     if name in _CHOICES:
-        text = text.lower()
+        text = _OTHER_SPELLINGS.get(text.lower(), text.lower())
         if text not in _CHOICES[name]:
-            raise RegreportError(f"{flag(name)} cannot be '{value}'. The choices are {listing(_CHOICES[name])}.")
-    return text
+            choices = listing([f"'{choice}'" for choice in _CHOICES[name]])
+            raise RegreportError(f"{flag(name)} cannot be '{value}'. The choices are {choices}.")
+    return text.lower() if name == "template" and text.lower() in TEMPLATE_NAMES else text
 
 
 def _items(name: str, value: Any) -> tuple[Any, ...]:
@@ -118,8 +124,23 @@ def _texts(name: str, value: Any) -> tuple[str, ...]:
     return tuple(_text(name, item) for item in _items(name, value))
 
 
+def _expression(name: str, value: Any) -> str:
+    """Without the quotes that a shell has left on: cmd's single ones, or a word processor's curly ones."""
+    return re.sub(r"^(?:'([^']*)'|[“‘]([^“‘]*)[”’])$", r"\1\2", _text(name, value))
+
+
+def _formulas(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(_expression(name, item) for item in _items(name, value))
+
+
+def _condition(name: str, value: Any) -> str | None:
+    """Several conditions must all hold."""
+    parts = list(filter(None, _formulas(name, value)))
+    return " & ".join(f"({part})" for part in parts) if len(parts) > 1 else next(iter(parts), None)
+
+
 def _cases_to_predict(name: str, value: Any) -> tuple[Any, ...]:
-    return tuple(item if isinstance(item, Mapping) else _text(name, item) for item in _items(name, value))
+    return tuple(item if isinstance(item, Mapping) else _expression(name, item) for item in _items(name, value))
 
 
 def _words(name: str, value: Any) -> tuple[str, ...]:
@@ -127,11 +148,16 @@ def _words(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _row_numbers(name: str, value: Any) -> tuple[int, ...]:
-    words = _words(name, value)
-    for word in words:
-        if not (word.isdecimal() and len(word) < 12 and int(word) > 0):
-            raise RegreportError(f"{flag(name)} takes row numbers from 1, such as 3,17; '{word}' is not one.")
-    return tuple(dict.fromkeys(map(int, words)))
+    rows: list[int] = []
+    for word in _words(name, [re.sub(r" ?[-–:] ?", "-", text).replace(";", ",") for text in _texts(name, value)]):
+        found = re.fullmatch(r"(\d{1,11})(?:-(\d{1,11}))?", word)
+        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+        if not 0 < first <= last:
+            raise RegreportError(f"{flag(name)} takes row numbers from 1, such as 3,17 or 3-7; '{word}' is not one.")
+        if len(rows) + last - first >= limits.LISTED_ROWS:
+            raise RegreportError(f"{flag(name)} takes at most {limits.LISTED_ROWS:,} rows. Choose rows with --where.")
+        rows += range(first, last + 1)
+    return tuple(dict.fromkeys(rows))
 
 
 def _whole_number(name: str, value: Any) -> int:
@@ -143,7 +169,7 @@ def _whole_number(name: str, value: Any) -> int:
 
 def _probability(name: str, value: Any) -> float:
     low, high, usual = (0.5, 0.999999, 0.95) if name == "level" else (1e-12, 0.5, 0.05)
-    text = _text(name, value).strip()
+    text = _text(name, value).strip().replace(",", ".")
     try:
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
@@ -169,7 +195,8 @@ def _by_column(name: str, value: Any) -> dict[str, str]:
 
 
 _TIDY = {
-    "formula": _texts,
+    "formula": _formulas,
+    "where": _condition,
     "level": _probability,
     "alpha": _probability,
     "explain_rows": _row_numbers,

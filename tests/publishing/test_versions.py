@@ -56,11 +56,24 @@ def test_roster_names_make_safe_and_distinct_file_names(folder):
         ("One, Éa\r\nTwo, Bo\r\n\r\n", ["One, Éa", "Two, Bo"]),
         ("Name\nÉa One\nBo Two\n", ["Éa One", "Bo Two"]),
         ("ID;Last name;First name\n7;One;Éa\n8;Two;Bo\n", ["Éa One", "Bo Two"]),
+        ('Student,ID,HW\n  Points Possible,,10\n"One, Éa",1,9\n"Student, Test",2,\n', ["One, Éa"]),
+        ("sep=,\nStats 101,,\n\nName,Email,Section\nÉa One,a@x,1\n,b@x,1\n", ["Éa One", "b@x"]),
+        ("Name;Vorname\nOne;Éa\nNA;Bo\n", ["Éa One", "Bo NA"]),
+        ("Student ID,Section\n00123,a\n00124,b\n", ["00123", "00124"]),
+        ('Name (Last, First):\n"One, Éa"\n', ["One, Éa"]),
     ],
 )
 def test_rosters_as_people_keep_them(tmp_path, content, names):
     (tmp_path / "roster.csv").write_bytes(content.encode("cp1252"))
     assert read_roster(str(tmp_path / "roster.csv")) == names
+
+
+def test_a_roster_without_a_heading(folder):
+    pd.DataFrame(["Éa One", "Bo Two"]).to_excel("roster.xlsx", header=False, index=False)
+    assert read_roster("roster.xlsx") == ["Éa One", "Bo Two"]
+    Path("roster.csv").write_text("Ea One,a@x,1\nBo Two,b@x,2\n")
+    with pytest.raises(regreport.RegreportError, match="Add such a heading"):
+        read_roster("roster.csv")
 
 
 @pytest.mark.parametrize(

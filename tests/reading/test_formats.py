@@ -10,6 +10,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from regreport import analyze
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading import read_table
@@ -147,3 +148,20 @@ def test_dataframe_and_parquet(tmp_path, stored):
     assert [shown(table, name) for name in table.names] == expected
     assert (table.column("g").levels, table.index_names) == (("b", "a"), {"rownames"})
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_dot_in_the_formula_still_finds_the_sheet_and_the_header(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, names in ((book.active, ["a", "b"]), (book.create_sheet(), ["x", "y"])):
+        for row in (["Details", "Values"], names, [1, 3], [2, 5], [3, 7], [4, 9]):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert list(analyze(tmp_path / "book.xlsx", "y ~ .").tidy().estimate) == pytest.approx([1, 2])
+
+
+def test_text_in_a_sheet_with_a_point_that_may_mark_thousands(tmp_path):
+    pd.DataFrame({"x": [1.5, 2.5, 3.5], "y": ["215.000", "131.000", "348.000"]}).to_excel(tmp_path / "a.xlsx")
+    with pytest.raises(RegreportError, match="--decimal"):
+        read_table(tmp_path / "a.xlsx", Options()).column("y")
+    table = read_table(tmp_path / "a.xlsx", Options(decimal=","))
+    assert (table.column("x").values[0], table.column("y").values[0]) == (1.5, 215_000)

@@ -26,8 +26,8 @@ GROUPS = {
         _option("--order", "COLUMN", "The order in which the rows were collected."),
     ],
     "Rows": [
-        _option("--where", "EXPR", 'Keep the rows where this holds: "age >= 18".'),
-        _option("--exclude", "3,17", "Leave out these rows.", multiple=True),
+        _option("--where", "EXPR", 'Keep the rows where this holds: "age >= 18".', multiple=True),
+        _option("--exclude", "3,17", "Leave out these rows; 3-7 is a range.", multiple=True),
     ],
     "Words": [
         _option("--label", "COLUMN=TEXT", "What to call a column. Repeatable.", multiple=True),

@@ -22,10 +22,16 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("regreport", _spell_out)
 
 
-def show(text: str, stream: TextIO | None) -> None:
+def show(text: str, stream: TextIO | None, end: str = "\n") -> None:
     if stream is not None:
         encoding = stream.encoding or "utf-8"
-        print(_CONTROL.sub(" ", text).encode(encoding, "regreport").decode(encoding), file=stream, flush=True)
+        printable = _CONTROL.sub(" ", text).encode(encoding, "regreport").decode(encoding)
+        try:
+            print(printable, end=end, file=stream, flush=True)
+        except OSError as error:
+            # A reader such as `head` may stop early, and a closed terminal can be told nothing.
+            if stream is not sys.stderr and not isinstance(error, BrokenPipeError):
+                show(f"Warning: the text could not be printed: {error.strerror}.", sys.stderr)
 
 
 class StatusLine:
@@ -48,9 +54,9 @@ class StatusLine:
         while not self._done.wait(0.2 if shown else 1):
             shown += 1
             spinner = "|/-\\"[shown % 4]
-            print(f"\r{spinner} {self._text:<50}", end="", file=sys.stderr, flush=True)
+            show(f"{spinner} {self._text:<50}", sys.stderr, end="\r")
         if shown:
-            print(f"\r{'':<52}\r", end="", file=sys.stderr, flush=True)
+            show(" " * 52, sys.stderr, end="\r")
 
     def close(self) -> None:
         self._done.set()

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from regreport.cli.arguments import OPTIONS, GroupedCommand
-from regreport.cli.config import read_config
+from regreport.cli.config import misplaced_options, read_config
 from regreport.cli.console import StatusLine, show
 from regreport.errors import RegreportError, listing
 from regreport.figures.painter import BackgroundPainter, Painter
@@ -60,20 +60,36 @@ def command(data: tuple[str, ...], config: str | None, copy_templates: str | Non
     targets = Targets.of(
         outputs if isinstance(outputs, tuple | list) else [outputs], run["augment"], run["figures"], *also_read
     )
+    _refuse_idle_options(given, options, targets)
     paths = _write_up(source, options, targets, bool(run["quiet"]))
     if run["open"]:
         click.launch(str(next(path for path in paths if path.suffix == targets.outputs[0].suffix).resolve()))
 
 
 def _one_file(data: tuple[str, ...]) -> str:
-    if not data:
+    if not any(data):
         raise RegreportError('name a data file, as in: regreport data.csv --formula "y ~ x"')
     if len(data) > 1:
+        if any(word.startswith(("–", "—")) for word in data):
+            advice = "A word processor has changed the hyphens of an option into a dash. Type them again"
+        elif any("~" in word[1:-1] for word in data[1:]):
+            advice = "Put --formula, with two hyphens, before the formula"
+        else:
+            advice = "Put straight double quotation marks around anything with spaces or commas"
         raise RegreportError(
             f"only one data file is expected, but there is also {listing([repr(word) for word in data[1:]])}.\n"
-            'Put quotation marks around anything with spaces, as in: regreport "my data.csv" --formula "y ~ x"'
+            f'{advice}, as in: regreport "my data.csv" --formula "y ~ x"'
         )
     return data[0]
+
+
+def _refuse_idle_options(given: dict[str, Any], options: Options, targets: Targets) -> None:
+    """Typed for this run, they would do nothing. In a config file, they may serve another run."""
+    if "sample_size" in given and options.versions is None and not options.roster:
+        raise RegreportError("--sample-size is the size of each student's version. Add --versions or --roster.")
+    is_quiz = any(path.suffix.lower() == ".xml" for path in targets.outputs)
+    if "questions" in given and options.template == "report" and not (is_quiz or options.versions or options.roster):
+        raise RegreportError("--questions chooses a worksheet's questions. Add --template worksheet.")
 
 
 def _default_name(source: str, template: str) -> str:
@@ -119,8 +135,8 @@ def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> l
             text = Narrative(voice)
             done = publish(voice, text, targets, painter, status.count)
             told = "" if quiet else summary(voice, text, min(get_terminal_size().columns - 1, 100), source)
-    if done.warning:
-        show(f"Warning: {done.warning}", sys.stderr)
+    for warning in filter(None, (misplaced_options(options, table.names), done.warning)):
+        show(f"Warning: {warning}", sys.stderr)
     if not quiet:
         show(f"{told}\n\nWrote {listing(done.paths, 6)}", sys.stdout)
     return done.paths
@@ -146,7 +162,9 @@ def main(arguments: list[str] | None = None) -> int:
 
 def run() -> None:
     """The process around `main`. It skips the tidying up at exit, which would take a tenth of a run."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):  # Closing the terminal tidies up as Ctrl-C does, except under nohup.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     status = run_tuned(main)
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):

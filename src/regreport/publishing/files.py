@@ -45,7 +45,7 @@ class Batch:
             if identity(path) in self._inputs:
                 raise RegreportError(f"'{path}' is one of the input files, and would be overwritten. Use another name.")
             if not path.parent.is_dir():
-                raise RegreportError(f"cannot write '{path}': there is no folder '{path.parent}'.")
+                raise RegreportError(f"cannot write '{path}': there is no folder '{path.parent}'. Create it first.")
             if path.exists() and not path.is_file():
                 raise RegreportError(f"cannot write '{path}': it is a folder or a device, not a file.")
             if path.exists():
@@ -58,9 +58,9 @@ class Batch:
 
     def add(self, path: Path, content: bytes) -> None:
         self.check(path)
-        place = path.resolve()
-        key = str(place).casefold()  # Windows and macOS ignore letter case.
         with _blaming(path):
+            place = path.resolve()
+            key = str(place).casefold()  # Windows and macOS ignore letter case.
             if key in self._staged:
                 if self._staged[key][2].read_bytes() != content:
                     raise RegreportError(f"two different outputs would both be written to '{path}'. Rename one.")

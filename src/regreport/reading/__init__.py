@@ -3,7 +3,7 @@
 source → formats → a reader for each format → contents → kinds → table
 """
 
-from regreport.reading.contents import Note
+from regreport.reading.contents import EVERY_COLUMN, Note
 from regreport.reading.formats import read_table
 from regreport.reading.new_cases import read_like, table_of
 from regreport.reading.source import Source
@@ -12,6 +12,7 @@ from regreport.reading.table import Table
 from regreport.reading.writing import csv_bytes, guarded
 
 __all__ = [
+    "EVERY_COLUMN",
     "ColumnSummary",
     "Note",
     "Source",

@@ -12,7 +12,7 @@ import numpy as np
 from regreport.columns import Array, matching_names
 from regreport.options import Options
 from regreport.reading.bulk_rows import BulkRows, Uneven
-from regreport.reading.contents import Contents
+from regreport.reading.contents import EVERY_COLUMN, Contents
 from regreport.reading.grid import lay_out
 from regreport.reading.layout import HEAD_ROWS
 from regreport.reading.records import lines_of, rows_of
@@ -40,9 +40,10 @@ def read_in_bulk(data: bytes, delimiter: str, options: Options, wanted: Sequence
     end = tail_start + len("".join(tail_lines[: last - tail_line + 1]).encode())
     names = grid.contents.names
     chosen = {name for typed in wanted for name in matching_names(typed, names)}
+    wants_all = not wanted or EVERY_COLUMN in wanted
     try:
         rows = BulkRows(data, _offset(data, first), end, grid, delimiter, options)
-        rows.load([at for at, name in enumerate(names) if name in chosen or not wanted] or [0])
+        rows.load([at for at, name in enumerate(names) if name in chosen or wants_all] or [0])
     except Uneven:
         return None
     if rows.may_end_in_total():

@@ -8,6 +8,8 @@ import numpy as np
 
 from regreport.columns import Array, Column, matching_names
 
+EVERY_COLUMN = "."  # Among the names that are wanted, as in a formula.
+
 
 @dataclass(frozen=True)
 class Note:
@@ -65,6 +67,7 @@ class Contents:
     sheet: str | None = None
     delimiter: str | None = None
     decimal: str | None = None  # The decimal mark that the file's unambiguous numbers use.
+    in_sheet: bool = False
     is_plain: bool = False  # Whether any program's CSV reader would find the same cells.
 
 

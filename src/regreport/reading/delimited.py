@@ -19,7 +19,7 @@ BULK_BYTES = 400_000  # From here on, pyarrow saves more time than its import ta
 
 def read_delimited(raw: bytes, options: Options, wanted: Sequence[str]) -> Contents:
     data, notes = as_utf8(raw, options.encoding)
-    _refuse_other_content(data[:4096])
+    refuse_other_content(data[:4096])
     declared = re.match(rb'(?i)"?sep=([^"\r\n\x80-\xff])"?[,;]*(?=[\r\n])', data)
     if declared:
         data = data[declared.end() :]  # Its line stays, blank, so that the others keep their numbers.
@@ -86,7 +86,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     return (decoded.unicode_markup or "").encode(errors="replace"), notes
 
 
-def _refuse_other_content(start: bytes) -> None:
+def refuse_other_content(start: bytes) -> None:
     if 50 * len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > len(start) + 100 or start.startswith(b"%PDF"):
         raise RegreportError(
             "the file is binary, and not in a format that holds a table.\n"

@@ -23,6 +23,7 @@ class Evidence:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     delimiter: str | None = None
     decimal: str | None = None
+    in_sheet: bool = False
     ignore: Sequence[int] = ()
     categorical: bool = False
 

@@ -11,7 +11,7 @@ from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.contents import Contents
 from regreport.reading.delimited import read_delimited
-from regreport.reading.source import Source, load, start_checksum, unpacked
+from regreport.reading.source import WORKBOOK_STARTS, Source, load, start_checksum, unpacked
 from regreport.reading.table import Table
 
 _STATISTICAL = {
@@ -26,7 +26,7 @@ def read_table(source: Any, options: Options, wanted: Collection[str] | None = N
     """Read a path, "-" for standard input, a stream or a DataFrame.
 
     `wanted` holds the names that the user typed. It helps to find the sheet and the header, and says which columns
-    of a big file to read at once; the others are read if they are asked for.
+    of a big file to read at once; the others are read if they are asked for. EVERY_COLUMN among them asks for all.
     """
     pandas = sys.modules.get("pandas")  # Whoever has a DataFrame has imported it.
     if isinstance(source, getattr(pandas, "DataFrame", ())):
@@ -44,7 +44,7 @@ def read_table(source: Any, options: Options, wanted: Collection[str] | None = N
 
 def _read_bytes(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
     # Each library is imported only for its own format.
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(WORKBOOK_STARTS):
         from regreport.reading.workbook import read_workbook
 
         return read_workbook(data, options, wanted)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from regreport.errors import RegreportError
-from regreport.reading.contents import Cells, Contents, Note, note, unused_name
+from regreport.reading.contents import Cells, Contents, Note, StoredNumber, note, unused_name
 from regreport.reading.evidence import shortened
 from regreport.reading.guard import without_guard
 from regreport.reading.layout import HEAD_ROWS, Heading, Row, find_footer, find_heading, is_blank
@@ -55,6 +55,7 @@ def lay_out(rows: list[Row], wanted: Sequence[str], delimiter: str | None = None
         return f"line {body[row].line}" if delimiter else f"row {body[row].line} of the sheet"
 
     step = 1 + len(body) * len(header) // 3000
+    marked = (cell for row in body[::step] for cell in row.cells if "," in cell or "." in cell)
     contents = Contents(
         names=list(names.values()),
         n_rows=len(body),
@@ -64,7 +65,7 @@ def lay_out(rows: list[Row], wanted: Sequence[str], delimiter: str | None = None
         units={column: heading.units[at - shift] for column, at in enumerate(positions) if at - shift in heading.units},
         unnamed=unnamed,
         delimiter=delimiter,
-        decimal=evident_decimal(cell for row in body[::step] for cell in row.cells if "," in cell or "." in cell),
+        decimal=evident_decimal(cell for cell in marked if not isinstance(cell, StoredNumber)),
         is_plain=list(names.values()) == heading.header.cells
         and heading.body_start == 1
         and all(len(row.cells) == len(names) for row in body),

@@ -10,7 +10,7 @@ import numpy as np
 
 from regreport.columns import Array, matching_names
 from regreport.errors import RegreportError
-from regreport.reading.contents import Note, note
+from regreport.reading.contents import EVERY_COLUMN, Note, note
 from regreport.reading.dates import date_parts
 from regreport.reading.evidence import shortened
 from regreport.reading.levels import tidy
@@ -76,7 +76,7 @@ def name_matches(rows: Sequence[Row], wanted: Sequence[str]) -> list[int]:
     if not wanted:
         return [0] * len(rows)
     words = [{tidy(cell) for cell in row.cells if not cell[-1:].isdigit() or cell[0].isalpha()} for row in rows]
-    pool = list(set().union(*words))
+    pool = list(set().union(*words) - {EVERY_COLUMN})
     meanings = [set(matching_names(typed, pool)) for typed in wanted]
     return [sum(not names.isdisjoint(row) for names in meanings) for row in words]
 

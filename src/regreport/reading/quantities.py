@@ -74,7 +74,8 @@ def _decimal_mark(found: Evidence, having: _Having) -> str:
         # No program that writes 12.500 with its zeros would write 950 without decimals.
         padded = having(lambda how: re.search(r"\.\d\d0$", how.digits)).any()
         bare = having(lambda how: re.fullmatch(r"\d{3}", how.digits)).any()
-        is_english = found.delimiter != ";" and found.decimal is None and not (padded and bare)
+        # A sheet that kept 1.234 as text did not take it for a decimal number itself.
+        is_english = found.delimiter != ";" and found.decimal is None and not (found.in_sheet or (padded and bare))
     if is_english or found.categorical:
         return "."
     mark, other, word = (",", ".", "comma") if with_comma.any() else (".", ",", "point")

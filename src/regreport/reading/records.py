@@ -35,8 +35,11 @@ def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterat
             if cells and (cells[0][-1:].isalnum() or not is_blank(cells)):
                 yield Row(line, cells)
             line = following
-    except csv.Error:  # A cell of more than 128 KB.
-        raise _unclosed_quote(line) from None
+    except csv.Error:
+        raise RegreportError(
+            f"line {line} has a cell of more than {csv.field_size_limit():,} characters, which is the limit.\n"
+            'Most likely a quote mark (") is never closed. Close it or remove it, or shorten the cell.'
+        ) from None
 
 
 def _swallows_rows(cells: list[str], delimiter: str) -> bool:

@@ -1,49 +1,92 @@
 """Students' names: one on each line, or a table with a heading such as 'Name' or 'First name' and 'Last name'."""
 
+import csv
 import re
 from collections.abc import Sequence
 
 from regreport.errors import RegreportError
-from regreport.options import Options
-from regreport.reading.delimited import as_utf8
-from regreport.reading.formats import read_table
-from regreport.reading.source import load
-from regreport.reading.table import Table
+from regreport.reading.delimited import as_utf8, refuse_other_content
+from regreport.reading.levels import tidy
+from regreport.reading.source import WORKBOOK_STARTS, load
 
-_WHOLE = r"(full|student|display)? ?name|students?|names"
-_FIRST = r"(first|given) ?(name)?|forename"
-_LAST = r"(last|family) ?(name)?|surname"
+_BARE = r"name|nom|nombre|naam|nome"  # The whole name, or the half that no other column holds.
+_WHOLE = r"(full|student|display)('s)? ?names?|students?|names|姓名"
+_FIRST = r"(student )?(first|given) ?(name)?|forename|vorname|prénom|voornaam"
+_LAST = r"(student )?(last|family) ?(name)?|surname|nachname|nom de famille|apellidos?|achternaam|cognome"
 _OTHER = r"(student |user |sis )?(id|number)|id number|user ?name|e-?mail( address)?"
+_HEADINGS = (_WHOLE, _BARE, _FIRST, _LAST, _OTHER)
+_NO_STUDENT = re.compile(r"(?i)points possible|student, test|test student|total(:.*| \d.*)?")  # Gradebooks add these.
+_HEAD_ROWS = 20
+
+Rows = list[list[str]]
 
 
 def read_roster(path: str) -> list[str]:
-    raw, _ = load(path)
-    if raw.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        names = _from_table(read_table(path, Options()))
-    else:
-        lines = as_utf8(raw, None)[0].decode(errors="replace").splitlines()
-        names = [line.strip(' \t,;"') for line in lines if line.strip(' \t,;"')]
-        cells = re.split(r'["\s]*[,;\t]["\s]*', names[0]) if names else []
-        if len(cells) == 1 and _column(cells, _WHOLE, _FIRST, _LAST, _OTHER):
-            names = names[1:]
-        elif _column(cells, _WHOLE, _FIRST, _LAST, _OTHER):
-            names = _from_table(read_table(path, Options()))
-    names = [" ".join(name.split()) for name in names if name.strip()]
+    try:
+        names = _names(load(path)[0])
+    except RegreportError as refusal:
+        raise RegreportError(f"in the roster, {refusal}") from None
+    names = [" ".join(name.split()) for name in names]
+    names = [name for name in names if name and not _NO_STUDENT.fullmatch(name)]
     if not names:
         raise RegreportError(f"the roster '{path}' has no names. Put one on each line.")
     return names
 
 
-def _column(headings: Sequence[str], *patterns: str) -> str | None:
-    return next((h for p in patterns for h in headings if re.fullmatch(p, h.replace("_", " "), re.IGNORECASE)), None)
+def _names(raw: bytes) -> list[str]:
+    """Cells stay as they are typed: a student may be called Na, or be number 00123."""
+    if raw.startswith(WORKBOOK_STARTS):
+        from regreport.reading.workbook import visible_cells
 
-
-def _from_table(table: Table) -> list[str]:
-    parts = [name for pattern in (_FIRST, _LAST) if (name := _column(table.names, pattern))]
-    single = _column(table.names, _WHOLE, _FIRST, _LAST, _OTHER)
-    if single is None:
+        readings, joint = visible_cells(raw), " "
+    else:
+        data = as_utf8(raw, None)[0]
+        refuse_other_content(data[:4096])
+        readings, joint = [_split(data.decode(errors="replace"), delimiter) for delimiter in ",;\t"], ", "
+    readings = [[list(map(tidy, row)) for row in rows if any(map(tidy, row))] for rows in readings]
+    rows = max(readings, key=lambda rows: (_heading(rows)[0], bool(rows)), default=[])
+    headings, at = _heading(rows)
+    if headings and sum(map(bool, rows[at])) > 1:
+        return _from_table(rows[at], rows[at + 1 :])
+    cells = [list(filter(None, row)) for row in rows[at + 1 :]]
+    if 2 * sum(map(_holds_more_than_a_name, cells)) > len(cells):
         raise RegreportError(
-            "no column of the roster is headed 'Name', or 'First name' and 'Last name'. Add a heading."
+            "the lines hold more than one name each, and no column is headed 'Name', or 'First name' and 'Last name'.\n"
+            "Add such a heading, or put one name on each line."
         )
-    columns = [table.column(name, categorical=True) for name in (parts if len(parts) == 2 else [single])]
-    return [" ".join(column.text(column.values[row]) for column in columns) for row in range(table.n_rows)]
+    return [joint.join(row).strip(";") for row in cells]
+
+
+def _split(text: str, delimiter: str) -> Rows:
+    try:  # Line by line, so that a stray quote swallows no other student.
+        return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in text.splitlines()]
+    except csv.Error:
+        return []
+
+
+def _holds_more_than_a_name(cells: Sequence[str]) -> bool:
+    """Two parts may be 'Last, First'."""
+    parts = [part for cell in cells for part in re.split("[;\t]", cell) if part]
+    return len(parts) > 2 or (len(parts) == 2 and any("@" in part for part in parts))
+
+
+def _heading(rows: Rows) -> tuple[int, int]:
+    """How many headings we know in the likeliest row, and its position: -1 if there is none."""
+    counts = [sum(_column(row, pattern) is not None for pattern in _HEADINGS) for row in rows[:_HEAD_ROWS]]
+    return max(((count, at) for at, count in enumerate(counts) if count), default=(0, -1))
+
+
+def _column(headings: Sequence[str], *patterns: str) -> int | None:
+    plain = [re.sub(r"\(.*\)|:$", "", heading.replace("_", " ")).strip() for heading in headings]
+    return next((at for p in patterns for at, text in enumerate(plain) if re.fullmatch(p, text, re.IGNORECASE)), None)
+
+
+def _from_table(headings: Sequence[str], rows: Rows) -> list[str]:
+    halves = [_column(headings, _FIRST, _BARE), _column(headings, _LAST, _BARE)]
+    columns = halves if None not in halves and halves[0] != halves[1] else [_column(headings, *_HEADINGS)]
+    fallback = _column(headings, _OTHER)
+
+    def cell(row: Sequence[str], at: int | None) -> str:
+        return row[at] if at is not None and at < len(row) else ""
+
+    return [" ".join(cell(row, at) for at in columns).strip() or cell(row, fallback) for row in rows]

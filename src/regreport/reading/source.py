@@ -17,6 +17,7 @@ from regreport import limits
 from regreport.errors import RegreportError, closest
 from regreport.options import user_path
 
+WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 24
 _PACKINGS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY&SY", "lzma": rb"\xfd7zXZ\x00"}
 

@@ -58,7 +58,8 @@ class Table:
 
     def evidence(self, position: int, cells: Cells) -> Evidence:
         contents = self.contents
-        return Evidence(self.names[position], cells, self.options, contents.place, contents.delimiter, contents.decimal)
+        setting = (contents.place, contents.delimiter, contents.decimal, contents.in_sheet)
+        return Evidence(self.names[position], cells, self.options, *setting)
 
     def _read(self, position: int, request: _Request) -> Reading:
         with self._lock:

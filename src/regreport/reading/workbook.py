@@ -25,12 +25,25 @@ from regreport.reading.source import check_size, reading_as
 _CELL_WITH_VALUE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 
 
-def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+def _opened(data: bytes) -> tuple[CalamineWorkbook, zipfile.ZipFile | None]:
     with reading_as("a workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
         if archive:
             _check_extent(archive)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return CalamineWorkbook.from_filelike(io.BytesIO(data)), archive
+
+
+def visible_cells(data: bytes) -> list[list[list[str]]]:
+    """Each visible sheet as rows of text, with no search for a table."""
+    book, _ = _opened(data)
+    with reading_as("a workbook"):
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return [[list(map(cell_text, row)) for row in sheet.to_python()] for sheet in sheets]
+
+
+def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Contents:
+    book, archive = _opened(data)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     shows_merges = archive is None or "xl/workbook.xml" in archive.namelist()  # Not for .ods or .xlsb.
@@ -74,7 +87,7 @@ def _read_sheet(
         unit = max(shown, key=shown.count, default="")
         return replace(cells, texts=[_in_unit(text, unit) for text in cells.texts]) if unit else cells
 
-    return replace(grid.contents, fetch=fetch, decimal=None if grid.contents.decimal == "." else grid.contents.decimal)
+    return replace(grid.contents, fetch=fetch, in_sheet=True)
 
 
 def _in_unit(text: str, unit: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 from regreport.columns import typeable
@@ -11,19 +12,29 @@ from regreport.options import Options
 from regreport.reading import ColumnSummary, Table, describe
 from regreport.wording import commands
 from regreport.wording.narrative import Narrative
+from regreport.wording.phrasebook import Phrasebook
 from regreport.wording.voice import Voice
 
 MOST_COEFFICIENTS = 15
 MOST_PARAGRAPHS = 4
+WIDEST_COLUMN = 40  # A longer cell, such as a survey's question, pushes only its own row along.
+_IDENTIFIER = re.compile(r"(?i)(.*[ _.])?(id|no\.?|nr\.?|number|#|index|obs|row|case|subject|participant)")
 
 
-def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int]) -> list[str]:
+def _width(text: str) -> int:
+    """In a terminal's cells: a Chinese character takes two, and a combining accent none."""
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int], widest: int = 200) -> list[str]:
     rows = [[re.sub(r"\s", " ", cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(cell.ljust(widths[j]) if j in left else cell.rjust(widths[j]) for j, cell in enumerate(row)).rstrip()
-        for row in rows
-    ]
+    widths = [min(max(map(_width, column)), widest) for column in zip(*rows, strict=True)]
+
+    def padded(j: int, cell: str) -> str:
+        padding = " " * (widths[j] - _width(cell))
+        return cell + padding if j in left else padding + cell
+
+    return ["  ".join(padded(j, cell) for j, cell in enumerate(row)).rstrip() for row in rows]
 
 
 def summary(voice: Voice, text: Narrative, width: int, data: str | None = None) -> str:
@@ -50,16 +61,34 @@ def column_listing(table: Table, data: str, options: Options) -> str:
     columns = describe(table)
     rows = [[typeable(c.name, table.names), c.kind, f"{c.missing:,}", _values(c)] for c in columns]
     lines = [f"{table.source.name or 'The data'} has {table.n_rows:,} rows and {len(columns):,} columns.", ""]
-    lines += _aligned([["Column", "Kind", "Missing", "Values"], *rows], (0, 1, 3))
-    usable = [c for c in columns if c.name not in table.index_names and not re.fullmatch(r"(?i)(.*[ _.])?id", c.name)]
-    numeric = [c for c in usable if c.kind == "number" and c.low != c.high]
-    others = numeric[:-1] or [c for c in usable if 1 < len(c.levels) <= table.n_rows / 3]
-    if numeric:
-        y, x = (typeable(c.name, table.names) if c else "1" for c in (numeric[-1], next(iter(others), None)))
-        arguments = ["--formula", f"{y} ~ {x}", *commands.arguments_of(options)]
+    lines += _aligned([["Column", "Kind", "Missing", "Values"], *rows], (0, 1, 3), WIDEST_COLUMN)
+    say = Phrasebook([]).reading
+    notes = [getattr(say, note.kind)(**note.facts) for note in table.contents.notes]
+    troubles = list(dict.fromkeys(f"{c.trouble[0].upper()}{c.trouble[1:]}" for c in columns if c.trouble))
+    for paragraph in filter(None, (" ".join(notes[: 2 * MOST_PARAGRAPHS]), *troubles[:MOST_PARAGRAPHS])):
+        lines += ["", *(textwrap.fill(line, 100, break_on_hyphens=False) for line in paragraph.splitlines())]
+    if formula := _formula_to_try(table, columns):
+        arguments = ["--formula", formula, *commands.arguments_of(options)]
         lines += ["", "Give a formula, with the response to the left of the ~. For example:"]
         lines.append(f"  {commands.command_line(data, arguments)}")
+    else:
+        lines += ["", "A regression needs a response whose numbers vary, and no column here was read as one."]
     return "\n".join(lines)
+
+
+def _formula_to_try(table: Table, columns: Sequence[ColumnSummary]) -> str | None:
+    """The last column of numbers on the first predictor that leaves it enough rows."""
+    varying = [c for c in columns if c.name not in table.index_names and c.low != c.high]
+    named = [c for c in varying if not _IDENTIFIER.fullmatch(c.name)]
+    numeric = [c for c in named if c.kind == "number"] or [c for c in varying if c.kind == "number"]
+    if not numeric:
+        return None
+    y = min(reversed(numeric), key=lambda c: 2 * c.missing > table.n_rows)
+    factors = [c for c in columns if 1 < len(c.levels) <= min(table.n_rows / 3, 30)]
+    for x in (*numeric, *factors, *named):
+        if x is not y and table.n_rows - y.missing - x.missing > max(2, len(x.levels)):
+            return f"{typeable(y.name, table.names)} ~ {typeable(x.name, table.names)}"
+    return f"{typeable(y.name, table.names)} ~ 1"
 
 
 def _values(column: ColumnSummary) -> str:

@@ -1,5 +1,6 @@
 """From the table and the options to the formulas, the columns that they need, and the rows that the user keeps."""
 
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,9 +12,10 @@ from regreport.errors import RegreportError, rows_named
 from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, typed_names
 from regreport.model.sample import Sample
 from regreport.options import Options, flag
-from regreport.reading import Table
+from regreport.reading import EVERY_COLUMN, Table
 
 ROLES = ("weights", "cluster", "order", "id")
+_DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +27,14 @@ class Inputs:
     kept: Sample  # What --exclude and --where leave.
 
 
-def wanted_names(options: Options) -> list[str] | None:
-    """Every name that the options may use, so that the reader can skip the rest; None for all."""
+def wanted_names(options: Options) -> list[str]:
+    """Every name that the options may use, so that the reader can find the table and skip the other columns."""
     names = [name for role in ROLES if (name := getattr(options, role))]
     for source in (*options.formula, options.where or ""):
         if (typed := typed_names(source)) is None:
-            return None
+            typed = [*(typed_names(_DOT.sub("1", source)) or ()), EVERY_COLUMN]
         names += typed
-    return names if options.formula else None
+    return names if options.formula else []
 
 
 def gather_inputs(table: Table, options: Options) -> Inputs:
@@ -53,7 +55,10 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     if condition:
         keep &= _meets(condition, columns)
     if not keep.any():
-        raise RegreportError(f"no row is left after {'--where' if condition else '--exclude'}.")
+        raise RegreportError(
+            f"no row is left after {'--where' if condition else '--exclude'}.\n"
+            "To see each column's values, run the command with the data file alone."
+        )
 
     used = [name for formula in formulas for name in formula.columns] + roles
     quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {
@@ -83,6 +88,13 @@ def _with_true_names(options: Options, names: tuple[str, ...]) -> Options:
             return typed
         return find_name(typed, names, f" It is given to {flag(option)}.")
 
+    for option in ("label", "unit"):
+        for text in getattr(options, option).values():
+            if any(matching_names(typed, names) for typed in re.findall(r"[,;]\s*([^,;=]+)=", text)):
+                raise RegreportError(
+                    f"{flag(option)} takes one column at a time, and '{text}' names another.\n"
+                    f"Repeat {flag(option)} for each column."
+                )
     return replace(
         options,
         **{

@@ -16,6 +16,9 @@ from regreport.model.prediction import Predictions, predict
 from regreport.options import Options
 from regreport.reading import Table, read_like, read_table, table_of
 
+_QUOTED = re.compile(r"""^["'“‘](.*)["'”’]$""")
+_NEXT_NAME = re.compile(r"(?:\s+(?:and|&)\s+|\s+)(?=([^\s=]+)\s*=)")
+
 
 def needed_columns(model: Model) -> list[str]:
     nodes = (*model.formula.variables, *model.formula.offsets)
@@ -26,12 +29,15 @@ def predict_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
 ) -> Predictions:
     needed = needed_columns(model)
-    tables = [table_of([_case(case, needed, source.names) for case in typed])] if typed else []
+    cases_typed = [_case(case, needed, source.names) for case in typed]
+    for case in cases_typed:
+        _refuse_lists(case, model, source)
+    tables = [table_of(cases_typed)] if typed else []
     if file is not None:
-        tables.append(read_table(file, Options(encoding=options.encoding, na=options.na), needed))
+        tables.append(_from_file(file, options, needed))
     n = sum(table.n_rows for table in tables)
     if n > limits.PREDICTIONS:
-        raise RegreportError(f"there are {n:,} cases to predict, and the limit is {limits.PREDICTIONS:,}.")
+        raise RegreportError(f"there are {n:,} cases to predict, and the limit is {limits.PREDICTIONS:,}. Split them.")
 
     def gathered(name: str) -> Column:
         like = model.sample.columns[name]
@@ -48,9 +54,10 @@ def predict_cases(
         if len(lacking := np.flatnonzero(np.isnan(column.values)) + 1):
             example = ", ".join(f"{typeable(c, source.names)}={_example(model.sample.columns[c])}" for c in needed[:8])
             which = f" in new case{'s' * (len(lacking) > 1)} {listing(lacking.tolist())}" if n > 1 else ""
+            advice = f'Give every predictor, as in --predict "{example}".'
             raise RegreportError(
                 f"cannot predict without a value for '{name}'{which}.\n"
-                f'Give every predictor, as in --predict "{example}".'
+                + (advice if lacking[0] <= len(typed) else "Fill in that cell of the table, or remove its row.")
             )
     weights = gathered(options.weights).values if options.weights else None
     if weights is not None and (weights <= 0).any():
@@ -58,8 +65,47 @@ def predict_cases(
     return predict(model, cases, n, weights)
 
 
+def _from_file(file: Any, options: Options, needed: list[str]) -> Table:
+    try:
+        table = read_table(file, Options(encoding=options.encoding, na=options.na), needed)
+    except RegreportError as refusal:
+        raise RegreportError(f"in the cases to predict, {refusal}") from None
+    if lacking := [repr(name) for name in needed if not matching_names(name, table.names)]:
+        raise RegreportError(
+            f"cannot predict without a value for {listing(lacking)}: the new cases have the columns "
+            f"{listing(table.names, 20)}.\nGive them a column for each predictor, named as in the data."
+        )
+    return table
+
+
+def _refuse_lists(case: Mapping[str, object], model: Model, source: Table) -> None:
+    """5,10 is a number only where the data has decimal commas. Elsewhere it is more likely two cases."""
+    for name, value in case.items():
+        column = model.sample.columns.get(name)
+        if not (column and column.kind == "number" and isinstance(value, str)):
+            continue
+        reading = source.reading_of(column)
+        has_commas = "," in (source.options.decimal, source.contents.decimal, reading and reading.decimal)
+        is_list = re.fullmatch(r"-?[\d.]+(?:, ?-?[\d.]+)+", value)
+        is_grouped = re.fullmatch(r"-?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?", value)
+        if is_list and not is_grouped and not has_commas:
+            raise RegreportError(
+                f"to predict, '{name}' must be one number, not '{value}'.\n"
+                "Write a decimal with a point. For several cases, repeat --predict."
+            )
+
+
 def _example(column: Column) -> str:
     return column.text(column.values[0])
+
+
+def _pairs(text: str, names: Sequence[str]) -> list[tuple[str, str, str]]:
+    """A space, & or 'and' also starts a new pair, where a column's name and = follow it."""
+    name, equals, value = text.partition("=")
+    for gap in _NEXT_NAME.finditer(value):
+        if value[: gap.start()].strip() and matching_names(gap[1], names):
+            return [(name, equals, value[: gap.start()]), *_pairs(value[gap.end() :], names)]
+    return [(name, equals, value)]
 
 
 def _case(case: str | Mapping[str, object], needed: list[str], names: Sequence[str]) -> dict[str, object]:
@@ -67,10 +113,11 @@ def _case(case: str | Mapping[str, object], needed: list[str], names: Sequence[s
         if "=" not in case and len(needed) == 1:
             return {needed[0]: case.strip()}
         # A comma starts a new pair only where a name and = follow it, so 1,200 and "Smith, Jo" stay whole.
-        pairs = [part.partition("=") for part in re.split(r"[,;](?=[^,;=]+=)", case) if part.strip()]
+        parts = re.split(r"[,;](?=[^,;=]+=)", case.strip(" ,;"))
+        pairs = [pair for part in parts if part.strip() for pair in _pairs(part, names)]
         if not all(equals for _, equals, _ in pairs):
             raise RegreportError(f"--predict takes NAME=VALUE pairs, such as \"x=3, g=a\"; '{case}' is not that.")
-        items = [(name.strip(), re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip())) for name, _, value in pairs]
+        items = [(name.strip(), _QUOTED.sub(r"\1", value.strip())) for name, _, value in pairs]
     else:
         items = list(case.items())  # type: ignore[arg-type]
     found: dict[str, object] = {

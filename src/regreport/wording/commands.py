@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import groupby
 from pathlib import Path
 
 from regreport.columns import typeable
@@ -12,17 +13,41 @@ from regreport.study.results import Study
 
 # What one of the shells would act on even inside double quotes.
 _ACTIVE = re.compile(r"""["`“”]|\$(?!$|[\s,)])|!(?![=\s])|\\$|\\\\""")
+_APOSTROPHES = "'‘’"  # Any of them ends PowerShell's single quotes.
+_PARTS = re.compile(f"[{_APOSTROPHES}]+|[^{_APOSTROPHES}]+")
 
 
 def quoted(word: str) -> str:
-    if re.fullmatch(r"[\w.-][\w./:-]*", word):
+    if re.fullmatch(r"-|[\w.][\w./:-]*", word):
         return word
+    word = re.sub(r"[\r\n\t]", " ", word)
+    if not _ACTIVE.search(word):
+        return f'"{word}"'
     # No quoting of these suits cmd as well; single quotes serve the other two.
-    return f"'{word.replace(chr(39), '’')}'" if _ACTIVE.search(word) else f'"{word}"'
+    return "".join(f'"{part}"' if part[0] in _APOSTROPHES else f"'{part}'" for part in _PARTS.findall(word))
 
 
 def command_line(data: str, arguments: Sequence[str]) -> str:
-    return " ".join(["regreport", *map(quoted, [data, *arguments])])
+    """`arguments` are options, each with its value."""
+    # PowerShell joins quoted parts only in a word that starts bare, and Windows PowerShell drops an empty one.
+    if data.startswith("-") and data != "-":
+        data = f"./{data}"
+    words = ["regreport", f"./{quoted(data)}" if _is_in_parts(data) and not Path(data).anchor else quoted(data)]
+    for option, value in zip(arguments[::2], arguments[1::2], strict=True):
+        words.append(
+            f"{option}={value and quoted(value)}" if not value or _is_in_parts(value) else f"{option} {quoted(value)}"
+        )
+    return " ".join(words)
+
+
+def _is_in_parts(word: str) -> bool:
+    return bool(_ACTIVE.search(word)) and len(_PARTS.findall(word)) > 1
+
+
+def _row_ranges(rows: Sequence[int]) -> str:
+    """3,17,20-40, in the order given."""
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else ",".join(map(str, run)) for run in runs)
 
 
 def spelling(expression: Formula | Node, names: Sequence[str]) -> str:
@@ -40,8 +65,10 @@ def arguments_of(options: Options) -> list[str]:
             continue
         if isinstance(value, Mapping):
             value = tuple(f"{name}={text}" for name, text in value.items())
-        elif option in ("exclude", "explain_rows", "questions"):
-            value = ",".join(map(str, value))
+        elif option in ("exclude", "explain_rows"):
+            value = _row_ranges(value)
+        elif option == "questions":
+            value = ",".join(value)
         for item in value if isinstance(value, tuple) else (value,):
             text = ", ".join(f"{k}={v}" for k, v in item.items()) if isinstance(item, Mapping) else str(item)
             words += [flag(option), text]
