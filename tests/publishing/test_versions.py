@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -87,3 +88,23 @@ def test_a_roster_without_a_heading(folder):
 def test_refusals(folder, options, cause):
     with pytest.raises(regreport.RegreportError, match=cause):
         versions(**options)
+
+
+def test_new_cases_keep_their_meaning_in_a_version(folder, plants):
+    days = pd.date_range("2024-03-01", periods=60)
+    plants.assign(day=days.strftime("%d/%m/%Y")).to_csv("plants.csv", sep=";", decimal=",", index=False)
+    Path("new.csv").write_text("light;day;soil;water\n2,500;02/04/2024;Loam;\n")
+    cases = {"predict": "light=1,250; day=03/04/2024; soil=clay; water=2", "predict_from": "new.csv"}
+    regreport.analyze("plants.csv", "height ~ light + day + soil", weights="water", **cases).save("v.json", versions=1)
+    plain = ["light=1.25, day=2024-04-03, soil=clay, water=2", "light=2.5, day=2024-04-02, soil=loam"]
+    again = regreport.analyze("v-1.csv", "height ~ light + day + soil", weights="water", predict=plain)
+    assert json.loads(Path("v-1.json").read_bytes())["predictions"] == again.to_dict()["predictions"]
+
+
+@pytest.mark.parametrize("copies", [1, 300])
+def test_codes_keep_their_digits(folder, plants, copies):
+    pd.concat([plants] * copies).assign(postcode="02134", card="12345678901234567891").to_csv("plants.csv", index=False)
+    analysis = regreport.analyze("plants.csv", "height ~ light")
+    analysis.save("v.json", versions=1)
+    assert Path("v-1.csv").read_text("utf-8").endswith(",02134,12345678901234567891\n")
+    assert analysis.augment().postcode[0] == "02134"

@@ -18,6 +18,7 @@ from regreport.reading.evidence import Evidence
 from regreport.reading.grid import Grid, ragged
 from regreport.reading.kinds import typed
 from regreport.reading.layout import Row, is_blank
+from regreport.reading.numbers import are_codes
 from regreport.reading.records import lines_of, rows_of
 
 
@@ -105,6 +106,8 @@ class BulkRows:
         cells = contents.fetch(column)
         assert isinstance(cells, Cells)
         if "%" in (self.options.date_format or "") or any(len(text) > 15 and text.isdecimal() for text in cells.texts):
+            return None
+        if are_codes(cells.texts):
             return None
         joined = "\n".join(text for text in cells.texts if text != "NA")
         if re.search(r"[^-+\d.,eE\n ]", joined):

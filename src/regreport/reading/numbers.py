@@ -84,6 +84,12 @@ def _parse_shape(shape: str) -> Spelling | None:
     return Spelling(decimals, digits, slice(*match.span("number")), sign, unit, signs == "()")
 
 
+def are_codes(texts: Iterable[str]) -> bool:
+    """Whether these are digits that a number would spoil, such as the postcode 02134 or a 20-digit identifier."""
+    filled = [text for text in texts if not is_missing_mark(text)]
+    return all(map(str.isdecimal, filled)) and any(len(text) > 15 or (text[0] == "0" and text[1:]) for text in filled)
+
+
 def evident_decimal(texts: Iterable[str]) -> str | None:
     """The decimal mark of those texts that allow only one, if they agree."""
     marks = {spelling.decimals for text in texts if (spelling := spelling_of(text))} - {".,"}

@@ -15,6 +15,7 @@ from regreport.options import Options
 from regreport.reading.contents import Cells, Contents, Note, Reading
 from regreport.reading.evidence import Evidence
 from regreport.reading.kinds import typed
+from regreport.reading.numbers import are_codes
 from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
 from regreport.reading.source import Source
 
@@ -118,19 +119,30 @@ class Table:
         looks_typed = all(map(_is_float, texts)) or all(text.lower() in ("t", "f", "true", "false") for text in texts)
         return texts == set(reading.column.levels) and not looks_typed
 
-    def frame(self, rows: Array) -> "pd.DataFrame":
-        """These rows (from 0) of every column, cleaned. A column that would be refused keeps its cells."""
+    def frame(self, rows: Array, modelled: Collection[str] = ()) -> "pd.DataFrame":
+        """These rows (from 0) of every column, cleaned. A column that would be refused keeps its cells.
+
+        So does a column of codes such as 00123, unless it is among the `modelled`.
+        """
         import pandas as pd
 
-        columns = {position: self._cleaned(position, rows) for position in range(len(self.names))}
+        columns = {
+            position: self._cleaned(position, rows, name in modelled) for position, name in enumerate(self.names)
+        }
         return pd.DataFrame(columns, copy=False).set_axis(self.names, axis="columns")
 
-    def _cleaned(self, position: int, rows: Array) -> Any:
+    def _cleaned(self, position: int, rows: Array, is_modelled: bool) -> Any:
         with self._lock:
             with suppress(RegreportError):
                 # As the analysis has read it, if it has.
                 request = min(self._readings[position], default=(False, ()))
-                return _series_values(self._read(position, request).column.take(rows))
+                column = self._read(position, request).column.take(rows)
+                raw = self.contents.fetch(position) if column.kind == "number" and not is_modelled else None
+                if isinstance(raw, Cells) and are_codes(raw.texts):
+                    codes = np.array(list(map(str, raw.texts)), object)[raw.codes[rows]]
+                    codes[np.isnan(column.values)] = None
+                    return codes
+                return _series_values(column)
             with suppress(RegreportError):
                 raw = self.contents.fetch(position)
                 if isinstance(raw, Reading):

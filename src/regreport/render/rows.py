@@ -25,7 +25,7 @@ def augmented(study: Study) -> "pd.DataFrame":
         ".stud.resid": measures.studentized,
         ".dffits": measures.dffits,
     }
-    data = study.table.frame(model.sample.rows)
+    data = study.table.frame(model.sample.rows, model.formula.columns)
     # A file that was augmented before has these names already. Its own columns keep them; the new ones get a dot more.
     while not added.keys().isdisjoint(data.columns):
         added = {f".{name}": values for name, values in added.items()}

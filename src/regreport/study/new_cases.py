@@ -28,6 +28,33 @@ def needed_columns(model: Model) -> list[str]:
 def predict_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
 ) -> Predictions:
+    cases, weights, n = _read_cases(model, source, options, typed, file)
+    return predict(model, cases, n, weights.values if weights else None)
+
+
+def with_settled_cases(model: Model, source: Table, options: Options) -> Options:
+    """With the new cases as values, which mean the same beside a file that spells its dates and decimals otherwise."""
+    if not options.predict and options.predict_from is None:
+        return options
+    import pandas as pd
+
+    cases, weights, n = _read_cases(model, source, options, options.predict, options.predict_from)
+    columns = [*cases.values(), *([weights] if weights else [])]
+
+    def settled(column: Column, value: float) -> object:
+        if column.kind != "number" or np.isnan(value):
+            return column.text(value)
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+    rows = [{column.name: settled(column, float(column.values[at])) for column in columns} for at in range(n)]
+    typed, from_file = rows[: len(options.predict)], rows[len(options.predict) :]
+    return replace(options, predict=tuple(typed), predict_from=pd.DataFrame(from_file) if from_file else None)
+
+
+def _read_cases(
+    model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
+) -> tuple[dict[str, Column], Column | None, int]:
+    """The predictors, the weights, and the number of cases."""
     needed = needed_columns(model)
     cases_typed = [_case(case, needed, source.names) for case in typed]
     for case in cases_typed:
@@ -59,10 +86,10 @@ def predict_cases(
                 f"cannot predict without a value for '{name}'{which}.\n"
                 + (advice if lacking[0] <= len(typed) else "Fill in that cell of the table, or remove its row.")
             )
-    weights = gathered(options.weights).values if options.weights else None
-    if weights is not None and (weights <= 0).any():
+    weights = gathered(options.weights) if options.weights else None
+    if weights is not None and (weights.values <= 0).any():
         raise RegreportError(f"to predict, the weight '{options.weights}' must be above zero.")
-    return predict(model, cases, n, weights)
+    return cases, weights, n
 
 
 def _from_file(file: Any, options: Options, needed: list[str]) -> Table:

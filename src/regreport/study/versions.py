@@ -15,6 +15,7 @@ from regreport.errors import RegreportError
 from regreport.options import READING_OPTIONS, Options
 from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
+from regreport.study.new_cases import with_settled_cases
 from regreport.study.results import Study, run_study
 
 MOST_DRAWS = 200
@@ -75,7 +76,7 @@ def draw_versions(study: Study, students: list[Student], file_name: Callable[[st
     size, options = sample_size(study.options.sample_size, model.fit.n), _options_for_a_version(study)
     # Read back, an index column under a name of its own would be part of the dot.
     unwanted = table.index_names - {"rownames", *study.inputs.columns}
-    frame = table.frame(model.sample.rows).drop(columns=list(unwanted))
+    frame = table.frame(model.sample.rows, model.formula.columns).drop(columns=list(unwanted))
     drawn: set[bytes] = set()
     for student in students:
         rng = np.random.default_rng([options.seed, student.key])
@@ -105,7 +106,7 @@ def _options_for_a_version(study: Study) -> Options:
     defaults, columns = Options(), study.inputs.columns
     spent = (*READING_OPTIONS, "where", "exclude", "explain_rows", "versions", "roster", "sample_size")
     return replace(
-        study.options,
+        with_settled_cases(study.model, study.table, study.options),
         label={name: column.label for name, column in columns.items() if column.label},
         unit={name: column.unit for name, column in columns.items() if column.unit},
         **{name: getattr(defaults, name) for name in spent},
