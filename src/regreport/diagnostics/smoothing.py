@@ -9,7 +9,7 @@ _SPANS = (30, 100, 500), (0.8, 0.75, 0.5)  # Rows, and the share of them in each
 _FEWEST_ROWS, _FEWEST_VALUES = 8, 3
 _MOST_POINTS = 400
 _GRID = 80
-_WIDE_GAP, _FAR_OUT = 0.25, 0.1  # Shares of the range, and of the rows.
+_WIDE_GAP, _FAR_OUT = 0.25, 0.2  # Shares of the range, and of the rows.
 
 
 def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
@@ -42,11 +42,11 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
 def _grid(at: Array, reached: Array) -> Array:
     """Only where there are rows, and short of a few far-out ones, which the curve would only chase."""
     first, last = np.searchsorted(reached, [0.001, 0.999])
-    for gap in np.flatnonzero(np.diff(at) > _WIDE_GAP):
-        if reached[gap] >= 1 - _FAR_OUT:
-            last = min(last, gap)
-        elif reached[gap] <= _FAR_OUT:
-            first = max(first, gap + 1)
+    while last - first > _FEWEST_VALUES:
+        gap = first + np.argmax(np.diff(at[first : last + 1]))
+        if at[gap + 1] - at[gap] <= _WIDE_GAP * (at[last] - at[first]) or _FAR_OUT < reached[gap] < 1 - _FAR_OUT:
+            break
+        first, last = (first, gap) if reached[gap] > 0.5 else (gap + 1, last)
     return at[np.unique(np.rint(np.linspace(first, last, _GRID)).astype(np.intp))]
 
 

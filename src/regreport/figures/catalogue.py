@@ -8,6 +8,7 @@ from regreport.wording.voice import Voice
 
 FIGURES: dict[str, Callable[[Voice], Figure]] = {
     "main": fitted.main_figure,
+    "interaction": fitted.interaction_figure,
     "predictions": fitted.prediction_plots,
     "added_variables": several.added_variable_plots,
     "group_histograms": groups.group_histograms,

@@ -18,7 +18,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
@@ -179,11 +179,11 @@ class _Drawing:
             if path:
                 self.add(Line2D(*np.transpose(path), color=colour, linewidth=0.6, linestyle="-"), clipped=False)
         room = min((b - a - 2 for a, b in pairwise(across)), default=width) if plot.x.categories else width
+        widest = max((typeface.width(text, 1) for _, text in self.x.ticks), default=0) or 1
+        size = float(np.clip(0.99 * room / widest, 6, TICK_SIZE))
         for x, (_, text) in zip(across, self.x.ticks, strict=True):
-            text = typeface.fitted(text, TICK_SIZE, room)
-            self.text(
-                min(x, width - typeface.width(text, TICK_SIZE) / 2 - 1), box.bottom - 11.5, text, TICK_SIZE, "center"
-            )
+            text = typeface.fitted(text, size, room)
+            self.text(min(x, width - typeface.width(text, size) / 2 - 1), box.bottom - 11.5, text, size, "center")
         for y, text in zip(up, y_texts, strict=True):
             self.text(box.left - 3.5, y - 2.6, text, TICK_SIZE, "right")
         for label, middle, length, upright in (
@@ -260,6 +260,8 @@ class _Drawing:
                 )
                 if inside and not any(map(spot.overlaps, taken)):
                     taken.append(spot)
+                    backing = Rectangle((left - 0.5, base - 1), width + 1, 7.5, facecolor=(1, 1, 1, 0.8), linewidth=0)
+                    self.add(backing, clipped=False)
                     self.text(left, base, text, TICK_SIZE, "left")
                     break
 

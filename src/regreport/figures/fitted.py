@@ -9,7 +9,7 @@ from regreport.figures import layers
 from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ranked_means
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
-from regreport.findings.terms import low_middle_high, middle
+from regreport.findings.terms import low_middle_high, middle, shared_middle
 from regreport.model.prediction import prediction_margin
 from regreport.model.predictors import Predictor, Settings
 from regreport.wording.voice import Voice
@@ -25,6 +25,8 @@ def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
     numeric = sorted((p for p in live if p.shape != "factor"), key=lambda p: -len(p.distinct))
     if not live:
         return _mean_figure(voice)
+    if voice.model.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
+        return coefficient_plot(voice)
     if len(live) == 1 and factors:
         return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(voice, factors[0])
     if len(live) == 1:
@@ -41,6 +43,17 @@ def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
     if len(numeric) == len(live) == 2 and (study.predictors.moderators(numeric[0]) or numeric[1].discrete):
         return _lines_figure(voice, *numeric)
     return coefficient_plot(voice)
+
+
+def interaction_figure(voice: Voice) -> Figure:
+    """The first interaction with a factor, where there are too many predictors for the main figure to show it."""
+    predictors = voice.study.predictors
+    for by in (p for p in predictors.live if p.shape == "factor" and len(p.distinct) <= MOST_SERIES):
+        for other in predictors.moderators(by) if len(predictors.live) > 2 and not voice.model.formula.offsets else ():
+            if other.shape != "factor" or len(other.distinct) <= 12:
+                figure = (interaction_plot if other.shape == "factor" else _lines_figure)(voice, other, by)
+                return replace(figure, caption=f"{figure.caption} {voice.say.figures.others_typical()}")
+    return Figure("interaction")
 
 
 def observed(voice: Voice) -> Array:
@@ -114,12 +127,11 @@ def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> F
     study, say = voice.study, voice.say.figures
     plot = curve_plot(voice, predictor, with_new_cases)
     bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
-    held = bool(study.predictors.held(predictor))
     if not study.simple or not (study.scale.undo or predictor.shape != "linear"):
         return Figure(
             "main",
             [plot],
-            say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands, held),
+            say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands),
         )
     grid, variable = grid_for(predictor, predictor.low, predictor.high), voice.model.formula.variables[0]
     transformed = study.predictors.rows({predictor: grid})[0][:, -1]
@@ -188,7 +200,8 @@ def prediction_plots(voice: Voice) -> Figure:
         x = voice.name(predictor)
         if predictor.shape == "factor":
             at, back = predictor.distinct, study.scale.original
-            mean = study.predictors.mean_at(usual | {predictor: at})
+            shared = {other: shared_middle(other, predictor) for other in study.predictors.moderators(predictor)}
+            mean = study.predictors.mean_at(usual | shared | {predictor: at})
             bars = Line(layers.pieces(at, at), layers.pieces(back(mean.low), back(mean.high)), "thin")
             found: list[Layer] = [bars, Points(at, back(mean.value), style="estimate")]
             across = Axis(x.label, predictor.column.levels)

@@ -4,7 +4,7 @@ import numpy as np
 
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Axis, Figure, Layer, Line, Plot, Points
-from regreport.findings.terms import low_middle_high, middle
+from regreport.findings.terms import low_middle_high, shared_middle
 from regreport.model.linear_model import Estimate
 from regreport.wording.equation import column_name
 from regreport.wording.voice import Voice
@@ -20,7 +20,7 @@ def coefficient_plot(voice: Voice) -> Figure:
     for predictor in predictors.live:
         x, values = voice.name(predictor), low_middle_high(predictor)
         ends = values[1:] if predictor.shape == "factor" else values[-1:]
-        fixed = {other: middle(other) for other in predictors.moderators(predictor)}
+        fixed = {other: shared_middle(other, predictor) for other in predictors.moderators(predictor)}
         estimates = predictors.estimate(*predictors.contrast(fixed | {predictor: values[0]}, fixed | {predictor: ends}))
         for i, end in enumerate(ends):
             if np.isfinite(estimates.value[i]):

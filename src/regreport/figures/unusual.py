@@ -48,10 +48,24 @@ def leverage_plot(voice: Voice) -> Plot:
     return Plot(Axis(say.leverage_axis(), limits=(0, right)), Axis(say.standardized_axis()), shown, alt)
 
 
+def _cooks_figure(voice: Voice) -> Figure:
+    """In a balanced design every row has the same leverage, and a plot against it would be one stripe."""
+    say, rows, distances = (
+        voice.say.figures,
+        voice.model.sample.rows + 1.0,
+        voice.study.diagnosis.measures.cooks_distance,
+    )
+    shown = [*layers.scatter(rows, distances), *_labelled(voice, notable_rows(voice, MOST_LABELS), rows, distances)]
+    axes = Axis(say.row_axis(), whole=True), Axis(say.cooks_axis(), limits=(0, None))
+    return Figure("leverage", [Plot(*axes, shown, say.cooks_alt(float(distances.max())))], say.cooks_caption())
+
+
 def leverage_figure(voice: Voice) -> Figure:
     fit = voice.model.fit
     if fit.exact:
         return Figure("leverage")
+    if np.ptp(fit.leverage) < 1e-9:
+        return _cooks_figure(voice)
     plot, cutoff = leverage_plot(voice), voice.study.diagnosis.unusual.cooks_cutoff
     cutoff = cutoff if any(isinstance(layer, Line) and layer.style == "dashed" for layer in plot.layers) else 0
     return Figure("leverage", [plot], voice.say.figures.leverage_caption(cutoff, bool((fit.leverage == 1).any())))

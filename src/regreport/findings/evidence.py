@@ -8,7 +8,8 @@ from regreport.model.predictors import Predictor
 
 _EVIDENCE = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))
 _CORRELATION = ((0.1, "none"), (0.4, "weak"), (0.7, "moderate"), (0.9, "strong"), (1 - 1e-12, "very strong"))
-FAR = 0.5  # An extrapolation this many ranges beyond the data.
+FAR = 0.25  # An extrapolation this many ranges beyond the data.
+AIC_TIE = 2
 MOST_CODES = 6
 
 

@@ -38,6 +38,9 @@ def read_intercept(predictors: Predictors) -> InterceptReading | None:
         centred = np.all(abs(fit.centres[others]) <= 1e-9 * sizes[others]) and not model.formula.offsets
         return InterceptReading(estimate, "average" if centred else "no_case", {}, [], [])
 
+    # In y ~ x + x:g, all the groups share the intercept.
+    shown = [p for p in shown if p.shape != "factor" or np.ptp(predictors.rows(at | {p: p.distinct})[0], axis=0).any()]
+    at = {predictor: at[predictor] for predictor in shown}
     beyond = {p: max(p.low - value, value - p.high) / (p.high - p.low or 1) for p, value in at.items()}
     outside = [p for p in shown if beyond[p] > 0]
     at_mean = [p for p in shown if at[p] and p.shape != "factor" and _is_mean(p, at[p])]

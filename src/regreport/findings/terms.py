@@ -13,6 +13,7 @@ from regreport.model.linear_model import Estimate, FTest
 from regreport.model.predictors import Predictor, Predictors
 
 MOST_CONDITIONS = 60
+FEW_BEYOND = 0.1
 Kind = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed"]
 Condition = Mapping[Predictor, float]
 
@@ -29,10 +30,11 @@ class Difference:
     end: float
     at: Condition
     estimate: Estimate
+    forced: bool = False  # The formula makes it zero, whatever the data say.
 
     @property
     def known(self) -> bool:
-        return math.isfinite(self.estimate.value)
+        return math.isfinite(self.estimate.value) and not self.forced
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,7 @@ class Curve:
     rises_first: bool
     turning_points: tuple[float, ...]  # Within the range of the data.
     bends_up: bool | None  # For a parabola.
+    few_beyond: int | None  # The rows on one side of a single turning point, if they are too few to show a turn.
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +90,39 @@ def middle(predictor: Predictor) -> float:
     return round_value(predictor, predictor.typical)
 
 
+def shared_middle(number: Predictor, factor: Predictor) -> float:
+    """The middle value, or the nearest that every level of the factor reaches, if there is one."""
+    value = middle(number)
+    if factor.shape != "factor" or number.shape == "factor":
+        return value
+    low, high = ranges_by_level(number, factor)
+    return float(np.clip(value, low.max(), high.min())) if low.max() <= high.min() else value
+
+
+def ranges_by_level(number: Predictor, factor: Predictor) -> tuple[Array, Array]:
+    known = ~np.isnan(number.column.values + factor.column.values)
+    codes, values = factor.column.values[known].astype(np.intp), number.column.values[known]
+    low, high = (np.full(len(factor.column.levels), start) for start in (number.high, number.low))
+    np.minimum.at(low, codes, values)
+    np.maximum.at(high, codes, values)
+    return low, high
+
+
+def unsupported(reading: TermReading) -> tuple[Predictor, float, Predictor, float, float] | None:
+    """A level, and a number's range there, if a stated comparison puts the number outside that range."""
+    involved = [reading.predictor, *reading.moderators]
+    for factor, number in product(involved, involved):
+        if factor.shape != "factor" or number.shape == "factor" or reading.predictor not in (factor, number):
+            continue
+        low, high = ranges_by_level(number, factor)
+        for difference in (d for d in reading.differences if d.kind in ("level", "between") and d.known):
+            for end in (difference.start, difference.end):
+                at = {**difference.at, reading.predictor: end}
+                if not low[level := int(at[factor])] <= at[number] <= high[level]:
+                    return factor, level, number, low[level], high[level]
+    return None
+
+
 def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[TermReading]:
     """Slopes come before the factors that moderate them."""
     readings: list[TermReading] = []
@@ -103,10 +139,11 @@ def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[Te
         )
         rows, offset = predictors.contrast(start, end)
         estimates = predictors.estimate(rows, offset)
-        differences = [Difference(*case, estimates[i]) for i, case in enumerate(cases)]
+        forced = (rows == 0).all(axis=1) & (offset == 0)
+        differences = [Difference(*case, estimates[i], bool(forced[i])) for i, case in enumerate(cases)]
         gaps = []
         told = any(reading.gaps and predictor in reading.moderators for reading in readings)
-        if len(moves) == len(moderators) == 1 and not told:
+        if len(moves) == len(moderators) == 1 and not told and not forced[0]:
             apart = predictors.estimate(rows[1:] - rows[0], offset[1:] - offset[0])
             gaps = [Difference(*case, apart[i]) for i, case in enumerate(cases[1:])]
         held = [other for other in predictors.held(predictor) if other not in moderators]
@@ -132,7 +169,7 @@ def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condi
         varied = moderator.discrete or (len(moderators) == 1 and predictor.shape != "factor")
         values = low_middle_high(moderator) if varied else []
         if not values or (size * len(values) > MOST_CONDITIONS and size > 1):
-            values = [middle(moderator)]
+            values = [shared_middle(moderator, predictor)]
         choices.append(values)
         size *= len(values)
     return [dict(zip(moderators, values, strict=True)) for values in product(*choices)]
@@ -206,7 +243,9 @@ def _curve(predictors: Predictors, predictor: Predictor, at: Condition) -> Curve
         float(root.real) for root in slope.roots() if not root.imag and low + margin < root.real < high - margin
     )
     rises_first = bool(slope((low + (turns[0] if turns else high)) / 2) > 0)
-    return Curve(at, rises_first, tuple(turns), bool(curve.coef[2] > 0) if curve.degree() == 2 else None)
+    beyond = int(min((x < turns[0]).sum(), (x > turns[0]).sum())) if len(turns) == 1 else len(x)
+    bends_up = bool(curve.coef[2] > 0) if curve.degree() == 2 else None
+    return Curve(at, rises_first, tuple(turns), bends_up, beyond if beyond < FEW_BEYOND * len(x) else None)
 
 
 def _joint_test(

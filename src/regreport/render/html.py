@@ -1,6 +1,7 @@
 """One self-contained page, for the screen or for printing."""
 
 import base64
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -34,6 +35,11 @@ def _inline(text: Text) -> Markup:
     return Markup("".join(parts))
 
 
+def _options_unbroken(code: str) -> Markup:
+    """A line may break after a hyphen, and a reader would copy '--' and 'cases' apart."""
+    return Markup(re.sub(r"(?<= )--[a-z-]+", r'<span class="option">\g<0></span>', str(escape(code))))
+
+
 def _cells(table: Table) -> Markup:
     """Here and not in the template, where a thousand coefficients would take a second."""
 
@@ -56,7 +62,12 @@ def _cells(table: Table) -> Markup:
 @lru_cache(maxsize=8)
 def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     made = environment("html", list(folders), autoescape=True)
-    made.filters.update(inline=_inline, cells=_cells, kind=lambda block: type(block).__name__.lower())
+    made.filters.update(
+        inline=_inline,
+        cells=_cells,
+        options_unbroken=_options_unbroken,
+        kind=lambda block: type(block).__name__.lower(),
+    )
     return made
 
 

@@ -34,7 +34,10 @@ def choose_examples(
     errors = model.coefficients.std_error
     testable = [int(j) for j in fit.kept if errors[j] > 0 and model.design.columns[j].parts]
     if coefficient is None or not errors[coefficient] > 0:
-        coefficient = next(iter(testable), None)
+        # One that means something alone; failing that, the highest interaction or power, which no other term contains.
+        alone = {p.terms[0] for p in predictors.live if p.shape != "polynomial" and len(p.terms) == 1}
+        choices = [j for j in testable if model.design.columns[j].term in alone] + testable[-1:]
+        coefficient = next(iter(choices), None)
 
     # A residual large enough to see, but no outlier.
     size = np.abs(fit.weighted_residuals)

@@ -25,6 +25,7 @@ class Change:
     logged: tuple[Node, ...] = ()
     squared: Node | None = None
     intercept: bool = False
+    lower_terms: bool = False  # Those that an interaction contains and the formula lacks.
 
     @property
     def cost(self) -> float:
@@ -110,6 +111,8 @@ def _changes(model: Model, diagnosis: Diagnosis) -> Iterator[Change]:
     if concern == "linearity" and model.fit.constant is None:
         yield Change(intercept=True)
         return
+    if concern == "linearity" and _lower_terms(formula):
+        yield Change(lower_terms=True)
     if diagnosis.response_kind == "binary" and concern != "linearity":
         return
     y = model.design.value(formula.response)
@@ -137,6 +140,12 @@ def _changes(model: Model, diagnosis: Diagnosis) -> Iterator[Change]:
             yield Change("log", logged)
     if concern == "linearity" and along and _can_square(model, along):
         yield from (Change(response, squared=along) for response in (None, *responses))
+
+
+def _lower_terms(formula: Formula) -> list[Term]:
+    pairs = [term for term in formula.terms if len(term.variables) == 2]
+    present = {term.parts for term in formula.terms}
+    return list({v.text: Term((v,)) for term in pairs for v in term.variables if {v.text} not in present}.values())
 
 
 def _appears_once(model: Model, node: Node) -> bool:
@@ -170,6 +179,8 @@ def _changed(formula: Formula, change: Change, names: Sequence[str]) -> Formula:
 
     logged = {node.text for node in change.logged}
     terms = [Term(tuple(call("log", v) if v.text in logged else v for v in term.variables)) for term in formula.terms]
+    if change.lower_terms:
+        terms = _lower_terms(formula) + terms
     if change.squared:
         base = change.squared.core
         square = call("I", call("^", call("(", base) if base.is_operator else base, number_node(2)))

@@ -1,6 +1,5 @@
 """The checks in words: the card, a paragraph for each, and what a problem does to the rest of the report."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +7,11 @@ import numpy as np
 
 from regreport.findings.checks import Diagnosis, Verdict, thresholds
 from regreport.formula import Node
-from regreport.model.linear_model import Model
-from regreport.study.remedies import Remedy
 from regreport.wording import numbers
-from regreport.wording.phrasebook import Phrasebook
 from regreport.wording.remedies import remedy_paragraph
 from regreport.wording.unusual import RowWords
 from regreport.wording.vocabulary import Variable, Vocabulary
+from regreport.wording.voice import Voice
 
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")
 
@@ -38,16 +35,9 @@ class CheckWords:
     response_note: str
 
 
-def describe_checks(
-    diagnosis: Diagnosis,
-    remedy: Remedy | None,
-    model: Model,
-    say: Phrasebook,
-    vocabulary: Vocabulary,
-    row_name: Callable[[int], str],
-    alpha: float,
-) -> CheckWords:
-    rows = RowWords(diagnosis, say, vocabulary, row_name, alpha)
+def describe_checks(voice: Voice) -> CheckWords:
+    diagnosis, remedy, say, vocabulary = voice.study.diagnosis, voice.study.remedy, voice.say, voice.vocabulary
+    rows = RowWords(voice)
     facts = {name: _Facts(diagnosis, vocabulary, rows).about(name) for name in diagnosis.checks}
 
     def words(name: str, part: str, *args: Any) -> str:

@@ -2,6 +2,7 @@
 
 import math
 
+from regreport.findings.evidence import AIC_TIE
 from regreport.study.comparison import Comparison
 from regreport.wording import numbers
 from regreport.wording.voice import Voice
@@ -29,7 +30,9 @@ def comparison_sentences(voice: Voice, comparison: Comparison) -> list[str]:
         if len(sizes) > 1 and all(math.isfinite(fit.goodness.aic + fit.loo_rmse) for fit in fits.values()):
             adjusted = max(fits, key=lambda number: fits[number].goodness.adj_r_squared)
             aic = min(fits, key=lambda number: fits[number].goodness.aic)
+            close = [number for number in fits if fits[number].goodness.aic - fits[aic].goodness.aic < AIC_TIE]
             sentences.append(say.penalised(adjusted, aic, min(fits, key=lambda number: fits[number].loo_rmse)))
+            sentences += [say.close(close)] if len(close) > 1 else []
     for nested in comparison.tests:
         if words := voice.f_words(nested.test):
             sentences.append(say.nested(nested.smaller + 1, nested.larger + 1, words))

@@ -37,6 +37,12 @@ def column_name(voice: Voice, column: ModelColumn) -> str:
     return " × ".join(parts)
 
 
+def log_note(voice: Voice) -> str:
+    formula = voice.model.formula
+    nodes = (node for tree in (formula.response, *formula.variables, *formula.offsets) for node, _ in tree.walk())
+    return voice.say.model.natural_log() if any(node.is_call("log") and len(node.args) == 1 for node in nodes) else ""
+
+
 def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) -> Equation:
     model, study, say = voice.model, voice.study, voice.say.model
     printed = coefficients or printed_coefficients(voice, study.explained, study.predictions)
@@ -47,7 +53,7 @@ def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) 
     indicators = any(model.design.value(node).is_factor for node in model.formula.variables)
     return Equation(
         say.population([i for i, _ in numbered], more, single, offsets),
-        say.legend([(i, name) for i, name in numbered if i], single, indicators),
+        f"{say.legend([(i, name) for i, name in numbered if i], single, indicators)} {log_note(voice)}".strip(),
         say.fitted([(printed[j], name) for j, name in names.items()], more, offsets),
     )
 

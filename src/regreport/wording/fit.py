@@ -2,9 +2,13 @@
 
 import math
 
+import numpy as np
+
 from regreport.findings.evidence import correlation_strength
 from regreport.model.anova import Goodness
+from regreport.model.descriptives import bivariate
 from regreport.wording import numbers
+from regreport.wording.unusual import RowWords
 from regreport.wording.voice import Voice
 
 
@@ -42,7 +46,16 @@ def correlation_sentence(voice: Voice) -> str:
     if simple is None:
         return ""
     r = simple.correlation
-    return voice.say.fit.correlation(voice.x, r, correlation_strength(r), r > 0, bool(voice.options.weights))
+    say, diagnosis, weighted = voice.say.fit, voice.study.diagnosis, bool(voice.options.weights)
+    if diagnosis.main_concern == "linearity" and voice.model.formula.intercept:
+        return say.correlation_of_a_curve(voice.x, r, weighted)
+    if diagnosis.main_concern == "influence" and (refit := diagnosis.unusual.refit):
+        design, rows = refit.design, RowWords(voice).named(diagnosis.unusual.influential)
+        x = design.value(design.formula.variables[0]).values
+        rest = bivariate(x, design.response, design.sample.weights).correlation if np.ptp(x) else math.nan
+        if math.isnan(rest) or rest * r < 0 or correlation_strength(rest) != correlation_strength(r):
+            return say.correlation_of_a_few_rows(voice.x, r, weighted, rows, rest, correlation_strength(rest))
+    return say.correlation(voice.x, r, correlation_strength(r), weighted)
 
 
 def sums_decimals(good: Goodness) -> int:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regreport.findings.terms import sensible_step
 from regreport.model.groups import Groups
 from regreport.wording import numbers
 from regreport.wording.equation import column_name
@@ -13,6 +14,13 @@ MOST_PAIRS_NAMED = 10
 def single_test_words(voice: Voice) -> TestWords | None:
     test = voice.study.single_test
     return voice.t_words(voice.model.coefficients.statistic[test.column], test.p_value) if test else None
+
+
+def opposed(voice: Voice) -> bool:
+    """Whether the estimate is on the other side of zero from a one-sided alternative."""
+    test = voice.study.single_test
+    side = {"greater": 1, "less": -1}.get(voice.options.alternative, 0)
+    return bool(test and side * voice.model.coefficients.value[test.column] < 0)
 
 
 def overall_test_words(voice: Voice) -> TestWords | None:
@@ -33,7 +41,10 @@ def hypotheses(voice: Voice) -> list[str]:
         factor = study.groups.factor
         x, levels = voice.name(factor), factor.column.levels
         return [say.groups_null(x, len(levels)), say.groups_alternative(x, levels, alternative)]
-    return [say.overall_null(study.goodness.centred, bool(study.model.formula.offsets)), say.overall_alternative()]
+    return [
+        say.overall_null(study.goodness.centred, study.model.formula.intercept, bool(study.model.formula.offsets)),
+        say.overall_alternative(),
+    ]
 
 
 def test_sentences(voice: Voice) -> list[str]:
@@ -44,7 +55,7 @@ def test_sentences(voice: Voice) -> list[str]:
     if study.single_test and single and (not study.groups or alternative != "two-sided"):
         estimate = voice.model.coefficients[study.single_test.column]
         size, error = numbers.number(estimate.value), numbers.number(estimate.std_error)
-        return [say.single_test(study.kind, size, error, single, alternative), say.decision(single)]
+        return [say.single_test(study.kind, size, error, single, alternative, opposed(voice)), say.decision(single)]
     if overall is None:
         return [say.no_overall_test()] if study.goodness.test.df else []
     by = voice.name(study.groups.factor) if study.groups else None
@@ -63,7 +74,12 @@ def interval_sentence(voice: Voice) -> str:
         return voice.say.inference.mean_interval(
             voice.y.estimate(estimate.low, low), voice.y.estimate(estimate.high, high)
         )
-    return voice.say.inference.slope_interval(voice.x, voice.x.gap("1"), low, voice.y.gap(high))
+    x, y, predictor = voice.x, voice.y, study.predictors.live[0]
+    step, scaled = sensible_step(predictor.ordered) if predictor.variables[0].kind == "name" else 1, None
+    if step != 1:
+        _, *ends = numbers.with_interval(*(step * value for value in (estimate.value, estimate.low, estimate.high)))
+        scaled = (x.gap(numbers.step(step)), y.opening(ends[0]), y.gap(ends[1]))
+    return voice.say.inference.slope_interval(x, x.gap("1"), y.opening(low), y.gap(high), scaled)
 
 
 def errors_sentence(voice: Voice) -> str:
@@ -113,7 +129,7 @@ def quantity(voice: Voice, column: int) -> str:
 def coefficient_interval_sentence(voice: Voice, column: int) -> str:
     b = voice.model.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
-    high = voice.y.gap(high) if voice.study.groups else high
+    low, high = (voice.y.opening(low), voice.y.gap(high)) if voice.study.groups else (low, high)
     return interval_sentence(voice) or voice.say.inference.coefficient_interval(quantity(voice, column), low, high)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from regreport.wording import commands, data, fit, inference, listings, predictions, summary, terms
 from regreport.wording.checks import CheckWords, describe_checks
 from regreport.wording.comparison import comparison_sentences
-from regreport.wording.equation import Equation, write_equation
+from regreport.wording.equation import Equation, log_note, write_equation
 from regreport.wording.voice import Voice
 
 if TYPE_CHECKING:
@@ -33,10 +33,7 @@ class Narrative:
 
     @cached_property
     def diagnostics(self) -> CheckWords:
-        voice, study = self._voice, self._study
-        return describe_checks(
-            study.diagnosis, study.remedy, study.model, voice.say, voice.vocabulary, voice.row_name, study.options.alpha
-        )
+        return describe_checks(self._voice)
 
     @property
     def checks(self) -> dict[str, Any]:
@@ -58,7 +55,8 @@ class Narrative:
     def variables(self) -> str:
         """What the formula's names stand for, where they have labels."""
         named = [(name, self._voice.vocabulary.column(name)) for name in self._study.model.formula.columns]
-        return self._voice.say.data.variables([(name, x) for name, x in named if x.label != name][:8])
+        labelled = [(name, x) for name, x in named if x.label != name]
+        return joined([self._voice.say.data.variables(labelled[:8]), log_note(self._voice)])
 
     def warning(self, about: str) -> str:
         """What a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""

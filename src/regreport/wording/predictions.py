@@ -50,7 +50,9 @@ def prediction_sentences(voice: Voice, predictions: Predictions, i: int) -> list
             None if t == numbers.UNDEFINED else voice.original.amount(t) for t in original_texts(voice, predictions, i)
         ]
         sentences.append(say.original(voice.original, *back))
-    return [*sentences, reach_sentence(voice, predictions, i)]
+    sentences.append(reach_sentence(voice, predictions, i))
+    plain = voice.model.formula.response.core.kind == "name" and not voice.y.is_date
+    return [*sentences, say.negative()] if plain and mean.value < 0 <= voice.model.design.response.min() else sentences
 
 
 def reach_sentence(voice: Voice, predictions: Predictions, i: int) -> str:
@@ -100,7 +102,7 @@ def row_sentence(voice: Voice, position: int) -> str:
         at,
         voice.y.estimate(model.design.response[position], observed),
         voice.y.estimate(model.fitted[position], fitted),
-        f"{observed} − {numbers.operand(fitted)}",
+        f"{voice.y.opening(observed)} − {numbers.operand(voice.y.opening(fitted))}",
         voice.y.gap(residual),
         int(np.sign(numbers.parsed(residual))),
     )

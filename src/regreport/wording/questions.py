@@ -10,9 +10,9 @@ from regreport.model.prediction import Predictions
 from regreport.options import QUESTION_NAMES
 from regreport.wording import inference, numbers, predictions
 from regreport.wording.answers import Asked, Choice, Number
+from regreport.wording.descriptions import boxes_description, scatter_description
 from regreport.wording.equation import MOST_TERMS, column_name
 from regreport.wording.output import MOST_PRODUCTS
-from regreport.wording.summary import finding_sentences
 from regreport.wording.voice import Voice
 
 if TYPE_CHECKING:
@@ -51,16 +51,14 @@ class Examiner:
 
     @cached_property
     def describe(self) -> Asked | None:
-        text, kind = self._text, self._study.kind
-        if kind == "simple":
-            unusual = self._study.diagnosis.unusual
-            apart = dict.fromkeys(map(self._voice.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
-            answer = [f"{text.correlation} {text.checks['linearity'].seen} {self._say.points_apart(list(apart))}"]
-        elif self._study.groups and len(self._study.groups.counts) <= MOST_TERMS:
-            answer = [" ".join(finding_sentences(self._voice)), text.checks["constant_variance"].seen]
+        study, kind = self._study, self._study.kind
+        if study.simple:
+            answer = scatter_description(self._voice, study.simple.correlation)
+        elif study.groups and len(study.groups.counts) <= MOST_TERMS:
+            answer = boxes_description(self._voice, study.groups.factor)
         else:
             return None
-        return self._asked("describe", 3, self._say.describe(kind), answer, kind, figures=["data"])
+        return self._asked("describe", 3, self._say.describe(kind), [answer], kind, figures=["data"])
 
     @cached_property
     def equation(self) -> Asked | None:
@@ -84,8 +82,9 @@ class Examiner:
         causal = any(map(self._voice.is_randomized, study.predictors.live))
         prompt = self._say.slope(self._names, plain, study.kind == "groups")
         crossed = any(reading.moderators for reading in study.readings)
+        answer = [*text.slopes, text.warning("slope")]
         facts = (len(self._names) > 1, crossed, causal, study.kind == "groups")
-        return self._asked("slope", 3 if plain else 5, prompt, [*text.slopes, text.warning("slope")], *facts)
+        return self._asked("slope", 3 if plain else 5, prompt, answer, *facts, working=self._steps.log_slope)
 
     @cached_property
     def intercept(self) -> Asked:
@@ -125,7 +124,11 @@ class Examiner:
         found = self._number("prediction", self._say.predict(at, None), case.mean.value[0], decimals)
         prompt = self._say.predict(at, voice.original if scale.undo else None)
         facts = (bool(scale.undo),)
-        return self._asked("predict", 2, prompt, [step["meaning"]], *facts, working=[step["working"]], numbers=found)
+        answer, working = (
+            [step["meaning"], self._text.warning("prediction")],
+            [*step["columns"], step["working"], *step["back"]],
+        )
+        return self._asked("predict", 2, prompt, answer, *facts, working=working, numbers=found)
 
     @cached_property
     def residual(self) -> Asked | None:
@@ -138,7 +141,7 @@ class Examiner:
         facts = (step["name"], *given, voice.y.amount(observed))
         decimals = predictions.residual_decimals(voice, at)
         found = self._number("residual", self._say.residual(*facts, False), numbers.parsed(residual), decimals)
-        working = [self._say.fitted_step(step["fitted"]), self._say.residual_step(step["residual"])]
+        working = [*step["columns"], self._say.fitted_step(step["fitted"]), self._say.residual_step(step["residual"])]
         prompt = self._say.residual(*facts, True)
         return self._asked("residual", 3, prompt, [step["meaning"]], working=working, numbers=found)
 

@@ -18,10 +18,11 @@ def remedy_paragraph(remedy: Remedy | None, before: Diagnosis, say: Phrasebook, 
         found += [say.remedies.log_step(list(logged.values()))] if logged else []
         found += [say.remedies.square_step(vocabulary.variable(c.squared)) for c in changes if c.squared]
         found += [say.remedies.intercept_step() for change in changes if change.intercept]
+        found += [say.remedies.lower_terms_step() for change in changes if change.lower_terms]
         return list(dict.fromkeys(found))
 
     if remedy.model is None:
-        return say.remedies.nothing_worked(steps(*remedy.tried), concern)
+        return say.remedies.nothing_worked(steps(*remedy.tried), concern, any(len(steps(c)) > 1 for c in remedy.tried))
     if remedy.change is None or remedy.diagnosis is None:
         errors = None
         if model.fit.rank == 2 and model.formula.intercept:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from regreport.model.descriptives import Bivariate, bivariate
+from regreport.model.prediction import Predictions
 from regreport.wording import numbers, predictions
-from regreport.wording.equation import Equation, write_equation
+from regreport.wording.equation import Equation, column_name, write_equation
 from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence, quantity
 from regreport.wording.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
 from regreport.wording.vocabulary import Variable
@@ -108,13 +109,58 @@ class Steps:
             "within": worked(" + ".join(["{} × {}²"] * k), spread_within, self._good.sse, *within),
         }
 
+    def _transformed(self, case: Predictions) -> list[str]:
+        """The values of the model's columns that are functions of the case's own: 'log(girth) = 2.6741'."""
+        voice, design = self._voice, self._model.design
+        columns = [(design.columns[j], case.rows[0, j]) for j in self._output.coefficients]
+        return [
+            voice.say.questions.value_step(column_name(voice, column), numbers.exact(value, 5))
+            for column, value in columns[:MOST_PRODUCTS]
+            if len(column.parts) == 1
+            and column.parts[0][0].kind != "name"
+            and not design.value(column.parts[0][0]).is_factor
+        ]
+
+    def _from_logs(self, value: float) -> list[str]:
+        base = self._study.scale.base
+        if not base:
+            return []
+        pattern = ("e" if base == math.e else numbers.exact(base)) + "^{}"
+        step = worked(pattern, lambda power: base**power, float(self._study.scale.ratio(value)), value, digits=3)
+        return [self._voice.say.questions.value_step(self._voice.outcome, step)] if step else []
+
     @cached_property
-    def row(self) -> dict[str, str]:
+    def log_slope(self) -> list[str]:
+        """From a lone slope to the ratio or difference that its sentence gives, where logarithms are involved."""
+        study, base = self._study, self._study.scale.base
+        difference = study.readings[0].differences[0] if study.simple else None
+        if (
+            difference is None
+            or difference.kind not in ("step", "doubling")
+            or not (base or difference.kind == "doubling")
+        ):
+            return []
+        slope, change = self._model.fit.coefficients[-1], difference.estimate.value
+        if not slope:
+            return []
+        pattern, result = "{} × {}", change
+        if base:
+            pattern, result = ("e" if base == math.e else numbers.exact(base)) + "^({} × {})", study.scale.ratio(change)
+        working = worked(
+            pattern, lambda b, step: base ** (b * step) if base else b * step, result, slope, change / slope, digits=3
+        )
+        return [
+            self._voice.say.questions.log_slope_step(self.x, difference.kind == "doubling", change / slope, working)
+        ]
+
+    @cached_property
+    def row(self) -> dict[str, Any]:
         voice, at = self._voice, self._examples.row
         observed, fitted, residual = predictions.residual_texts(voice, at)
         decimals = predictions.residual_decimals(voice, at)
         return {
             "name": voice.row_name(at),
+            "columns": self._transformed(self._examples.row_case),
             "fitted": prediction_working(voice, self._output, self._examples.row_case, decimals) or fitted,
             "residual": f"{observed} − {numbers.operand(fitted)} = {residual}",
             "meaning": predictions.row_sentence(voice, at),
@@ -180,7 +226,9 @@ class Steps:
             return {}
         return {
             "case": voice.say.phrases.settings(at),
+            "columns": self._transformed(case),
             "working": working,
+            "back": self._from_logs(float(case.mean.value[0])),
             "both_intervals": bool(np.isfinite(case.low[0])),
             "meaning": " ".join(filter(None, predictions.prediction_sentences(voice, case, 0))),
         }

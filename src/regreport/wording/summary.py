@@ -7,8 +7,8 @@ import numpy as np
 from regreport.findings.terms import Difference, TermReading
 from regreport.wording import numbers
 from regreport.wording.equation import column_name
-from regreport.wording.inference import clear_pairs, overall_test_words, single_test_words
-from regreport.wording.terms import intercept_sentence, lead_sentence, term_sentences
+from regreport.wording.inference import clear_pairs, opposed, overall_test_words, single_test_words
+from regreport.wording.terms import interaction_sentences, intercept_sentence, lead_sentence, term_sentences
 from regreport.wording.voice import Voice
 
 MOST_LEADS = 3
@@ -25,7 +25,7 @@ def finding_sentences(voice: Voice) -> list[str]:
     if len(readings) > MOST_LEADS:
         readings = sorted(readings, key=_strength, reverse=True)[: MOST_LEADS - 1]
     if readings and (readings[0].moderators or readings[0].curves):
-        leads = term_sentences(voice, readings[0])[:3]
+        leads = term_sentences(voice, readings[0])[:3] + interaction_sentences(voice, readings[0].predictor)
     else:
         leads = [lead_sentence(voice, reading, _lead(reading)) for reading in readings]
     if fit.exact:
@@ -34,7 +34,10 @@ def finding_sentences(voice: Voice) -> list[str]:
     r_squared = good.r_squared if good.centred and not study.model.formula.offsets else None
     if study.kind == "simple":
         test = single_test_words(voice)
-        evidence = say.slope_evidence(test, voice.options.alternative, good.centred) if test else ""
+        concern, evidence = study.diagnosis.main_concern, ""
+        if test and concern != "linearity":  # The test of a straight line says nothing useful about a curve.
+            doubted = concern in ("independence", "constant_variance", "influence")
+            evidence = say.slope_evidence(test, voice.options.alternative, good.centred, doubted, opposed(voice))
         return [*leads, evidence, say.line_fit(r_squared, sigma)]
     names = [voice.name(predictor) for predictor in study.predictors.live]
     opening = say.model_fit(names, r_squared, sigma, overall_test_words(voice)) if names else ""
@@ -67,7 +70,7 @@ def _group_findings(voice: Voice) -> list[str]:
         ends = (int(np.argmin(means)), int(np.argmax(means)))
         decimals = max(numbers.decimals_for(float(np.abs(means).max())), numbers.decimals_for(float(np.ptp(means)), 2))
         low, high = ((levels[i], voice.y.estimate(means[i], numbers.fixed(means[i], decimals))) for i in ends)
-        sentences.append(say.group_means(*low, *high))
+        sentences.append(say.group_means(x, *low, *high))
     if test and len(groups.first):
         sentences.append(say.pairs(len(clear_pairs(voice, groups)), len(groups.first)))
     return sentences
@@ -107,6 +110,10 @@ def apa_paragraph(voice: Voice) -> str:
         "r_squared": share.removeprefix("0") if "." in share else share,
     }
     method = {"weighted": bool(voice.options.weights), "errors": model.covariance.kind}
+    if study.groups and one_sided:
+        return say.two_groups(
+            voice.name(study.groups.factor), study.groups.factor.column.levels, reported(1), df, **method
+        )
     if study.groups:
         return say.groups(voice.name(study.groups.factor), len(study.groups.counts), **overall, **method)
     slopes = [reported(j) for j in tested if model.design.columns[j].term >= 0]

@@ -19,6 +19,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": numbers.number,
     "exact": numbers.exact,
     "fixed": numbers.fixed,
+    "at_least": numbers.at_least,
     "count": numbers.count,
     "percent": numbers.percent,
     "below_one": numbers.below_one,

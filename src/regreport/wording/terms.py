@@ -6,8 +6,9 @@ from itertools import groupby
 import numpy as np
 
 from regreport.findings.evidence import looks_like_codes
-from regreport.findings.terms import Difference, TermReading, interaction_tests
+from regreport.findings.terms import Difference, TermReading, interaction_tests, unsupported
 from regreport.model.descriptives import aliases
+from regreport.model.predictors import Predictor
 from regreport.wording import numbers
 from regreport.wording.changes import Change, change, ratio_texts
 from regreport.wording.commands import spelling
@@ -26,6 +27,7 @@ class Told:
     step: str
     at: list[Setting]
     change: Change
+    from_reference: bool
 
 
 def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
@@ -39,9 +41,8 @@ def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
         else ["", ""]
     )
     at = [voice.setting(*pair) for pair in difference.at.items()]
-    return Told(
-        ends[0], ends[1], step, at, change(voice, difference.estimate, prefer_ratio=difference.kind == "doubling")
-    )
+    size_told = change(voice, difference.estimate, prefer_ratio=difference.kind == "doubling")
+    return Told(ends[0], ends[1], step, at, size_told, voice.model.formula.intercept)
 
 
 def lead_sentence(voice: Voice, reading: TermReading, difference: Difference) -> str:
@@ -72,8 +73,16 @@ def term_sentences(voice: Voice, reading: TermReading) -> list[str]:
                 )
                 sentences.append(more(x, [told(voice, reading, difference) for difference in rest]))
         sentences += _gap_sentences(voice, reading)
-    if len(known) < len(reading.differences):
-        sentences.append(say.not_estimable(x, len(reading.differences) - len(known), bool(known)))
+    forced = [difference for difference in reading.differences if difference.forced]
+    if forced:
+        sentences.append(say.forced(x, [voice.setting(*pair) for pair in forced[0].at.items()]))
+    if missing := len(reading.differences) - len(known) - len(forced):
+        sentences.append(say.not_estimable(x, missing, bool(known)))
+    if beyond := unsupported(reading):
+        factor, level, number, low, high = beyond
+        sentences.append(
+            say.unsupported(voice.setting(factor, level), voice.name(number), voice.name(number).span(low, high))
+        )
     if voice.study.kind != "groups" and (test := voice.f_words(reading.test)):
         sentences.append(say.joint_test(x, test, reading.predictor.shape == "factor", bool(reading.held)))
     return sentences
@@ -86,7 +95,9 @@ def _curve_sentences(voice: Voice, reading: TermReading) -> list[str]:
     for curve in reading.curves if len(reading.curves) <= MOST_TOLD // 2 else ():
         turns = [x.value(round(turn, min(decimals, 0) if x.is_date else decimals)) for turn in curve.turning_points]
         at = [voice.setting(*pair) for pair in curve.at.items()]
-        sentences.append(voice.say.terms.curve(x, at, bool(reading.held), curve.rises_first, curve.bends_up, turns))
+        sentences.append(
+            voice.say.terms.curve(x, at, bool(reading.held), curve.rises_first, curve.bends_up, turns, curve.few_beyond)
+        )
     return sentences
 
 
@@ -104,11 +115,12 @@ def _gap_sentences(voice: Voice, reading: TermReading) -> list[str]:
         return []
     first = reading.differences[0]
     base = voice.setting(*next(iter(first.at.items())))
-    return [voice.say.terms.gaps(base, gaps, first.kind == "step")]
+    return [voice.say.terms.gaps(base, gaps, first.kind == "step" and np.isclose(first.end - first.start, 1))]
 
 
-def interaction_sentences(voice: Voice) -> list[str]:
-    tests = interaction_tests(voice.study.predictors)
+def interaction_sentences(voice: Voice, involving: Predictor | None = None) -> list[str]:
+    tests = [test for test in interaction_tests(voice.study.predictors) if involving in (None, *test[:2])]
+    tests = tests[:2] if involving else tests
     return [
         voice.say.terms.interaction_test(voice.name(first), voice.name(second), words)
         for first, second, test in (tests if len(tests) <= MOST_INTERACTIONS else ())

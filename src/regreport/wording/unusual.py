@@ -1,6 +1,5 @@
 """Outliers, high leverage and influential rows, told apart."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from regreport.columns import Array
-from regreport.findings.checks import Diagnosis
 from regreport.findings.checks.refit import compare_refit
 from regreport.model.anova import goodness
 from regreport.wording import numbers
-from regreport.wording.phrasebook import Phrasebook
-from regreport.wording.vocabulary import Vocabulary
+from regreport.wording.equation import column_name
+from regreport.wording.voice import Voice
 
 MOST_NAMED = 3
 
@@ -45,28 +43,16 @@ class Rows:
 
 
 class RowWords:
-    def __init__(
-        self,
-        diagnosis: Diagnosis,
-        say: Phrasebook,
-        vocabulary: Vocabulary,
-        row_name: Callable[[int], str],
-        alpha: float,
-    ) -> None:
-        self._diagnosis = diagnosis
-        self._say = say.unusual
-        self._phrases = say.phrases
-        self._vocabulary = vocabulary
-        self._row_name = row_name
-        self._alpha = alpha
+    def __init__(self, voice: Voice) -> None:
+        self._voice, self._diagnosis, self._say = voice, voice.study.diagnosis, voice.say.unusual
 
     def named(self, positions: Array) -> Rows:
         listed = sorted(map(int, positions)) if len(positions) <= MOST_NAMED else []
-        names = [self._row_name(position) for position in listed]
+        names = [self._voice.row_name(position) for position in listed]
         rows = [int(row) + 1 for row in self._diagnosis.model.sample.rows[listed]]
-        unlabelled = names == [self._phrases.row(row, "") for row in rows]
+        unlabelled = names == [self._voice.say.phrases.row(row, "") for row in rows]
         text = self._say.rows(names, rows if unlabelled else [], len(positions))
-        return Rows(text, len(positions), self._row_name(int(positions[0])) if len(positions) else "")
+        return Rows(text, len(positions), self._voice.row_name(int(positions[0])) if len(positions) else "")
 
     @cached_property
     def change(self) -> dict[str, Any] | None:
@@ -74,22 +60,23 @@ class RowWords:
         model, refit = self._diagnosis.model, self._diagnosis.unusual.refit
         if refit is None:
             return None
-        change = compare_refit(model, refit, self._alpha)
+        change = compare_refit(model, refit, self._voice.options.alpha)
         before, after = (fitted.coefficients[change.column] for fitted in (model, refit))
         column = model.design.columns[change.column]
         simple = model.fit.rank - model.formula.intercept == 1 and column.parts and column.parts[0][1] is None
         plain = len(column.parts) == 1 and column.parts[0][1] is None
-        name = self._vocabulary.variable(column.parts[0][0]) if plain else column.name
         kind = "slope" if simple else "coefficient" if column.parts else "mean"
-        y = self._vocabulary.variable(model.formula.response)
+        y = self._voice.y
         sigmas = [numbers.number(fitted.fit.sigma) for fitted in (model, refit)]
         lost = change.outcome == "lost"
         return {
             "outcome": change.outcome,
-            "what": self._say.coefficient("some" if lost and not plain else kind, name),
+            "what": self._say.coefficient("some" if lost and not plain else kind, column_name(self._voice, column)),
             "single": kind != "coefficient",
             "values": [numbers.number(estimate.value) for estimate in (before, after)],
-            "p_values": [numbers.p_statement(estimate.p_value, self._alpha) for estimate in (before, after)],
+            "p_values": [
+                numbers.p_statement(estimate.p_value, self._voice.options.alpha) for estimate in (before, after)
+            ],
             "sigmas": [y.gap(sigma) if y.unit and model.sample.weights is None else sigma for sigma in sigmas],
             "r_squared": goodness(refit).r_squared if not lost and model.live_terms else None,
         }
@@ -121,9 +108,10 @@ class RowWords:
         largest = np.nan_to_num(cooks[unusual.influential]).max()
         why = verdict.reason if verdict.reason in ("lone", "clump") else "cooks"
         why = "sigma" if why == "cooks" and largest < unusual.cooks_cutoff else why
+        some_below = bool((cooks[unusual.influential] < unusual.cooks_cutoff).any())
         sentences = [
-            say.influence(influential, why, largest, unusual.cooks_cutoff),
+            say.influence(influential, why, largest, unusual.cooks_cutoff, some_below),
             say.refit(influential, self.change) if self.change else "",
-            say.keep(),
+            say.keep(verdict.follows == "linearity"),
         ]
         return [" ".join(filter(None, part)) for part in (kinds, sentences)]

@@ -21,6 +21,7 @@ class Variable:
     column: Column | None = None  # For writing dates and levels.
     plural: bool = False
     is_condition: bool = False  # Such as hp > 150.
+    is_switch: bool = False  # It has two values, and they are not words.
 
     def __str__(self) -> str:
         return self.label
@@ -67,14 +68,20 @@ class Variable:
 
     def gap(self, text: str) -> str:
         """A printed difference with its unit: '3 percentage points', '0.7 units'."""
+        if self.column is None:  # A logarithm or the like has no units to count.
+            return text
         unit = "percentage points" if self.unit in _PERCENT else self.unit or "units"
         return replace(self, unit=unit).amount(text)
+
+    def opening(self, text: str) -> str:
+        """The first number of a pair. Only a currency sign is written on both."""
+        return self.amount(text) if self.unit in _CURRENCIES else text
 
     def bare(self, value: float) -> str:
         """A value from the data, without its unit."""
         if self.column is not None and self.column.kind != "number":
             return self.column.text(value)
-        return numbers.exact(value)
+        return numbers.shortest(value, numbers.decimals_for(value, 6)) if self.unit else numbers.exact(value)
 
     def value(self, value: float) -> str:
         """A value from the data: '85 cm', '2024-03-01', 'casein'."""
@@ -97,7 +104,7 @@ class Vocabulary:
 
     def column(self, name: str) -> Variable:
         column = self.columns[name]
-        return Variable(column.label or name, column.unit, column, grammar.is_plural(column.label or ""))
+        return Variable(column.label or name, column.unit, column, grammar.is_plural(column.label or name))
 
     def variable(self, node: Node, values: Column | None = None) -> Variable:
         """A column, or an expression with labels in place of names: 'log(brain weight)'."""

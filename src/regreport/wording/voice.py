@@ -1,6 +1,6 @@
 """What every part of the write-up shares: the results, the user's words, and the phrasebook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -70,7 +70,10 @@ class Voice:
 
     def name(self, predictor: Predictor) -> Variable:
         if predictor not in self._names:
-            self._names[predictor] = self.vocabulary.variable(predictor.subject, predictor.column)
+            switch = predictor.column.kind != "text" and len(predictor.distinct) == 2
+            self._names[predictor] = replace(
+                self.vocabulary.variable(predictor.subject, predictor.column), is_switch=switch
+            )
         return self._names[predictor]
 
     def setting(self, predictor: Predictor, value: float) -> Setting:

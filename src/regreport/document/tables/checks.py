@@ -35,7 +35,7 @@ def inflation(voice: Voice) -> Table | None:
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
     note = say.largest_only(len(shown), len(rows)) if len(shown) < len(rows) else ""
-    return Table(say.vif(), say.vif_header, cells, note=note)
+    return Table(say.vif(any(len(p.terms) > 1 for p in voice.study.predictors.live)), say.vif_header, cells, note=note)
 
 
 def unusual_rows(voice: Voice) -> Table | None:

@@ -22,7 +22,7 @@ class Bend:
 def check_linearity(directions: Directions, sequence: Array | None) -> Verdict:
     model = directions.model
     fit = model.fit
-    if not directions.numeric and len(directions.factors) < 2:
+    if not directions.numeric and len(directions.factors) < 2 and not model.formula.offsets:
         return Verdict("not_checked", "means")
     candidates = directions.likeliest_curved() or (directions.numeric[:1] if fit.constant is None else [])
     curves = [(curve, d.node) for d in candidates if (curve := find_curve(fit, d.positions))]

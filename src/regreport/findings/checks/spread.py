@@ -60,8 +60,8 @@ def check_spread(directions: Directions) -> Verdict:
     p_value = min(looks * change.p_value, 1.0)
     sizes = (spread.ratio, thresholds.SPREAD_RATIO), (change.variation, thresholds.SPREAD_VARIATION)
     status, reason = grade(p_value, model.fit.df_residual, *sizes)
-    ratio, doubt = thresholds.GROUP_SD_RULE
-    if only_groups and reason == "none" and spread.ratio >= ratio and p_value < doubt:
+    ratio, doubt = thresholds.GROUP_SD_RULE if only_groups else thresholds.FAN_RULE
+    if reason == "none" and spread.ratio >= ratio and p_value < doubt:
         status, reason = "caution", "possible"
     if status == "problem" and not model.classical:
         status = "caution"  # Robust and cluster errors do not assume one variance.

@@ -25,6 +25,7 @@ VIF = (5.0, 10.0)
 
 SMALLEST_GROUP = 5  # Whose spread is compared with others.
 GROUP_SD_RULE = (2.0, 0.25)  # A first course's ratio of group SDs, and the p-value under which it earns a caution.
+FAN_RULE = (1.7, 0.1)  # The same along a predictor.
 SKEWED = 0.5
 LEANING = 0.15  # Skewness measured by the 5th, 50th and 95th percentiles.
 HEAVY_TAILED = 1.0  # Excess kurtosis.
