@@ -184,3 +184,18 @@ def test_a_signal_leaves_no_file(folder, name):
             time.sleep(0.02)
         run.send_signal(number)
     assert (run.returncode, [path.name for path in folder.iterdir()]) == (130, ["plants.csv"])
+
+
+@pytest.mark.parametrize("typed", ["light ≥ 5 AND soil <> sand", "light=>5 and not soil = sand", "light≥5 & soil≠sand"])
+def test_conditions_as_people_type_them(command, plants, typed):
+    command(*FIT, "--where", typed, "-o", "out.json")
+    assert result()["rows"]["used"] == len(plants.query("light >= 5 and soil != 'sand'"))
+
+
+def test_a_bad_condition_gets_advice_on_conditions(command):
+    assert "without commas" in command(*FIT, "--where", "water > 1,000")[2]
+
+
+def test_a_column_named_true_can_be_suggested(command):
+    Path("t.csv").write_text("a,TRUE\n1,2\n2,5\n3,5\n4,9\n")
+    assert command(*shlex.split(command("t.csv")[1].splitlines()[-1])[1:], "-o", "out.json")[0] == 0

@@ -104,7 +104,11 @@ def matching_names(typed: str, names: Sequence[str]) -> list[str]:
 def typeable(name: str, names: Sequence[str] = ()) -> str:
     """A spelling of the name for a formula that a shell leaves alone: Height_cm for 'Height (cm)'."""
     for spelling in (name, "_".join(name.split()), _joined(name), f"_{_joined(name)}"):
-        if is_plain_name(spelling) and matching_names(spelling, names or [name]) == [name]:
+        if (
+            is_plain_name(spelling)
+            and spelling not in LOGICAL_LEVELS
+            and matching_names(spelling, names or [name]) == [name]
+        ):
             return spelling
     return backticked(name)
 

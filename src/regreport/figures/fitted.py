@@ -106,7 +106,9 @@ def curve_plot(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Plot
         low, high = (study.scale.original(end[:12]) for end in (cases.low, cases.high))
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
         fits = study.scale.original(cases.mean.value[:12])
-        shown.append(Points(at, fits, style="marked", label=voice.say.figures.new_case_label()))
+        for beyond, style in ((False, "marked"), (True, "estimate")):
+            if (some := cases.extrapolation[:12] == beyond).any():
+                shown.append(Points(at[some], fits[some], 1, style, voice.say.figures.new_case_label(beyond)))  # type: ignore[arg-type]
     alt = voice.say.figures.scatter_alt(
         x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice)
     )

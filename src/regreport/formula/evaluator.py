@@ -213,7 +213,9 @@ class Evaluator:
         if node.text not in self.learned:
             seen = self.seen(args["x"])
             if (distinct := len(np.unique(seen))) <= degree:
-                raise node.place.error(f"the degree must be below the {distinct} distinct values of {args['x'].text}.")
+                raise node.place.error(
+                    f"the degree must be below the {distinct} distinct values of {args['x'].text}.", "Use a lower one."
+                )
             self.learned[node.text] = OrthogonalPolynomials.of(seen, int(degree))
         return _number(self.learned[node.text].at(x))
 

@@ -13,21 +13,26 @@ from regreport.formula.syntax import COMPARISONS, Node, Place
 _TOKEN = re.compile(
     r"""\s*(?:
         (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?L?)
-      | (?P<operator>\*\*|%in%|%/%|%%|[<>=!]=|&&|\|\||[-−+*/^:~<>=!&|(),])
+      | (?P<operator>\*\*|%in%|%/%|%%|[<>=!]=|=[<>]|<>|&&|\|\||[-−+*/^:~<>=!&|(),≥≤≠])
       | (?P<quoted>`(?:\\.|[^`\\])+`)
       | (?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|“[^”]*”|‘[^’]*’)
-      | (?P<name>(?:[\w.]|[^\x00-\x7f\s−])+)
+      | (?P<name>(?:[\w.]|[^\x00-\x7f\s−≥≤≠])+)
       | (?P<stray>\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )
 _SPELLINGS = {"**": "^", "&&": "&", "||": "|", "−": "-"}
+_SPELLINGS |= {"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "≠": "!=", "<>": "!="}
 _FUNCTION_SPELLINGS = {"C": "factor", "ln": "log"}
 _WORD_OPERATORS = {"and": "&", "or": "|"}
 _BINDING = {"~": 1, "|": 2, "&": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, "%%": 8, "%/%": 8, ":": 9, "^": 11}
 _BINDING |= dict.fromkeys(COMPARISONS, 5)
 _PREFIX_BINDING = {"!": 4, "+": 10, "-": 10}
 _CONSTANTS = {"TRUE": "TRUE", "FALSE": "FALSE", "True": "TRUE", "False": "FALSE", "T": "T", "F": "F", "pi": "pi"}
+_CONDITION_ADVICE = (
+    "Write numbers without commas or units, and put a level with spaces in single quotes. For example:\n"
+    "  --where \"price > 50000 & price < 200000\"\n  --where \"city %in% c('New York', 'Oslo')\""
+)
 
 
 @dataclass(frozen=True)
@@ -122,7 +127,7 @@ class _Parser:
 
     def infix(self) -> str | None:
         if self.next.kind == "name":
-            return _WORD_OPERATORS.get(self.next.text)
+            return _WORD_OPERATORS.get(self.next.text.lower())
         if self.condition and self.at("="):
             return "=="
         return self.next.text if self.next.kind == "operator" and self.next.text in _BINDING else None
@@ -154,6 +159,8 @@ class _Parser:
             inner = self.expression(0, nesting + 1)
             self.close(opening)
             return Node("call", "(", (inner,), place=self.since(opening.place))
+        if self.next.kind == "name" and self.next.text.lower() == "not" and not matching_names("not", self.names):
+            self.tokens[self.position] = replace(self.next, kind="operator", text="!")
         if self.next.kind == "operator" and self.next.text in _PREFIX_BINDING:
             sign = self.advance()
             inner = self.expression(_PREFIX_BINDING[sign.text], nesting + 1)
@@ -218,6 +225,8 @@ class _Parser:
             return token.place.error("the response is missing.", "Put it to the left of the ~, as in y ~ x.")
         if token.kind == "stray" and token.text in "`'\"":
             return token.place.error("this quotation mark is never closed.")
+        if self.condition:
+            return token.place.error(f"'{token.text}' cannot stand here.", _CONDITION_ADVICE)
         if token.kind == "stray" and token.text == "$":
             return token.place.error("a formula cannot hold '$'.", "Give the column's name alone: x, not data$x.")
         if needs_operand or token.kind in ("operator", "stray"):

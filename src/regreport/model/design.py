@@ -133,7 +133,8 @@ def _check_response(node: Node, value: Column) -> None:
     if np.ptp(value.values) <= 4e-16 * abs(value.values[0]):
         raise node.place.error(
             f"{node.text} is the same ({value.text(value.values[0])}) in every row used, "
-            "so there is nothing to explain."
+            "so there is nothing to explain.",
+            "Put a column that varies to the left of the ~, or keep more rows.",
         )
 
 

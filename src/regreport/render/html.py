@@ -28,16 +28,16 @@ def _embedded_font(style: str) -> Markup:
 def _inline(text: Text) -> Markup:
     parts = []
     for span in text:
-        part = str(escape(span.text))
+        part = str(_kept_whole(span.text))
         for tag in reversed(span.styles):
             part = f"<{tag}>{part}</{tag}>"
         parts.append(f'<a href="{escape(span.link)}">{part}</a>' if span.link else part)
     return Markup("".join(parts))
 
 
-def _options_unbroken(code: str) -> Markup:
-    """A line may break after a hyphen, and a reader would copy '--' and 'cases' apart."""
-    return Markup(re.sub(r"(?<= )--[a-z-]+", r'<span class="option">\g<0></span>', str(escape(code))))
+def _kept_whole(text: str) -> Markup:
+    """Escaped, and with no line break inside an option such as --order or a number such as .05."""
+    return Markup(re.sub(r"(?<=\s)(?:--[a-z-]+|\.\d+)", r'<span class="whole">\g<0></span>', str(escape(text))))
 
 
 def _cells(table: Table) -> Markup:
@@ -65,7 +65,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     made.filters.update(
         inline=_inline,
         cells=_cells,
-        options_unbroken=_options_unbroken,
+        kept_whole=_kept_whole,
         kind=lambda block: type(block).__name__.lower(),
     )
     return made

@@ -102,7 +102,10 @@ def remedy_arguments(study: Study) -> list[str] | None:
     if remedy is None or not remedy.offered:
         return None
     options, defaults = pasteable_options(study), Options()
-    about_the_old_model = ("alternative", "predict", "predict_from", "explain_rows")
+    # The new model may have more than one slope, and may take the log of a new case's value.
+    cases = study.predictions.cases.values() if study.predictions else ()
+    loggable = all(column.is_factor or (column.values > 0).all() for column in cases)
+    about_the_old_model = ("alternative", "predict_from") if loggable else ("alternative", "predict_from", "predict")
     return arguments_of(
         replace(
             options,

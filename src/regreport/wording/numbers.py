@@ -64,7 +64,7 @@ def count(value: float) -> str:
 
 def shared_decimals(estimate: float, low: float, high: float) -> int:
     """For an estimate and its interval: three digits of one, two of the other's width, and no false zero."""
-    margin = abs(high - low) / 2
+    margin = abs(float(high) - float(low)) / 2
     decimals = decimals_for(estimate or margin)
     if margin > 0:
         decimals = min(

@@ -41,6 +41,8 @@ def prediction_sentences(voice: Voice, predictions: Predictions, i: int) -> list
     values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
     texts = prediction_texts(voice, predictions, i)
     fit, low, high, new_low, new_high = (voice.y.estimate(*pair) for pair in zip(values, texts, strict=True))
+    if not voice.y.is_date:
+        low, new_low = voice.y.opening(texts[1]), voice.y.opening(texts[3])
     sentences = [say.point(settings_of(voice, predictions, i), fit)]
     if np.isfinite(mean.low):
         one = np.isfinite(predictions.low[i])

@@ -92,7 +92,7 @@ class Variable:
         """'75 to 96.5 cm'."""
         if self.column is None or self.column.kind == "number":
             decimals = numbers.decimals_for(high - low or high, 4)
-            low, high = (round(end, max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
+            low, high = (round(float(end), max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
         return f"{self.value(low) if self.unit in (*_CURRENCIES, *_PERCENT) else self.bare(low)} to {self.value(high)}"
 
 

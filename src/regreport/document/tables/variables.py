@@ -1,5 +1,7 @@
 """Tables that describe the data."""
 
+import math
+
 import numpy as np
 
 from regreport.columns import Column
@@ -31,6 +33,13 @@ def _described(voice: Voice) -> list[tuple[Variable, Column]]:
     return list(found.values())
 
 
+def _as_recorded(value: float, decimals: int) -> str:
+    """In full if it is short; otherwise rounded, with the zeros that show it."""
+    decimals = max(decimals, numbers.decimals_for(value))
+    short = math.isclose(value, round(float(value), max(decimals + 1, 0)), rel_tol=1e-12)
+    return numbers.shortest(value, decimals + 1) if short else numbers.fixed(value, decimals)
+
+
 def numeric_variables(voice: Voice) -> Table | None:
     say, rows = voice.say.tables, []
     numeric = [(x, column) for x, column in _described(voice) if not column.is_factor]
@@ -42,7 +51,7 @@ def numeric_variables(voice: Voice) -> Table | None:
         middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
         decimals = max(numbers.decimals_for(sd), numbers.decimals_for(mean) if abs(mean) > sd or not sd else 0)
         cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
-        cells += [numbers.shortest(v, max(decimals, numbers.decimals_for(v))) for v in (values[0], middle, values[-1])]
+        cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
     return Table(say.variables(bool(voice.options.weights)), say.variables_header, rows, note=note) if rows else None
