@@ -79,3 +79,55 @@ def test_a_worksheet_names_the_base_of_its_logarithm(folder, plants):
 def test_a_column_called_group(plants):
     summary = sentences(regreport.analyze(plants.rename(columns={"soil": "group"}), "height ~ group"), "summary")
     assert "among the 3 groups" in summary
+
+
+@pytest.mark.parametrize("left", ["log(y)", "log(y, 0.5)"])
+def test_the_shape_of_a_logged_response_is_told_in_percentages(left):
+    x = np.linspace(0, 10, 40)
+    data = pd.DataFrame({"x": x, "y": np.exp(0.5 * x - 0.012 * x**2 + 0.02 * np.sin(9 * x))})
+    text = sentences(regreport.analyze(data, f"{left} ~ x + I(x^2)"), "slope")
+    assert "y rises with x over the whole range of the data, by a smaller and smaller percentage" in text
+
+
+def test_a_case_that_cannot_be_estimated_gets_no_number(plants):
+    analysis = regreport.analyze(
+        plants.assign(twice=2 * plants.light), "height ~ light + twice", predict="light=5, twice=20"
+    )
+    assert sentences(analysis, "prediction").startswith("There is no prediction")
+    assert analysis.to_dict()["predictions"][0]["estimable"] is False
+
+
+def test_a_change_of_units_is_not_a_transformation(plants):
+    analysis = regreport.analyze(plants, "scale(height) ~ light", predict="light=5")
+    assert "cannot be compared" not in sentences(analysis, "r_squared")
+    assert "median" not in sentences(analysis, "prediction")
+    assert f"{plants.light.corr(plants.height) / plants.light.std():.3f} standard deviations" in sentences(
+        analysis, "slope"
+    )
+
+
+def test_a_negative_intercept_of_a_positive_response_is_not_realistic(plants):
+    data = plants.assign(light=plants.light - 1.5, height=(plants.height - 27).clip(0))
+    assert "not a realistic prediction" in sentences(regreport.analyze(data, "height ~ light"), "intercept")
+
+
+@pytest.mark.parametrize(("left", "ending"), [("sqrt(y)", "interval is 0"), ("I(1/y)", "or more.")])
+def test_an_interval_that_passes_the_edge_of_the_scale_stops_there(left, ending):
+    on_scale = np.linspace(0.5, 9, 30) + np.resize([0.4, -0.4, 0.9], 30)
+    data = pd.DataFrame({"x": np.arange(30), "y": on_scale**2 if "sqrt" in left else 1 / on_scale})
+    assert ending in sentences(regreport.analyze(data, f"{left} ~ x", predict="x=0"), "prediction")
+
+
+def test_a_threshold_gets_a_sentence_for_its_jump(plants):
+    analysis = regreport.analyze(
+        plants.assign(height=plants.height + 20 * (plants.light > 8)), "height ~ light + I(light > 8)"
+    )
+    jump = analysis.tidy().estimate.iloc[-1]
+    assert f"just above 8 rather than just below it have a predicted height that is {jump:.1f} units" in sentences(
+        analysis, "slope"
+    )
+
+
+def test_a_worksheet_says_that_the_fit_is_weighted(folder, plants):
+    regreport.analyze(plants, "height ~ light", weights="water").save("ws.md", template="worksheet")
+    assert "in proportion to water" in text_of("ws.md")

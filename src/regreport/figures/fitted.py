@@ -72,19 +72,19 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
 def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
     """The prediction band, the confidence band and the fitted curve."""
     say, scale = voice.say.figures, voice.study.scale
-    back = scale.original if original else np.asarray
+    back, ends = (scale.original, scale.original_interval) if original else (np.asarray, lambda *pair: pair)
     mean = voice.study.predictors.mean_at(settings)
     margin = prediction_margin(voice.model, mean) * (1 if outer else np.nan)
     curved = original and scale.undo is not None
     found: list[Area | Line] = []
     if np.isfinite(margin).any():
-        low, high = back(mean.value - margin), back(mean.value + margin)
+        low, high = ends(mean.value - margin, mean.value + margin)
         found.append(Area(*layers.band(x, low, high), "outer band", sets_limits=not curved))
         edges = np.concatenate([x, [np.nan], x]), np.concatenate([low, [np.nan], high])
         found.append(Line(*edges, "dashed", label=say.prediction_band(), sets_limits=not curved))
     if np.isfinite(mean.low).any():
         found.append(
-            Area(*layers.band(x, back(mean.low), back(mean.high)), label=say.confidence_band(), sets_limits=not curved)
+            Area(*layers.band(x, *ends(mean.low, mean.high)), label=say.confidence_band(), sets_limits=not curved)
         )
     return [*found, Line(x, back(mean.value), label=say.fitted_label())]
 
@@ -103,7 +103,7 @@ def curve_plot(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Plot
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
     shown = _with_data(_bands(voice, {predictor: grid}, grid, original=True), predictor.column.values, y)
     if cases:
-        low, high = (study.scale.original(end[:12]) for end in (cases.low, cases.high))
+        low, high = study.scale.original_interval(cases.low[:12], cases.high[:12])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
         fits = study.scale.original(cases.mean.value[:12])
         for beyond, style in ((False, "marked"), (True, "estimate")):

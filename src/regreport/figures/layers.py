@@ -79,7 +79,7 @@ def pieces(*corners: Array | float) -> Array:
 
 
 def band(x: Array, low: Array, high: Array) -> tuple[Array, Array]:
-    known = np.isfinite(low) & np.isfinite(high)
+    known = ~(np.isnan(low) | np.isnan(high))
     x, low, high = x[known], low[known], high[known]
     return np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
 

@@ -64,7 +64,7 @@ def sums_figure(voice: Voice) -> Figure:
     if not good.test.df or model.formula.offsets:
         return Figure("sums_of_squares")
     x, across, fit = model_view(voice)
-    rows = _some_rows(voice, x, MOST_SEGMENTS // 2)
+    rows = _some_rows(voice, x, 2 * MOST_SEGMENTS // 3)
     base = float(np.average(model.design.response, weights=model.sample.weights)) if good.centred else 0.0
     x, y, fitted = x[rows], model.design.response[rows], model.fitted[rows]
     # The same layers set the limits of all three, so that their lengths can be compared.
@@ -72,7 +72,7 @@ def sums_figure(voice: Voice) -> Figure:
     distances = (_segments(x, base, y), _segments(x, base, fitted), _segments(x, fitted, y))
     across = replace(across, ticks=not across.categories)
     plots = [
-        Plot(across, layers.axis(voice.y), [segments, *common], say.sums_alt(title, size), THIRD, title)
+        Plot(across, layers.axis(voice.y), [segments, *common], say.sums_alt(title, size), (THIRD[0], 2.1), title)
         for title, segments, size in zip(
             say.sums_titles, distances, (good.sst, good.test.sum_sq, good.sse), strict=True
         )

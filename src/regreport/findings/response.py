@@ -7,7 +7,7 @@ import numpy as np
 
 from regreport.formula import Evaluator, Node, call, number_node
 from regreport.formula.functions import arguments
-from regreport.formula.shapes import Undo, inverse, log_base, varying_columns
+from regreport.formula.shapes import Undo, degree, inverse, log_base, varying_columns
 from regreport.model.linear_model import Model
 
 
@@ -17,6 +17,7 @@ class ResponseScale:
     base: float | None  # Of that logarithm: differences are then ratios.
     column: str | None  # The column that `undo` leads back to, where the left side transforms one.
     undo: Undo | None
+    bent: bool = False  # It is more than a change of units, so the way back leads to a median and not a mean.
 
     def ratio(self, difference: Any) -> Any:
         with np.errstate(over="ignore", under="ignore"):
@@ -26,8 +27,15 @@ class ResponseScale:
         return self.undo(values) if self.undo else values
 
     def original_interval(self, low: Any, high: Any) -> tuple[Any, Any]:
-        """The ends swap under a falling transform such as 1/y. An end with no counterpart is NaN."""
+        """The ends swap under a falling transform such as 1/y. One that passes the edge of a root or a reciprocal
+        stops there, at 0 or at infinity."""
         a, b = self.original(low), self.original(high)
+        below, above = self.original(np.array([-1e-300, 1e-300]))
+        if np.isnan(below) != np.isnan(above):
+            edge = above if np.isnan(below) else below
+            edge = edge if abs(edge) < 1e100 else np.copysign(np.inf, edge)
+            crossing = (low < 0) & (high > 0)
+            a, b = (np.where(crossing & np.isnan(end), edge, end) for end in (a, b))
         return np.where(a > b, b, a), np.where(a > b, a, b)
 
 
@@ -40,4 +48,6 @@ def response_scale(model: Model) -> ResponseScale:
     if base:
         subject = arguments(node)["x"].core
         subject = call("+", subject, number_node(1)) if node.is_call("log1p") else subject
-    return ResponseScale(subject, base, varying_columns(node)[0] if undo else None, undo)
+    columns = varying_columns(node)
+    bent = len(columns) > 1 or not columns or degree(node, columns[0], evaluate) != 1
+    return ResponseScale(subject, base, columns[0] if undo else None, undo, bent)

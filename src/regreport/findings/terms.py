@@ -14,7 +14,7 @@ from regreport.model.predictors import Predictor, Predictors
 
 MOST_CONDITIONS = 60
 FEW_BEYOND = 0.1
-Kind = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed"]
+Kind = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed", "jump"]
 Condition = Mapping[Predictor, float]
 
 
@@ -42,7 +42,7 @@ class Curve:
     at: Condition
     rises_first: bool
     turning_points: tuple[float, ...]  # Within the range of the data.
-    bends_up: bool | None  # For a parabola.
+    steepens: bool | None  # For a parabola.
     few_beyond: int | None  # The rows on one side of a single turning point, if they are too few to show a turn.
 
 
@@ -193,6 +193,8 @@ def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator
         if high < 2 * low and not many:
             yield "tenth", start, 1.1 * start
     else:
+        near = 1e-12 * max(abs(low), abs(high))
+        yield from (("jump", cut - near, cut + near) for cut in _thresholds(predictors, predictor) if low < cut < high)
         values = low_middle_high(predictor)
         step = sensible_step(predictor.ordered)
         if predictor.shape == "polynomial" and len(predictor.distinct) > 5 and not many:
@@ -202,6 +204,14 @@ def _moves(predictors: Predictors, predictor: Predictor, many: bool) -> Iterator
             yield "between", values[0], values[-1]
         else:
             yield from (("between", *pair) for pair in pairwise(values))
+
+
+def _thresholds(predictors: Predictors, predictor: Predictor) -> list[float]:
+    """Where a condition such as x > 5 switches."""
+    conditions = (node.core for node in predictor.variables if node.core.is_call("<", "<=", ">", ">="))
+    pairs = (node.args for node in conditions if node.args[0].kind == "name" and not node.args[1].columns)
+    numeric = predictor.column.kind == "number"
+    return sorted({float(predictors.model.sample.evaluate(cut).values) for _, cut in pairs if numeric})
 
 
 def _on_transformed_scale(
@@ -244,8 +254,8 @@ def _curve(predictors: Predictors, predictor: Predictor, at: Condition) -> Curve
     )
     rises_first = bool(slope((low + (turns[0] if turns else high)) / 2) > 0)
     beyond = int(min((x < turns[0]).sum(), (x > turns[0]).sum())) if len(turns) == 1 else len(x)
-    bends_up = bool(curve.coef[2] > 0) if curve.degree() == 2 else None
-    return Curve(at, rises_first, tuple(turns), bends_up, beyond if beyond < FEW_BEYOND * len(x) else None)
+    steepens = bool(curve.coef[2] > 0) == rises_first if curve.degree() == 2 else None
+    return Curve(at, rises_first, tuple(turns), steepens, beyond if beyond < FEW_BEYOND * len(x) else None)
 
 
 def _joint_test(

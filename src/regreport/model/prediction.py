@@ -19,6 +19,7 @@ class Predictions:
     high: Array
     outside: Mapping[str, Array]  # For each numeric column, the cases beyond its range.
     unlike: Array  # Cases farther from the centre of the data than any row, or off the plane that the rows lie in.
+    estimable: Array  # Elsewhere the value depends on which aliased columns happen to be left out, as R's does.
 
     def __len__(self) -> int:
         return len(self.low)
@@ -53,6 +54,5 @@ def predict(model: Model, cases: Mapping[str, Column], n: int, weights: Array | 
         seen, new = model.sample.columns[name], cases[name].values
         if not seen.is_factor:
             outside[name] = (new < np.nanmin(seen.values)) | (new > np.nanmax(seen.values))
-    return Predictions(
-        cases, rows, mean, mean.value - margin, mean.value + margin, outside, unlike_the_data(model, rows)
-    )
+    unlike, estimable = unlike_the_data(model, rows), model.fit.estimable(rows, model.fit.aliased)
+    return Predictions(cases, rows, mean, mean.value - margin, mean.value + margin, outside, unlike, estimable)

@@ -118,7 +118,7 @@ def _weighted_rows(sample: Sample, name: str | None) -> Array:
     if (weights < 0).any():
         raise RegreportError(
             f"a weight cannot be negative, but '{name}' is below zero in "
-            f"{rows_named((sample.rows[weights < 0] + 1).tolist())}.\nCorrect the data, or leave rows out with --exclude."
+            f"{rows_named((sample.rows[weights < 0] + 1).tolist())}.\nCorrect the data, or use --exclude."
         )
     if not (weights > 0).any():
         raise RegreportError(f"every weight in '{name}' is zero, so no row counts.")

@@ -75,6 +75,7 @@ def prediction_columns(found: Predictions) -> Record:
         "pred_low": found.low,
         "pred_high": found.high,
         "extrapolation": found.extrapolation,
+        "estimable": found.estimable,
     }
 
 

@@ -50,6 +50,7 @@ def choose_examples(
 
     along = next((p for p in predictors.live if p.node.kind == "name" and not p.discrete), None)
     inside, outside = (round_value(along, along.quantile(0.3)), _beyond(along)) if along else (np.nan, np.nan)
+    asked = asked if asked and asked.estimable[0] else None
     if asked is None and along and list(columns) == [along.node.head]:
         asked = like(row, **{along.node.head: round_value(along, along.quantile(0.75))})
     new_case = asked or like((row + fit.n // 2) % fit.n)

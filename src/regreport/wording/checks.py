@@ -59,6 +59,8 @@ def describe_checks(voice: Voice) -> CheckWords:
         warnings = (words(name, "warning", about) for name in ([main, *diagnosis.problems] if main else []))
         if warning := next(filter(None, warnings), ""):
             undermined[about] = warning
+    if diagnosis.checks["constant_variance"].reason == "clear":  # Robust errors make it a caution, but do not mend σ̂.
+        undermined.setdefault("sigma", words("constant_variance", "warning", "sigma"))
     if main:
         way_out = say.remedies.pointer(remedy) if remedy and remedy.offered else ""
         if diagnosis.response_kind == "binary" and main != "normality":

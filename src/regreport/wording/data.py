@@ -26,8 +26,15 @@ def row_sentences(voice: Voice) -> list[str]:
             sentences.append(say.removed_but_missing(unused))
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
-    if options.weights:
-        sentences.append(say.weighted(voice.vocabulary.column(options.weights)))
+    return [*sentences, *coding_sentences(voice)]
+
+
+def coding_sentences(voice: Voice) -> list[str]:
+    """How weights, dates and a logical response enter the fit."""
+    study, say, weights = voice.study, voice.say.data, voice.options.weights
+    sentences = [say.weighted(voice.vocabulary.column(weights))] if weights else []
+    if study.model.design.value(study.model.formula.response).kind == "logical":
+        sentences.append(say.logical_response())
     for name in study.model.formula.columns:
         if (x := voice.vocabulary.column(name)).is_date:
             sentences.append(say.days(x, x.bare(0)))

@@ -14,10 +14,15 @@ def scatter_description(voice: Voice, r: float) -> str:
     say, diagnosis = voice.say.questions, voice.study.diagnosis
     curved = diagnosis.main_concern == "linearity" and voice.model.formula.intercept
     slight = ("none", "weak") if curved else () if diagnosis.main_concern == "influence" else ("none",)
-    form = say.scatter_answer(None if correlation_strength(r) in slight else r > 0, curved, correlation_sentence(voice))
+    rising, judged = None if correlation_strength(r) in slight else r > 0, diagnosis.checks["linearity"].status
+    form = say.scatter_answer(rising, curved, judged, correlation_sentence(voice))
     # The ends of a curve are far from the line, and yet on the pattern.
     apart = dict.fromkeys(map(voice.row_name, [*diagnosis.unusual.influential[:3], *diagnosis.unusual.outliers[:3]]))
-    return form if curved else f"{form} {say.points_apart(list(apart))}"
+    return (
+        form
+        if curved or diagnosis.checks["influence"].status == "not_checked"
+        else f"{form} {say.points_apart(list(apart))}"
+    )
 
 
 def boxes_description(voice: Voice, factor: Predictor) -> str:

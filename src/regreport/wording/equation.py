@@ -53,7 +53,7 @@ def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) 
     indicators = any(model.design.value(node).is_factor for node in model.formula.variables)
     return Equation(
         say.population([i for i, _ in numbered], more, single, offsets),
-        f"{say.legend([(i, name) for i, name in numbered if i], single, indicators)} {log_note(voice)}".strip(),
+        f"{say.legend([(i, name) for i, name in numbered if i], single, indicators, offsets)} {log_note(voice)}".strip(),
         say.fitted([(printed[j], name) for j, name in names.items()], more, offsets),
     )
 

@@ -35,7 +35,7 @@ def r_squared_sentence(voice: Voice) -> str:
     if not good.centred:
         return say.r_squared_uncentred(good.r_squared)
     by = voice.name(study.predictors.live[0]) if study.kind == "groups" else None
-    transformed = study.model.formula.response.core.kind != "name"
+    transformed = study.scale.bent
     return say.r_squared(
         good.r_squared, by, transformed, bool(voice.options.weights), bool(study.model.formula.offsets)
     )

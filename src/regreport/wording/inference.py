@@ -57,9 +57,12 @@ def test_sentences(voice: Voice) -> list[str]:
         size, error = numbers.number(estimate.value), numbers.number(estimate.std_error)
         return [say.single_test(study.kind, size, error, single, alternative, opposed(voice)), say.decision(single)]
     if overall is None:
-        return [say.no_overall_test()] if study.goodness.test.df else []
+        return [say.no_overall_test(bool(len(voice.model.covariance.blind)))] if study.goodness.test.df else []
     by = voice.name(study.groups.factor) if study.groups else None
-    return [say.groups_test(by, overall) if by else say.overall_test(overall), say.decision(overall)]
+    return [
+        say.groups_test(by, overall, voice.model.classical) if by else say.overall_test(overall),
+        say.decision(overall),
+    ]
 
 
 def interval_sentence(voice: Voice) -> str:
@@ -102,10 +105,11 @@ def pairs_sentence(voice: Voice) -> str:
     if groups is None or len(groups.first) < 2 or np.isnan(groups.differences.p_value).all():
         return ""
     levels, clear = groups.factor.column.levels, clear_pairs(voice, groups)
+    x, named_level = voice.name(groups.factor), voice.say.phrases.named
     above: dict[str, list[str]] = {}
     for i in clear:
         higher, lower = (groups.second[i], groups.first[i])[:: 1 if groups.differences.value[i] > 0 else -1]
-        above.setdefault(levels[higher], []).append(levels[lower])
+        above.setdefault(named_level(x, levels[higher]), []).append(named_level(x, levels[lower]))
     named = list(above.items()) if len(clear) <= MOST_PAIRS_NAMED else []
     return voice.say.inference.pairs(len(groups.first), len(clear), named)
 

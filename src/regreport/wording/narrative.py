@@ -74,6 +74,10 @@ class Narrative:
         return joined(data.row_sentences(self._voice))
 
     @cached_property
+    def coding(self) -> str:
+        return joined(data.coding_sentences(self._voice))
+
+    @cached_property
     def reading_notes(self) -> list[str]:
         return data.reading_sentences(self._voice)
 
@@ -101,8 +105,9 @@ class Narrative:
     @cached_property
     def causation(self) -> str:
         voice, live = self._voice, self._study.predictors.live
-        assigned = [voice.name(p) for p in live if voice.is_randomized(p)]
-        observed = [voice.name(p) for p in live if not voice.is_randomized(p)]
+        names = {name: voice.vocabulary.column(name) for p in live for name in p.node.columns}
+        assigned = [x for name, x in names.items() if name in voice.options.randomized]
+        observed = [x for name, x in names.items() if name not in voice.options.randomized]
         return voice.say.model.causation(assigned, observed) if live else ""
 
     @cached_property

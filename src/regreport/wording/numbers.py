@@ -41,7 +41,7 @@ def at_least(value: float, decimals: int) -> str:
 
 def shortest(value: float, decimals: int) -> str:
     """With these decimals at most: no trailing zeros, and no false zero."""
-    least = decimals_for(value, 1)
+    value, least = float(value), decimals_for(value, 1)
     while decimals > least and math.isclose(round(value, decimals - 1), round(value, decimals), rel_tol=1e-15):
         decimals -= 1
     return fixed(value, max(decimals, least))

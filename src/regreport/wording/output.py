@@ -48,8 +48,8 @@ def prediction_working(voice: Voice, output: Output, case: Predictions, decimals
     """'42.71 + 0.5729 × 85 = 91.4', or nothing where the sum is too long."""
     model, row, value = voice.model, case.rows[0], float(case.mean.value[0])
     columns = model.design.columns
-    is_switch = {j: all(model.design.value(v).is_factor for v, _ in columns[j].parts) for j in output.coefficients}
-    used = [j for j in output.coefficients if row[j] or not is_switch[j]]
+    factor_parts = {j: [model.design.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}
+    used = [j for j in output.coefficients if row[j] or not any(factor_parts[j])]
     if not 0 < len(used) <= MOST_PRODUCTS:
         return ""
     offset = float(np.ravel(model.design.offset(model.design.values_for(case.cases, len(case))))[0])
@@ -61,6 +61,13 @@ def prediction_working(voice: Voice, output: Output, case: Predictions, decimals
         if numbers.fixed(total + sum(map(numbers.parsed, added)), decimals) == result:
             break
     first, *rest = [
-        output.coefficients[j] + ("" if is_switch[j] else f" × {numbers.operand(factors[j])}") for j in used
+        output.coefficients[j] + ("" if all(factor_parts[j]) else f" × {numbers.operand(factors[j])}") for j in used
     ] + added
-    return " ".join([first, *(f"− {part[1:]}" if part[0] == "−" else f"+ {part}" for part in rest), "=", result])
+    return " ".join(
+        [
+            first,
+            *(f"− {part[1:]}" if part[0] == "−" else f"+ {part}" for part in rest),
+            "=" if rest or "×" in first else "≈",
+            result,
+        ]
+    )

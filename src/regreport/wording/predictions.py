@@ -38,6 +38,8 @@ def prediction_texts(voice: Voice, predictions: Predictions, i: int) -> list[str
 
 def prediction_sentences(voice: Voice, predictions: Predictions, i: int) -> list[str]:
     say, mean = voice.say.predictions, predictions.mean[i]
+    if not predictions.estimable[i]:
+        return [say.not_estimable(settings_of(voice, predictions, i))]
     values = (mean.value, mean.low, mean.high, predictions.low[i], predictions.high[i])
     texts = prediction_texts(voice, predictions, i)
     fit, low, high, new_low, new_high = (voice.y.estimate(*pair) for pair in zip(values, texts, strict=True))
@@ -45,12 +47,10 @@ def prediction_sentences(voice: Voice, predictions: Predictions, i: int) -> list
         low, new_low = voice.y.opening(texts[1]), voice.y.opening(texts[3])
     sentences = [say.point(settings_of(voice, predictions, i), fit)]
     if np.isfinite(mean.low):
-        one = np.isfinite(predictions.low[i])
+        one = np.isfinite(predictions.low[i]) and voice.study.diagnosis.response_kind != "binary"
         sentences.append(say.intervals(low, high, new_low, new_high) if one else say.mean_interval(low, high))
     if voice.study.scale.undo:
-        back = [
-            None if t == numbers.UNDEFINED else voice.original.amount(t) for t in original_texts(voice, predictions, i)
-        ]
+        back = map(voice.original.amount, original_texts(voice, predictions, i))
         sentences.append(say.original(voice.original, *back))
     sentences.append(reach_sentence(voice, predictions, i))
     plain = voice.model.formula.response.core.kind == "name" and not voice.y.is_date

@@ -52,6 +52,8 @@ class Examiner:
     @cached_property
     def describe(self) -> Asked | None:
         study, kind = self._study, self._study.kind
+        if study.diagnosis.response_kind == "binary":
+            return None
         if study.simple:
             answer = scatter_description(self._voice, study.simple.correlation)
         elif study.groups and len(study.groups.counts) <= MOST_TERMS:
@@ -79,11 +81,13 @@ class Examiner:
         if not self._names:
             return None
         plain = study.kind == "simple" and study.predictors.live[0].shape == "linear"
+        # No student can read an orthogonal polynomial's coefficients.
+        by_eye = any(node.is_call("poly") for node in self._model.formula.variables) and len(self._names) <= 2
         causal = any(map(self._voice.is_randomized, study.predictors.live))
-        prompt = self._say.slope(self._names, plain, study.kind == "groups")
+        prompt = self._say.slope(self._names, plain, study.kind == "groups", by_eye)
         crossed = any(reading.moderators for reading in study.readings)
         answer = [*text.slopes, text.warning("slope")]
-        facts = (len(self._names) > 1, crossed, causal, study.kind == "groups")
+        facts = (len(self._names) > 1, crossed, causal, study.kind == "groups", by_eye)
         return self._asked("slope", 3 if plain else 5, prompt, answer, *facts, working=self._steps.log_slope)
 
     @cached_property
@@ -103,7 +107,13 @@ class Examiner:
     @cached_property
     def sigma(self) -> Asked:
         size = self._number("sigma", self._say.typical_miss(self._steps.weighted), self._model.fit.sigma)
-        return self._asked("sigma", 2, self._say.sigma(), [self._text.sigma, self._text.warning("sigma")], numbers=size)
+        return self._asked(
+            "sigma",
+            2,
+            self._say.sigma(self._steps.weighted),
+            [self._text.sigma, self._text.warning("sigma")],
+            numbers=size,
+        )
 
     def _case(self, case: Predictions) -> str:
         """The case's values and, where a student could not work them out, those of the model's columns."""
@@ -136,9 +146,13 @@ class Examiner:
         if self._model.fit.exact:
             return None
         observed, fitted, residual = predictions.residual_texts(voice, at)
-        workable = "=" in step["fitted"] and len(self._examples.row_case.cases) <= MOST_PRODUCTS
-        given = (self._case(self._examples.row_case), None) if workable else ("", voice.y.amount(fitted))
-        facts = (step["name"], *given, voice.y.amount(observed))
+        workable = step["fitted"] != fitted and len(self._examples.row_case.cases) <= MOST_PRODUCTS
+        given = (
+            (self._case(self._examples.row_case), None)
+            if workable
+            else ("", voice.y.estimate(self._model.fitted[at], fitted))
+        )
+        facts = (step["name"], *given, voice.y.estimate(self._model.design.response[at], observed))
         decimals = predictions.residual_decimals(voice, at)
         found = self._number("residual", self._say.residual(*facts, False), numbers.parsed(residual), decimals)
         working = [*step["columns"], self._say.fitted_step(step["fitted"]), self._say.residual_step(step["residual"])]

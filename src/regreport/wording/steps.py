@@ -41,6 +41,7 @@ class Steps:
         self.centred = self._good.centred
         self.coefficients = voice.model.fit.rank
         self.has_terms = bool(self._good.test.df)
+        self.crossed = any(len(predictor.terms) > 1 for predictor in voice.study.predictors.live)
         self.has_offset = bool(voice.model.formula.offsets)
         self.can_extrapolate = self._examples.along is not None
         self.lineup_answer = self._examples.lineup_position + 1
@@ -51,7 +52,7 @@ class Steps:
 
     @cached_property
     def _line(self) -> Bivariate | None:
-        return self._study.simple if self._model.formula.intercept and not self.weighted else None
+        return self._study.simple if self._model.formula.intercept else None
 
     @property
     def x(self) -> Variable:
@@ -121,8 +122,12 @@ class Steps:
             and not design.value(column.parts[0][0]).is_factor
         ]
 
-    def _from_logs(self, value: float) -> list[str]:
-        base = self._study.scale.base
+    def _in_original_units(self, value: float) -> list[str]:
+        base, y = self._study.scale.base, self._voice.y
+        if y.is_date:
+            return [
+                self._voice.say.questions.day_step(y.amount(numbers.count(value)), y.bare(0), y.estimate(value, ""))
+            ]
         if not base:
             return []
         pattern = ("e" if base == math.e else numbers.exact(base)) + "^{}"
@@ -203,7 +208,7 @@ class Steps:
         voice, model, j = self._voice, self._model, self._examples.coefficient
         if j is None:
             return {}
-        b, line = model.coefficients[j], self._line if model.classical else None
+        b, line = model.coefficients[j], self._line if model.classical and not self.weighted else None
         error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
         return {
             "quantity": quantity(voice, j),
@@ -224,11 +229,12 @@ class Steps:
         at = predictions.settings_of(voice, case, 0)
         if not working or len(at) > MOST_PRODUCTS:
             return {}
+        meaning = [*predictions.prediction_sentences(voice, case, 0), predictions.no_interval_sentence(voice, case)]
         return {
             "case": voice.say.phrases.settings(at),
             "columns": self._transformed(case),
             "working": working,
-            "back": self._from_logs(float(case.mean.value[0])),
-            "both_intervals": bool(np.isfinite(case.low[0])),
-            "meaning": " ".join(filter(None, predictions.prediction_sentences(voice, case, 0))),
+            "back": self._in_original_units(float(case.mean.value[0])),
+            "both_intervals": np.isfinite(case.low[0]) and self._study.diagnosis.response_kind != "binary",
+            "meaning": " ".join(filter(None, meaning)),
         }

@@ -25,7 +25,9 @@ def finding_sentences(voice: Voice) -> list[str]:
     if len(readings) > MOST_LEADS:
         readings = sorted(readings, key=_strength, reverse=True)[: MOST_LEADS - 1]
     if readings and (readings[0].moderators or readings[0].curves):
-        leads = term_sentences(voice, readings[0])[:3] + interaction_sentences(voice, readings[0].predictor)
+        leads = term_sentences(voice, readings[0])[
+            : max(3, 1 + min(len(readings[0].curves), 4))
+        ] + interaction_sentences(voice, readings[0].predictor)
     else:
         leads = [lead_sentence(voice, reading, _lead(reading)) for reading in readings]
     if fit.exact:
@@ -36,8 +38,10 @@ def finding_sentences(voice: Voice) -> list[str]:
         test = single_test_words(voice)
         concern, evidence = study.diagnosis.main_concern, ""
         if test and concern != "linearity":  # The test of a straight line says nothing useful about a curve.
+            transformed = voice.x if study.model.formula.variables[0].kind != "name" else None
+            alternative = voice.options.alternative
             doubted = concern in ("independence", "constant_variance", "influence")
-            evidence = say.slope_evidence(test, voice.options.alternative, good.centred, doubted, opposed(voice))
+            evidence = say.slope_evidence(test, alternative, good.centred, doubted, opposed(voice), transformed)
         return [*leads, evidence, say.line_fit(r_squared, sigma)]
     names = [voice.name(predictor) for predictor in study.predictors.live]
     opening = say.model_fit(names, r_squared, sigma, overall_test_words(voice)) if names else ""

@@ -12,6 +12,7 @@ from regreport.model.predictors import Predictor
 from regreport.wording import numbers
 from regreport.wording.changes import Change, change, ratio_texts
 from regreport.wording.commands import spelling
+from regreport.wording.equation import column_name
 from regreport.wording.voice import Setting, Voice
 
 MOST_TOLD = 8  # Differences in the sentences for one predictor; with more, a table has them.
@@ -36,8 +37,11 @@ def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
     if difference.kind == "transformed":
         step = numbers.step(size)
     ends = (
-        [x.value(value) for value in (difference.start, difference.end)]
-        if difference.kind in ("level", "between")
+        [
+            x.value(round(value, numbers.decimals_for(size) - 4) if difference.kind == "jump" else value)
+            for value in (difference.start, difference.end)
+        ]
+        if difference.kind in ("level", "between", "jump")
         else ["", ""]
     )
     at = [voice.setting(*pair) for pair in difference.at.items()]
@@ -64,7 +68,7 @@ def term_sentences(voice: Voice, reading: TermReading) -> list[str]:
         sentences += [lead_sentence(voice, reading, known[0]), say.many(x, len(known), *extremes)]
     else:
         one_move = len({(d.kind, d.start, d.end) for d in known}) == 1
-        for _, group in groupby(known, key=lambda d: one_move or (d.kind, *d.at.values())):
+        for _, group in groupby(known, key=lambda d: one_move or (d.kind, d.kind == "jump" and d.end, *d.at.values())):
             first, *rest = group
             sentences.append(lead_sentence(voice, reading, first))
             if rest:
@@ -95,8 +99,9 @@ def _curve_sentences(voice: Voice, reading: TermReading) -> list[str]:
     for curve in reading.curves if len(reading.curves) <= MOST_TOLD // 2 else ():
         turns = [x.value(round(turn, min(decimals, 0) if x.is_date else decimals)) for turn in curve.turning_points]
         at = [voice.setting(*pair) for pair in curve.at.items()]
+        rises = curve.rises_first != ((voice.study.scale.base or 2) < 1)
         sentences.append(
-            voice.say.terms.curve(x, at, bool(reading.held), curve.rises_first, curve.bends_up, turns, curve.few_beyond)
+            voice.say.terms.curve(x, at, bool(reading.held), rises, curve.steepens, turns, curve.few_beyond)
         )
     return sentences
 
@@ -130,7 +135,8 @@ def interaction_sentences(voice: Voice, involving: Predictor | None = None) -> l
 
 def alias_sentences(voice: Voice) -> list[str]:
     model, say = voice.model, voice.say.terms
-    names, found = model.design.names, aliases(model)
+    found = aliases(model)
+    names = [column_name(voice, column) for column in model.design.columns] if found else []
     empty = [j for j in found if not model.fit.centres[j] and not model.fit.r[:, j].any()]
     others = [j for j in found if j not in empty]
     sentences = [say.empty_columns([names[j] for j in empty])] if empty else []
@@ -158,7 +164,11 @@ def intercept_sentence(voice: Voice) -> str:
     estimate = reading.estimate
     text, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
     if study.kind == "mean":
-        return say.mean(voice.y.estimate(estimate.value, text), low, high)
+        ends = study.scale.original_interval(estimate.low, estimate.high)
+        back = numbers.with_interval(*map(float, (study.scale.original(estimate.value), *ends)))
+        mean = say.mean(voice.y.estimate(estimate.value, text), low, high)
+        shown = [*map(voice.original.amount, back), numbers.UNDEFINED, numbers.UNDEFINED]
+        return f"{mean} {voice.say.predictions.original(voice.original, *shown)}" if study.scale.undo else mean
     text = voice.y.estimate(estimate.value, numbers.number(estimate.value))
     if reading.place in ("average", "no_case"):
         return getattr(say, reading.place)(text)
@@ -170,6 +180,8 @@ def intercept_sentence(voice: Voice) -> str:
     meaning = say.meaning(text, at, plain, at_mean, voice.original, original)
     numeric = [p for p in reading.outside or reading.at if p.shape != "factor"]
     ranges = [(voice.name(p), voice.name(p).span(p.low, p.high), voice.name(p).value(reading.at[p])) for p in numeric]
+    if not study.scale.undo and not voice.y.is_date and estimate.value < 0 <= voice.model.design.response.min():
+        return f"{meaning} {say.negative(ranges if reading.outside else [], study.kind == 'simple')}"
     if not ranges and reading.place == "inside":
         return f"{meaning} {say.reference(len(at))}"
     return f"{meaning} {getattr(say, reading.place)(ranges, study.kind == 'simple')}"

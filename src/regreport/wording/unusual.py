@@ -108,9 +108,9 @@ class RowWords:
         largest = np.nan_to_num(cooks[unusual.influential]).max()
         why = verdict.reason if verdict.reason in ("lone", "clump") else "cooks"
         why = "sigma" if why == "cooks" and largest < unusual.cooks_cutoff else why
-        some_below = bool((cooks[unusual.influential] < unusual.cooks_cutoff).any())
+        below = self.named(unusual.influential[cooks[unusual.influential] < unusual.cooks_cutoff])
         sentences = [
-            say.influence(influential, why, largest, unusual.cooks_cutoff, some_below),
+            say.influence(influential, why, largest, unusual.cooks_cutoff, below),
             say.refit(influential, self.change) if self.change else "",
             say.keep(verdict.follows == "linearity"),
         ]

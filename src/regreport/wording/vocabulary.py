@@ -9,6 +9,7 @@ from regreport.formula import Node
 from regreport.wording import grammar, numbers
 
 _CURRENCIES = ("$", "€", "£", "¥", "₹")
+_HIDDEN, _SHOWN = str.maketrans("-*", "\ufdd1\ufdd2"), str.maketrans("\ufdd1\ufdd2", "-*")
 _PERCENT = ("%", "percent", "per cent", "percentage")
 
 
@@ -32,6 +33,10 @@ class Variable:
     @property
     def is_date(self) -> bool:
         return self.column is not None and self.column.kind == "date"
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.unit in _PERCENT
 
     @property
     def unit_name(self) -> str:
@@ -68,7 +73,7 @@ class Variable:
 
     def gap(self, text: str) -> str:
         """A printed difference with its unit: '3 percentage points', '0.7 units'."""
-        if self.column is None:  # A logarithm or the like has no units to count.
+        if not self.unit and (self.column is None or self.column.kind == "logical"):  # No units to count.
             return text
         unit = "percentage points" if self.unit in _PERCENT else self.unit or "units"
         return replace(self, unit=unit).amount(text)
@@ -112,6 +117,11 @@ class Vocabulary:
         if node.kind == "name":
             named = self.column(node.head)
             return named if values is None else replace(named, column=values)
-        text = node.written(lambda name: self.column(name).label)
+        # Operators get their printed signs. The hyphens and stars of labels and levels wait behind stand-ins.
+        text = node.written(lambda name: self.column(name).label.translate(_HIDDEN))
+        if not any(part.kind == "string" for part, _ in node.walk()):
+            text = text.replace("*", "×").replace("-", "−")
+        text = text.translate(_SHOWN)
         text = re.sub(r"(?<=\S)\^([23])(?![\d.])", lambda power: numbers.superscript(int(power[1])), text)
-        return Variable(text, None, values, is_condition=values is not None and values.kind == "logical")
+        unit = "standard deviations" if node.is_call("scale") and len(node.args) == 1 else None
+        return Variable(text, unit, values, is_condition=values is not None and values.kind == "logical")

@@ -50,6 +50,7 @@ class Voice:
             "y": self.y,
             "outcome": self.outcome,
             "logged": bool(study.scale.base),
+            "bent": study.scale.bent and study.scale.undo is not None,
             "n": study.model.fit.n,
             "level": numbers.exact(100 * study.options.level) + "%",
             "alpha": study.options.alpha,

@@ -114,8 +114,9 @@ def predictions(voice: Voice) -> Table | None:
     rows, beyond = [], found.extrapolation
     for i in range(min(len(found), MOST_PREDICTIONS)):
         fit, *ends = original_texts(voice, found, i) if scale.undo else prediction_texts(voice, found, i)
+        fit, *ends = (fit, *ends) if found.estimable[i] else [numbers.UNDEFINED] * 5
         case = voice.say.phrases.settings(settings_of(voice, found, i)) if len(found.cases) <= 4 else str(i + 1)
         rows.append([case, fit, say.between(*ends[:2]), say.between(*ends[2:]), say.reach(bool(beyond[i]))])
     note = say.first_only(len(rows), len(found)) if len(rows) < len(found) else ""
-    caption = say.predictions(voice.original, bool(scale.undo))
+    caption = say.predictions(voice.original)
     return Table(caption, say.predictions_header, rows, (0, 2, 3, 4), note)
