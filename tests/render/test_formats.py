@@ -154,3 +154,12 @@ def test_characters_that_no_font_has_get_one_message(folder, monkeypatch):
     with pytest.warns(UserWarning, match="no installed font") as told:
         regreport.analyze("plants.csv", "height ~ light", label={"light": "𒀀𒀁"}).save("out.html")
     assert len(told) == 1
+
+
+@pytest.mark.parametrize(
+    "formula", ["height ~ soil", "I(height^4) ~ light", "height ~ light * soil + I(light + water)"]
+)
+def test_every_sentence_in_the_json_is_in_the_report(folder, formula):
+    analysis = regreport.analyze("plants.csv", [formula, "height ~ 1"], explain_rows=2)
+    text = squeezed(text_of(analysis.save("out.html")[0]))
+    assert [said for said in analysis.to_dict()["sentences"] if squeezed(said["text"]) not in text] == []

@@ -106,9 +106,9 @@ def test_a_change_of_units_is_not_a_transformation(plants):
     )
 
 
-def test_a_negative_intercept_of_a_positive_response_is_not_realistic(plants):
+def test_a_negative_intercept_of_a_positive_response_is_pointed_out(plants):
     data = plants.assign(light=plants.light - 1.5, height=(plants.height - 27).clip(0))
-    assert "not a realistic prediction" in sentences(regreport.analyze(data, "height ~ light"), "intercept")
+    assert "impossible as a prediction" in sentences(regreport.analyze(data, "height ~ light"), "intercept")
 
 
 @pytest.mark.parametrize(("left", "ending"), [("sqrt(y)", "interval is 0"), ("I(1/y)", "or more.")])

@@ -27,12 +27,8 @@ from regreport.columns import Array
 from regreport.figures import typeface
 from regreport.figures.axes import scale_of
 from regreport.figures.plot import WIDE, Area, Density, Layer, Line, Notes, Plot, Points
+from regreport.figures.styles import DOTS, GREY, GRID, INK, area_style, line_style, marker_style
 
-INK, GREY, GRID, DOTS = "#1c2430", "#66707c", "#e8ebef", "#3d5670"
-# Okabe and Ito's colour-blind-safe hues. Shapes and dashes repeat the distinction for greyscale.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
-MARKERS = "o^sDvP"
-DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
 TICK_SIZE, LABEL_SIZE = 8, 9
 _DOT_LENGTH = 0.10007  # All else is placed to a tenth of a point, so these last digits mark a dot in the SVG.
 _SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False}
@@ -56,38 +52,6 @@ def _compact(svg: bytes) -> bytes:
     svg = re.sub(rb"(?s)<!(?:--.*?--|DOCTYPE.*?)>", b"", svg)
     svg = re.sub(rb" \nL \d+\.\d0007 \S+ \n", b"h.1", svg)
     return re.sub(rb"\n +", b" ", svg).replace(b" \n", b"")
-
-
-def _line_style(line: Line) -> dict[str, Any]:
-    colour, width, dashes = {
-        "fit": (COLOURS[0], 1.6, ()),
-        "series": (COLOURS[line.series], 1.5, DASHES[line.series]),
-        "accent": (COLOURS[1], 1.4, ()),
-        "alternative": (COLOURS[1], 1.4, DASHES[1]),
-        "guide": (GREY, 0.7, ()),
-        "dashed": (GREY, 0.8, (4, 3)),
-        "link": ("#b9c2cc", 0.6, ()),
-        "thin": (COLOURS[line.series], 0.9, ()),
-    }[line.style]
-    return {"color": colour, "linewidth": width, "linestyle": (0, dashes) if dashes else "-", "solid_capstyle": "butt"}
-
-
-def _area_style(area: Area) -> dict[str, Any]:
-    colour = to_rgb(COLOURS[1 if area.style == "accent" else area.series])
-    opacity = {"band": 0.2, "outer band": 0.08, "bars": 0.25, "accent": 0.45}[area.style]
-    return {"facecolor": (*colour, opacity), "edgecolor": colour if area.style == "bars" else "none", "linewidth": 0.6}
-
-
-def _marker_style(points: Points) -> dict[str, Any]:
-    style = {
-        "linestyle": "none",
-        "marker": MARKERS[points.series],
-        "color": COLOURS[points.series],
-        "markeredgewidth": 0,
-    }
-    if points.style == "marked":
-        return style | {"marker": "D", "color": COLOURS[1], "markersize": 5.5, "markeredgewidth": 0.6, "mec": "white"}
-    return style | ({"markersize": 5.5} if points.style == "estimate" else {"markersize": 4, "alpha": 0.6})
 
 
 @dataclass
@@ -203,7 +167,7 @@ class _Drawing:
     def draw_layer(self, layer: Layer) -> None:
         x, y = self.place(layer.x, layer.y)
         if isinstance(layer, Line):
-            self.add(Line2D(x, y, **_line_style(layer)))
+            self.add(Line2D(x, y, **line_style(layer)))
         elif isinstance(layer, Area):
             self.draw_area(x, y, layer)
         elif isinstance(layer, Density):
@@ -213,14 +177,14 @@ class _Drawing:
         elif layer.style in ("data", "stray") and not layer.label:
             self.draw_dots(x, y, small=layer.style == "stray")
         else:
-            self.add(Line2D(x, y, rasterized=len(x) > 300, **_marker_style(layer)))
+            self.add(Line2D(x, y, rasterized=len(x) > 300, **marker_style(layer)))
 
     def draw_area(self, x: Array, y: Array, area: Area, clipped: bool = True) -> None:
         corners = np.column_stack([x, y])
         shapes = [shape[np.isfinite(shape).all(axis=1)] for shape in np.split(corners, np.flatnonzero(np.isnan(x)))]
         paths = [Path(np.concatenate([shape, shape[:1]]), closed=True) for shape in shapes if len(shape) > 2]
         if paths:
-            self.add(PathPatch(Path.make_compound_path(*paths), **_area_style(area)), clipped)
+            self.add(PathPatch(Path.make_compound_path(*paths), **area_style(area)), clipped)
 
     def draw_dots(self, x: Array, y: Array, small: bool) -> None:
         """Each dot is a very short line with round ends: far smaller and quicker, in HTML and PDF, than a marker."""
@@ -285,10 +249,10 @@ class _Drawing:
         for text, layers, width in entries:
             for layer in layers:
                 if isinstance(layer, Line):
-                    self.add(Line2D([x, x + 17], [y, y], **_line_style(layer)), clipped=False)
+                    self.add(Line2D([x, x + 17], [y, y], **line_style(layer)), clipped=False)
                 elif isinstance(layer, Area):
                     self.draw_area(x + np.array([0, 17, 17, 0]), y + np.array([-3, -3, 3, 3]), layer, clipped=False)
                 elif isinstance(layer, Points):
-                    self.add(Line2D([x + 8.5], [y], **_marker_style(layer)), clipped=False)
+                    self.add(Line2D([x + 8.5], [y], **marker_style(layer)), clipped=False)
             self.text(x + (20 if layers else 0), y - 2.6, text, TICK_SIZE, "left")
             x += width

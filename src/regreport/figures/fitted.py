@@ -9,7 +9,7 @@ from regreport.figures import layers
 from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ranked_means
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
-from regreport.findings.terms import low_middle_high, middle, shared_middle
+from regreport.findings.values import low_middle_high, middle, shared_middle
 from regreport.model.prediction import prediction_margin
 from regreport.model.predictors import Predictor, Settings
 from regreport.wording.voice import Voice
@@ -142,6 +142,10 @@ def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> F
     shown = _with_data(model_layers, voice.model.design.value(variable).values, voice.model.design.response)
     straight = Plot(layers.axis(voice.x), layers.axis(voice.y), shown, say.straight_alt(voice.x))
     size = (HALF[0], 2.7)
+    # The first panel's legend serves both.
+    plot = replace(
+        plot, layers=[replace(part, label="") if isinstance(part, Area | Line) else part for part in plot.layers]
+    )
     return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(*bands))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Axis, Figure, Layer, Line, Plot, Points
-from regreport.findings.terms import low_middle_high, shared_middle
+from regreport.findings.values import low_middle_high, shared_middle
 from regreport.model.linear_model import Estimate
 from regreport.wording.equation import column_name
 from regreport.wording.voice import Voice

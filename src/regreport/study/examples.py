@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regreport.findings.terms import round_value
+from regreport.findings.values import round_value
 from regreport.model.prediction import Predictions, predict
 from regreport.model.predictors import Predictor, Predictors
 from regreport.study.new_cases import needed_columns

@@ -41,7 +41,7 @@ def describe_checks(voice: Voice) -> CheckWords:
     facts = {name: _Facts(diagnosis, vocabulary, rows).about(name) for name in diagnosis.checks}
 
     def words(name: str, part: str, *args: Any) -> str:
-        return getattr(say.checks, f"{name}_{part}")(facts[name], *args)
+        return getattr(getattr(say, name), part)(facts[name], *args)
 
     checks = {}
     for name, verdict in diagnosis.checks.items():

@@ -51,9 +51,10 @@ def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) 
     offsets = [voice.vocabulary.variable(node.args[0]) for node in model.formula.offsets]
     more, single = len(printed) - len(names), len(printed) - model.formula.intercept == 1
     indicators = any(model.design.value(node).is_factor for node in model.formula.variables)
+    legend = say.legend([(i, name) for i, name in numbered if i], single, indicators, offsets)
     return Equation(
         say.population([i for i, _ in numbered], more, single, offsets),
-        f"{say.legend([(i, name) for i, name in numbered if i], single, indicators, offsets)} {log_note(voice)}".strip(),
+        f"{legend} {log_note(voice)}".strip(),
         say.fitted([(printed[j], name) for j, name in names.items()], more, offsets),
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regreport.findings.terms import sensible_step
+from regreport.findings.values import sensible_step
 from regreport.model.groups import Groups
 from regreport.wording import numbers
 from regreport.wording.equation import column_name

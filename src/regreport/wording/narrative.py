@@ -229,11 +229,12 @@ def sentence_list(narrative: Narrative) -> list[tuple[str, str]]:
     found += [("slope", text) for text in narrative.slopes]
     for about in ("sigma", "r_squared", "correlation", "test", "interval", "standard_errors", "welch", "pairs"):
         found.append((about, getattr(narrative, about)))
-    found += [(name, joined([check.seen, check.advice])) for name, check in narrative.checks.items()]
+    found += [(name, joined([c.seen, c.advice])) for name, c in narrative.checks.items() if name != "influence"]
+    undermined = [about for about in narrative.diagnostics.undermined if about != "prediction" or narrative.predictions]
     lists = {
-        "warning": narrative.diagnostics.undermined.values(),
+        "warning": list(map(narrative.warning, undermined)),
         "remedy": [narrative.diagnostics.remedy],
-        "unusual_rows": narrative.diagnostics.unusual,
+        "influence": narrative.diagnostics.unusual,
         "prediction": narrative.predictions,
         "residual": narrative.explained_rows,
         "comparison": [narrative.comparison],
