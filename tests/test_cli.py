@@ -11,7 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from reader import text_of
+from reader import needs_pdf, text_of
+
+import regreport
 
 ROOT = Path(__file__).parents[1]
 FIT = ("plants.csv", "-f", "height ~ light")
@@ -199,3 +201,10 @@ def test_a_bad_condition_gets_advice_on_conditions(command):
 def test_a_column_named_true_can_be_suggested(command):
     Path("t.csv").write_text("a,TRUE\n1,2\n2,5\n3,5\n4,9\n")
     assert command(*shlex.split(command("t.csv")[1].splitlines()[-1])[1:], "-o", "out.json")[0] == 0
+
+
+@needs_pdf
+def test_a_key_printed_by_the_second_process_is_the_same(command):
+    command(*FIT, "--template", "worksheet", "-o", "a.pdf")
+    regreport.analyze("plants.csv", "height ~ light").save("b.pdf", template="worksheet")
+    assert "Marking points" in text_of("a-key.pdf") == text_of("b-key.pdf")

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from regreport.errors import RegreportError, listing
-from regreport.figures.painter import Painter
 from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, Options
 from regreport.publishing.edition import Edition
 from regreport.publishing.publish import publish
@@ -20,6 +19,7 @@ from regreport.study.results import Study, run_study
 from regreport.wording.narrative import Narrative
 from regreport.wording.templating import blaming_templates_in
 from regreport.wording.voice import Voice
+from regreport.workers import Worker
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,13 +91,13 @@ class Analysis:
         voice = Voice(self._study.with_options(chosen)) if options else self._voice
         targets = Targets.of(paths, augment, figures)
         with blaming_templates_in(voice.folders):
-            done = publish(voice, Narrative(voice) if options else self._text, targets, Painter())
+            done = publish(voice, Narrative(voice) if options else self._text, targets, Worker())
         if done.warning:
             warnings.warn(done.warning, stacklevel=2)
         return done.paths
 
     def _repr_html_(self) -> str:
-        return html.framed(Edition(self._voice, self._text, Painter(), ["svg"]).page(), self._text.title)
+        return html.framed(Edition(self._voice, self._text, Worker(), ["svg"]).page(), self._text.title)
 
     def __str__(self) -> str:
         with blaming_templates_in(self._voice.folders):

@@ -14,11 +14,11 @@ from regreport.cli.arguments import OPTIONS, GroupedCommand
 from regreport.cli.config import misplaced_options, read_config
 from regreport.cli.console import StatusLine, show
 from regreport.errors import RegreportError, listing
-from regreport.figures.painter import BackgroundPainter, Painter
 from regreport.options import Options, user_path
 from regreport.publishing.targets import Targets
 from regreport.short_run import run_tuned
 from regreport.version import __version__
+from regreport.workers import BackgroundWorker, Worker
 
 _ABOUT_THE_RUN = ("output", "augment", "figures", "open", "quiet")
 
@@ -109,7 +109,7 @@ def _list_columns(source: str, options: Options, output_asked: bool) -> None:
 def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> list[Path]:
     # The second process loads matplotlib while this one loads the rest and fits the model.
     with (
-        closing(BackgroundPainter() if targets.image_kinds else Painter()) as painter,
+        closing(BackgroundWorker("regreport.figures.drawing") if targets.image_kinds else Worker()) as worker,
         closing(StatusLine(not quiet)) as status,
     ):
         from shutil import get_terminal_size
@@ -133,7 +133,7 @@ def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> l
             gc.enable()
         with blaming_templates_in(voice.folders):
             text = Narrative(voice)
-            done = publish(voice, text, targets, painter, status.count)
+            done = publish(voice, text, targets, worker, status.count)
             told = "" if quiet else summary(voice, text, min(get_terminal_size().columns - 1, 100), source)
     for warning in filter(None, (misplaced_options(options, table.names), done.warning)):
         show(f"Warning: {warning}", sys.stderr)

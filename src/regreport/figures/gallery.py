@@ -3,20 +3,22 @@
 from collections.abc import Callable, Collection
 from functools import cache
 
-from regreport.figures.painter import Drawn, Painter
 from regreport.figures.plot import Figure
+from regreport.workers import Worker
+
+_DRAW = "regreport.figures.drawing.draw_all"
 
 
 class Gallery:
-    def __init__(self, painter: Painter, kinds: Collection[str]) -> None:
-        self._painter, self._kinds = painter, kinds
-        self._ordered: dict[tuple[Figure, str], Callable[[], Drawn]] = {}
+    def __init__(self, worker: Worker, kinds: Collection[str]) -> None:
+        self._worker, self._kinds = worker, kinds
+        self._ordered: dict[tuple[Figure, str], Callable[[], tuple[list[bytes], set[str]]]] = {}
         self.lacking: set[str] = set()  # Characters that no installed font has.
 
     def order(self, figure: Figure, *kinds: str) -> None:
         for kind in kinds or self._kinds:
             if (figure, kind) not in self._ordered:
-                self._ordered[figure, kind] = cache(self._painter.request(figure.plots, kind))
+                self._ordered[figure, kind] = cache(self._worker.request(_DRAW, figure.plots, kind))
 
     def images(self, figure: Figure, kind: str) -> list[bytes]:
         self.order(figure, kind)

@@ -8,19 +8,19 @@ from regreport.document.blocks import Document, Picture, walk
 from regreport.document.outline import Composer
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
-from regreport.figures.painter import Painter
 from regreport.publishing.targets import tagged
 from regreport.render import html, results
 from regreport.wording.narrative import Narrative
 from regreport.wording.voice import Voice
+from regreport.workers import Worker
 
 
 class Edition:
     def __init__(
-        self, voice: Voice, text: Narrative, painter: Painter, image_kinds: Sequence[str], student: str = ""
+        self, voice: Voice, text: Narrative, worker: Worker, image_kinds: Sequence[str], student: str = ""
     ) -> None:
-        self.voice, self.text = voice, text
-        self.gallery = Gallery(painter, image_kinds)
+        self.voice, self.text, self._worker = voice, text, worker
+        self.gallery = Gallery(worker, image_kinds)
         self.results = cache(lambda: results.results(voice.study, text))
         composer = Composer(voice, text, self.results, self.gallery.order)
         self._composed = cache(lambda template: composer.compose(template, student))
@@ -48,9 +48,8 @@ class Edition:
             yield path, results.json_bytes(self.results())
             return
         folder = tagged(path, "figures", suffix="")
-        for document, tag in zip(self.documents(), ("", "key"), strict=True):
-            if document:
-                yield tagged(path, tag), self._rendered(document, suffix, folder.name)
+        rendered = self._rendered([document for document in self.documents() if document], suffix, folder.name)
+        yield from zip((path, tagged(path, "key")), rendered, strict=False)
         if suffix == ".md":
             yield from self.figure_files(folder)
 
@@ -60,18 +59,19 @@ class Edition:
             for name, image in self.gallery.named_images(figure).items():
                 yield folder / name, image
 
-    def _rendered(self, document: Document, suffix: str, figure_folder: str) -> bytes:
+    def _rendered(self, documents: list[Document], suffix: str, figure_folder: str) -> list[bytes]:
         # Each format's library is loaded only for it.
         if suffix == ".docx":
             from regreport.render.word import word_bytes
 
-            return word_bytes(document, self.gallery)
+            return [word_bytes(document, self.gallery) for document in documents]
         if suffix == ".md":
             from regreport.render.markdown import markdown
 
-            return markdown(document, self.gallery, figure_folder).encode()
+            return [markdown(document, self.gallery, figure_folder).encode() for document in documents]
+        pages = [partial(html.page, document, self.gallery, self.voice.folders) for document in documents]
         if suffix == ".pdf":
-            from regreport.render import pdf
+            from regreport.render.pdf import pdfs
 
-            return pdf.pdf_bytes(partial(html.page, document, self.gallery, self.voice.folders))
-        return html.page(document, self.gallery, self.voice.folders).encode()
+            return pdfs(pages, self._worker)
+        return [page().encode() for page in pages]

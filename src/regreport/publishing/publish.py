@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regreport.errors import RegreportError, listing
-from regreport.figures.painter import Painter
 from regreport.options import PATH_OPTIONS, user_path
 from regreport.publishing.edition import Edition
 from regreport.publishing.files import Batch
@@ -17,6 +16,7 @@ from regreport.render.rows import augmented
 from regreport.study.results import Study
 from regreport.wording.narrative import Narrative
 from regreport.wording.voice import Voice
+from regreport.workers import Worker
 
 if TYPE_CHECKING:
     from regreport.render.moodle import Quiz
@@ -31,7 +31,7 @@ class Published:
 
 
 def publish(
-    voice: Voice, text: Narrative, targets: Targets, painter: Painter, progress: Progress = lambda done, total: None
+    voice: Voice, text: Narrative, targets: Targets, worker: Worker, progress: Progress = lambda done, total: None
 ) -> Published:
     study = voice.study
     with Batch([*targets.also_read, *_inputs(study)]) as batch:
@@ -39,9 +39,9 @@ def publish(
             batch.check(path)
         writer = _Writer(batch, targets, voice.folders)
         if study.options.versions is not None or study.options.roster:
-            _write_versions(study, writer, painter, progress)
+            _write_versions(study, writer, worker, progress)
         else:
-            writer.write(Edition(voice, text, painter, targets.image_kinds))
+            writer.write(Edition(voice, text, worker, targets.image_kinds))
         for path, quiz in writer.quizzes.items():
             batch.add(path, quiz.to_bytes())
         if targets.augment:
@@ -77,7 +77,7 @@ class _Writer:
         self.lacking |= edition.gallery.lacking
 
 
-def _write_versions(study: Study, writer: _Writer, painter: Painter, progress: Progress) -> None:
+def _write_versions(study: Study, writer: _Writer, worker: Worker, progress: Progress) -> None:
     import pandas as pd
 
     from regreport.study.versions import draw_versions, students_of
@@ -90,8 +90,8 @@ def _write_versions(study: Study, writer: _Writer, painter: Painter, progress: P
         progress(done, len(students))
         voice, student = Voice(version.study), version.student
         name = student.name or voice.say.labels.version(student.tag)
-        edition = Edition(voice, Narrative(voice), painter, writer.targets.image_kinds, name)
-        edition.documents()  # The painter draws these figures while the version before is written.
+        edition = Edition(voice, Narrative(voice), worker, writer.targets.image_kinds, name)
+        edition.documents()  # The worker draws these figures while the version before is written.
         for ready in waiting:
             writer.write(*ready)
         waiting = [(edition, student.tag, name)]

@@ -4,7 +4,7 @@ import io
 import logging
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from types import ModuleType
@@ -12,6 +12,7 @@ from typing import Any
 
 from regreport.render.browser import print_with_browser
 from regreport.resources import FONTS
+from regreport.workers import Worker
 
 _LOCK = threading.Lock()  # Neither Pango nor the redirection of output is safe in threads.
 
@@ -28,12 +29,18 @@ def load_engine() -> ModuleType | None:
     return weasyprint
 
 
-def pdf_bytes(page: Callable[..., str]) -> bytes:
-    """`page` makes the HTML, once the engine is known."""
-    engine = load_engine()
-    if engine is None:
-        return print_with_browser(page(printed=False))
-    urls: Any = engine.urls
+def pdfs(pages: Sequence[Callable[..., str]], worker: Worker) -> list[bytes]:
+    """Each page makes its HTML once the engine is known. The worker prints a key while this process prints the sheet."""
+    if load_engine() is None:
+        return [print_with_browser(page(printed=False)) for page in pages]
+    first, *others = (page(printed=True) for page in pages)
+    waiting = [worker.request(f"{__name__}.print_with_weasyprint", html) for html in others]
+    return [print_with_weasyprint(first), *(wait() for wait in waiting)]
+
+
+def print_with_weasyprint(html: str) -> bytes:
+    engine: Any = load_engine()
+    urls = engine.urls
 
     class Fetcher(urls.URLFetcher):
         """Gives out the typeface. Like any other address but a data: one, files and the network are refused."""
@@ -43,7 +50,6 @@ def pdf_bytes(page: Callable[..., str]) -> bytes:
                 return urls.URLFetcherResponse(url, (FONTS / f"RegreportSans-{style[1]}.ttf").read_bytes())
             return super().fetch(url, headers)
 
-    html = page(printed=True)
     with _LOCK:
         return engine.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"})).write_pdf(
             pdf_variant="pdf/ua-1"
