@@ -29,9 +29,15 @@ def load_engine() -> ModuleType | None:
     return weasyprint
 
 
+def has_engine() -> bool:
+    return load_engine() is not None
+
+
 def pdfs(pages: Sequence[Callable[..., str]], worker: Worker) -> list[bytes]:
-    """Each page makes its HTML once the engine is known. The worker prints a key while this process prints the sheet."""
-    if load_engine() is None:
+    """Each page makes its HTML once the engine is known. The worker prints all but the first."""
+    if len(pages) > 1:
+        worker.request(f"{__name__}.has_engine")  # Both processes load it at the same time.
+    if not has_engine():
         return [print_with_browser(page(printed=False)) for page in pages]
     first, *others = (page(printed=True) for page in pages)
     waiting = [worker.request(f"{__name__}.print_with_weasyprint", html) for html in others]
@@ -40,7 +46,7 @@ def pdfs(pages: Sequence[Callable[..., str]], worker: Worker) -> list[bytes]:
 
 def print_with_weasyprint(html: str) -> bytes:
     engine: Any = load_engine()
-    urls = engine.urls
+    urls: Any = engine.urls
 
     class Fetcher(urls.URLFetcher):
         """Gives out the typeface. Like any other address but a data: one, files and the network are refused."""
