@@ -149,10 +149,13 @@ def test_augmented_rows_are_safe_in_a_spreadsheet_and_give_the_same_fit(folder):
     pd.testing.assert_frame_equal(regreport.analyze("rows.csv", "y ~ g").tidy(), first.tidy())
 
 
-def test_characters_that_no_font_has_get_one_message(folder, monkeypatch):
+@pytest.mark.parametrize(
+    ("path", "words"), [("out.html", {"label": "light=𒀀𒀁"}), pytest.param("out.pdf", {"author": "𒀂"}, marks=needs_pdf)]
+)
+def test_characters_that_no_font_has_get_one_message(folder, monkeypatch, path, words):
     monkeypatch.setattr(typeface, "_installed", list)
     with pytest.warns(UserWarning, match="no installed font") as told:
-        regreport.analyze("plants.csv", "height ~ light", label={"light": "𒀀𒀁"}).save("out.html")
+        regreport.analyze("plants.csv", "height ~ light", **words).save(path)
     assert len(told) == 1
 
 

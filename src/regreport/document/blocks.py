@@ -139,3 +139,10 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
             yield from walk([inner for item in block.items for inner in item])
         elif isinstance(block, Picture | Question):
             yield from walk(block.beside if isinstance(block, Picture) else block.answer)
+
+
+def words_of(document: Document) -> str:
+    """The text of its headings, paragraphs and tables."""
+    blocks = list(walk(document.blocks))
+    cells = [cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row]
+    return " ".join([*cells, *(plain(block.text) for block in blocks if isinstance(block, Heading | Paragraph))])

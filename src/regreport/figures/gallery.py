@@ -26,6 +26,11 @@ class Gallery:
         self.lacking |= lacking
         return images
 
+    def check_fonts(self, text: str) -> None:
+        """For words that are in no plot. A browser has fonts of its own, but a PDF must embed them."""
+        if beyond := "".join(c for c in set(text) if c.isalpha() and c > "\u04ff"):
+            self.lacking |= self._worker.request("regreport.figures.typeface.lacking", beyond)()
+
     def named_images(self, figure: Figure) -> dict[str, bytes]:
         """Each plot as a PNG, under a file name."""
         images = self.images(figure, "png")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from regreport.document.blocks import Document, Picture, walk
+from regreport.document.blocks import Document, Picture, walk, words_of
 from regreport.document.outline import Composer
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
@@ -73,5 +73,6 @@ class Edition:
         if suffix == ".pdf":
             from regreport.render.pdf import pdfs
 
+            self.gallery.check_fonts(words_of(documents[-1]))
             return pdfs(pages, self._worker)
         return [page().encode() for page in pages]
