@@ -11,7 +11,7 @@ from regreport.model.linear_model import Estimate
 from regreport.model.prediction import unlike_the_data
 from regreport.model.predictors import Predictor, Predictors
 
-NEAR = 0.1  # Of a predictor's range.
+NEAR = 0.15  # Of a predictor's range.
 
 
 @dataclass(frozen=True, eq=False)

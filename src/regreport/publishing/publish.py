@@ -109,6 +109,6 @@ def _font_warning(lacking: set[str]) -> str:
     if not lacking:
         return ""
     return (
-        f"no installed font has the characters {listing(sorted(lacking), 5)}, so the document shows boxes in their place.\n"
+        f"no installed font has the characters {listing(sorted(lacking), 5)}, so they show as boxes.\n"
         "Install the Noto Sans font for that script (on Debian or Ubuntu, fonts-noto-cjk or fonts-noto-core)."
     )
