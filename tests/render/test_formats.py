@@ -15,6 +15,8 @@ from reader import FORMATS, needs_pdf, sentences, squeezed, text_of
 
 import regreport
 from regreport.figures import typeface
+from regreport.figures.drawing import draw_all
+from regreport.figures.plot import Axis, Plot
 from regreport.render import browser, pdf
 
 AWKWARD = ["<b>R&D</b>", "$10-$20 $$", "{{7*7}}", "a*b*c _d_", "[x](y) |`z`", "=1+1", "1. \\n &amp;"]
@@ -166,3 +168,9 @@ def test_every_sentence_in_the_json_is_in_the_report(folder, formula):
     analysis = regreport.analyze("plants.csv", [formula, "height ~ 1"], explain_rows=2)
     text = squeezed(text_of(analysis.save("out.html")[0]))
     assert [said for said in analysis.to_dict()["sentences"] if squeezed(said["text"]) not in text] == []
+
+
+@pytest.mark.parametrize(("label", "as_text"), [("light", True), ("السرعة", False), ("σ̂", False)])
+def test_printed_plots_keep_outlines_for_letters_that_join(label, as_text):
+    (image,), _ = draw_all([Plot(Axis(label), Axis(), [], "")], "print")
+    assert (b"<text" in image) == as_text

@@ -131,3 +131,12 @@ def test_a_threshold_gets_a_sentence_for_its_jump(plants):
 def test_a_worksheet_says_that_the_fit_is_weighted(folder, plants):
     regreport.analyze(plants, "height ~ light", weights="water").save("ws.md", template="worksheet")
     assert "in proportion to water" in text_of("ws.md")
+
+
+def test_a_right_to_left_label_does_not_reverse_the_equation(plants):
+    assert "predicted طول\u200e = " in str(regreport.analyze(plants, "height ~ light", label="height=طول"))
+
+
+def test_a_row_with_leverage_one_shows_no_rounding_noise(folder, plants):
+    regreport.analyze(plants.assign(light=np.where(plants.index == 7, 19.3, 8.1)), "height ~ light").save("out.md")
+    assert "× 10" not in text_of("out.md")

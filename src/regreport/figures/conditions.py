@@ -91,7 +91,7 @@ def spread_figure(voice: Voice) -> Figure:
             return Figure("spread", [residual_plot(voice, model, along)], say.group_spread_caption())
         along = None
     root = np.sqrt(np.abs(study.diagnosis.measures.standardized))
-    if study.simple or along is None:
+    if along is None:
         x, across = model.fitted, replace(layers.axis(voice.y), label=say.fitted_axis(voice.y))
     else:
         x, across = model.design.value(along).values, layers.axis(voice.vocabulary.variable(along))

@@ -36,12 +36,8 @@ _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all th
 
 
 def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
-    """The plots as "svg", "print" or "png", and the characters in them that no installed font has.
-
-    An SVG image in a browser cannot use the page's font, so its letters are outlines. For print they stay text.
-    """
-    settings = _SETTINGS | {"svg.fonttype": "none" if kind == "print" else "path"}
-    with _LOCK, mpl.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+    """The plots as "svg", "print" or "png", and the characters in them that no installed font has."""
+    with _LOCK, mpl.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         drawings = [_Drawing(plot) for plot in plots]
         return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
@@ -73,6 +69,7 @@ class _Drawing:
         self.figure = Figure(plot.size, dpi=72, facecolor="white", frameon=True, layout="none")  # type: ignore[arg-type]
         self.points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
         self.lacking: set[str] = set()
+        self.simple_text = True
         width, height = (72 * inches for inches in plot.size)
 
         legend = self.legend_rows(width - 40)
@@ -98,6 +95,8 @@ class _Drawing:
     def image(self, kind: str) -> bytes:
         stream = io.BytesIO()
         if kind != "png":
+            # In a browser an image cannot use the page's font, and WeasyPrint sets its text one letter at a time.
+            mpl.rcParams["svg.fonttype"] = "none" if kind == "print" and self.simple_text else "path"
             self.figure.dpi = 150  # Of the rasterized layers.
             FigureCanvasSVG(self.figure).print_svg(
                 stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
@@ -126,6 +125,7 @@ class _Drawing:
 
     def text(self, x: float, y: float, text: str, size: float, align: str, colour: str = INK, turn: float = 0) -> None:
         self.lacking |= typeface.lacking(text)
+        self.simple_text &= typeface.is_simple(text)
         style: dict[str, Any] = {
             "fontproperties": typeface.font_for(text, size),
             "rotation": turn,

@@ -60,6 +60,11 @@ def lacking(text: str) -> set[str]:
     return {character for character in text if _family_for(character) is None}
 
 
+def is_simple(text: str) -> bool:
+    """Whether the typeface has every letter, and each can be set without regard to its neighbours."""
+    return all(_family_for(c) == FONT_FAMILY and not unicodedata.combining(c) for c in text)
+
+
 def font_for(text: str, size: float) -> FontProperties:
     families = dict.fromkeys([FONT_FAMILY, *filter(None, map(_family_for, text))])
     return FontProperties(

@@ -11,12 +11,15 @@ from jinja2.runtime import Macro
 from regreport.wording.templating import environment
 
 _LOOSE_SPACE = re.compile(r" (?=[,.;:)](?: |$)|\)[,.;:])")
+_ENDS_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff][^A-Za-z\u200e\u0590-\u08ff]*$")
 _KEPT_SPACE = "\ufdd0"
 
 
 def _shielded(value: object) -> str:
     """A label such as 'Prix : euros' keeps its spaces when the sentence around it is tidied."""
     text = str(value)
+    if not text.isascii() and _ENDS_RIGHT_TO_LEFT.search(text):
+        text += "\u200e"  # Or the numbers that follow an Arabic or Hebrew label would be shown in reverse order.
     return text if "\n" in text else _LOOSE_SPACE.sub(_KEPT_SPACE, text)
 
 

@@ -45,9 +45,10 @@ def unusual_rows(voice: Voice) -> Table | None:
     shown = notable_rows(voice, MOST_ROWS)
     if not len(shown):
         return None
+    residuals = np.where(abs(measures.standardized[shown]) > 1e-9, voice.model.fit.residuals[shown], 0)
     columns = [
         [say.row(voice.row_number(i), voice.row_id(i)) for i in shown],
-        [numbers.at_least(value, voice.decimals) for value in voice.model.fit.residuals[shown]],
+        [numbers.at_least(value, voice.decimals) for value in residuals],
         [numbers.at_least(value, 2) for value in measures.standardized[shown]],
         [numbers.at_least(value, 2) for value in measures.studentized[shown]],
         [numbers.below_one(value, 2) for value in measures.leverage[shown]],
