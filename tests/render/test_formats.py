@@ -174,3 +174,15 @@ def test_every_sentence_in_the_json_is_in_the_report(folder, formula):
 def test_printed_plots_keep_outlines_for_letters_that_join(label, as_text):
     (image,), _ = draw_all([Plot(Axis(label), Axis(), [], "")], "print")
     assert (b"<text" in image) == as_text
+
+
+@needs_pdf
+def test_a_stylesheet_cannot_pull_a_local_file_into_the_pdf(folder):
+    Path("mine/html").mkdir(parents=True)
+    Path("private.css").write_text('h1::after { content: "PRIVATE"; }')
+    rule = 'h2::after { content: "OWN"; }'
+    Path("mine/html/custom.css").write_text(
+        f'</style><link rel="stylesheet" href="{(folder / "private.css").as_uri()}"><style>{rule}'
+    )
+    regreport.analyze("plants.csv", "height ~ 1").save("out.pdf", template="diagnostics", template_dir="mine")
+    assert ("OWN" in text_of("out.pdf"), "PRIVATE" in text_of("out.pdf")) == (True, False)
