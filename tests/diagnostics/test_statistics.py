@@ -11,7 +11,7 @@ from regreport.diagnostics.collinearity import generalized_vifs
 from regreport.diagnostics.curvature import find_curve
 from regreport.diagnostics.normality import distribution_shape, qq_envelope, shapiro_wilk
 from regreport.diagnostics.positions import Positions
-from regreport.diagnostics.rows import cooks_chance, joint_influence, row_measures
+from regreport.diagnostics.rows import RowMeasures, cooks_chance, joint_influence
 from regreport.diagnostics.serial import collection_order, durbin_watson
 from regreport.diagnostics.smoothing import smooth
 from regreport.diagnostics.spread import breusch_pagan, spread_between
@@ -34,7 +34,7 @@ def cars(kind="plain"):
 
 @pytest.mark.parametrize("kind", ["plain", "weighted"])
 def test_row_measures_and_vifs_agree_with_r(kind):
-    measures = row_measures(cars(kind))
+    measures = RowMeasures(cars(kind))
     for name, expected in R["rows"][kind].items():
         assert getattr(measures, name) == pytest.approx(expected, rel=1e-9), name
     groups = [np.array(columns) for columns in ([1], [2], [3, 4])]
@@ -42,7 +42,7 @@ def test_row_measures_and_vifs_agree_with_r(kind):
 
 
 def test_a_row_with_leverage_one_has_no_other_measure():
-    measures = row_measures(fit([1, 3, 2, 5, 9], [0, 0, 0, 0, 1]))
+    measures = RowMeasures(fit([1, 3, 2, 5, 9], [0, 0, 0, 0, 1]))
     assert measures.leverage[-1] == 1
     for name in ("sigma", "cooks_distance", "standardized", "studentized", "dffits"):
         assert np.isnan(getattr(measures, name)).tolist() == [False] * 4 + [True]
@@ -94,7 +94,7 @@ def test_rows_left_out_together_match_a_refit():
 
 def test_the_chance_of_a_cooks_distance_matches_simulation():
     rng, x = np.random.default_rng(0), np.append(np.arange(11), 20)
-    largest = [row_measures(fit(rng.normal(size=12), x)).cooks_distance.max() for _ in range(1500)]
+    largest = [RowMeasures(fit(rng.normal(size=12), x)).cooks_distance.max() for _ in range(1500)]
     assert cooks_chance(fit(rng.normal(size=12), x), 3) == pytest.approx(np.mean(np.array(largest) >= 3), abs=0.02)
 
 

@@ -59,10 +59,6 @@ class RowMeasures:
         return self.studentized * np.sqrt(self.leverage / self._room)
 
 
-def row_measures(fit: Fit) -> RowMeasures:
-    return RowMeasures(fit)
-
-
 def residual_chance(squared: Array | float, df: int) -> Array:
     """The chance that one row's squared standardized residual is this large, under normal errors."""
     return special.betainc((df - 1) / 2, 0.5, np.clip(1 - squared / df, 0, 1))

@@ -39,8 +39,7 @@ def residual_plot(voice: Voice, model: Model, along: Node | None = None) -> Plot
     """Against a variable, or else against the fitted values."""
     say, residuals = voice.say.figures, model.fit.weighted_residuals
     if along is None:
-        response = voice.vocabulary.variable(model.formula.response)
-        x, across = model.fitted, replace(layers.axis(response), label=say.fitted_axis(response))
+        x, across = model.fitted, layers.fitted_axis(voice, voice.vocabulary.variable(model.formula.response))
     else:
         value = model.design.value(along)
         x, across = value.values, layers.axis(voice.vocabulary.variable(along, value))
@@ -92,7 +91,7 @@ def spread_figure(voice: Voice) -> Figure:
         along = None
     root = np.sqrt(np.abs(study.diagnosis.measures.standardized))
     if along is None:
-        x, across = model.fitted, replace(layers.axis(voice.y), label=say.fitted_axis(voice.y))
+        x, across = model.fitted, layers.fitted_axis(voice, voice.y)
     else:
         x, across = model.design.value(along).values, layers.axis(voice.vocabulary.variable(along))
     if (unknown := np.isnan(root)).any():

@@ -15,6 +15,7 @@ from regreport.model.predictors import Predictor, Settings
 from regreport.wording.voice import Voice
 
 MOST_SERIES = 6
+MOST_NEW_CASES = 12
 
 
 def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
@@ -99,15 +100,15 @@ def curve_plot(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Plot
     """One numeric predictor, in the original units."""
     study, x, y = voice.study, voice.name(predictor), observed(voice)
     cases = study.predictions if with_new_cases and predictor.node.kind == "name" else None
-    at = cases.cases[predictor.node.head].values[:12] if cases else np.empty(0)
+    at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
     shown = _with_data(_bands(voice, {predictor: grid}, grid, original=True), predictor.column.values, y)
     if cases:
-        low, high = study.scale.original_interval(cases.low[:12], cases.high[:12])
+        low, high = study.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
-        fits = study.scale.original(cases.mean.value[:12])
+        fits = study.scale.original(cases.mean.value[:MOST_NEW_CASES])
         for beyond, style in ((False, "marked"), (True, "estimate")):
-            if (some := cases.extrapolation[:12] == beyond).any():
+            if (some := cases.extrapolation[:MOST_NEW_CASES] == beyond).any():
                 shown.append(Points(at[some], fits[some], 1, style, voice.say.figures.new_case_label(beyond)))  # type: ignore[arg-type]
     alt = voice.say.figures.scatter_alt(
         x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice)

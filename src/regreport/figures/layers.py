@@ -1,11 +1,14 @@
 """Layers that several figures are built from."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regreport.columns import Array
 from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
 from regreport.model.least_squares import blocks
 from regreport.wording.vocabulary import Variable
+from regreport.wording.voice import Voice
 
 # Beyond these, a scatterplot becomes a density. They keep a page with twenty plots under a megabyte.
 MOST_POINTS, MOST_PANEL_POINTS = 2_000, 1_000
@@ -18,6 +21,10 @@ def axis(x: Variable) -> Axis:
     if x.column is not None and x.is_date:
         return Axis(x.label, first_day=x.column.origin)
     return Axis(x.heading)
+
+
+def fitted_axis(voice: Voice, response: Variable) -> Axis:
+    return replace(axis(response), label=voice.say.figures.fitted_axis(response))
 
 
 def scatter(x: Array, y: Array, most: int = MOST_POINTS) -> list[Layer]:
@@ -64,9 +71,9 @@ def jitter(positions: Array, width: float = 0.3) -> Array:
     return positions + (spread - np.floor(spread) - 0.5) * width
 
 
-def horizontal(y: float, style: str = "guide", label: str = "") -> Line:
+def horizontal(y: float) -> Line:
     """Across the whole plot."""
-    return Line(np.array([-np.inf, np.inf]), np.array([y, y]), style, label=label)  # type: ignore[arg-type]
+    return Line(np.array([-np.inf, np.inf]), np.array([y, y]), "guide")
 
 
 def vertical(x: float, style: str = "guide", label: str = "") -> Line:

@@ -31,7 +31,7 @@ def model_view(voice: Voice) -> tuple[Array, Axis, Line]:
     elif study.kind == "mean":
         x, across = model.sample.rows + 1.0, Axis(say.row_axis(), whole=True)
     else:
-        x, across = model.fitted, replace(layers.axis(voice.y), label=say.fitted_axis(voice.y))
+        x, across = model.fitted, layers.fitted_axis(voice, voice.y)
     ends = np.array([x.argmin(), x.argmax()])
     return x, across, Line(x[ends], model.fitted[ends])
 
@@ -95,13 +95,14 @@ def lines_figure(voice: Voice) -> Figure:
     return Figure("three_lines", [Plot(across, layers.axis(voice.y), shown, alt, _BANNER)], say.lines_caption())
 
 
-def _curve_figure(voice: Voice, letter: str, grid: Array, density: Array, tails: list[Array], *test: float) -> Figure:
-    say, (value, p_value) = voice.say.teaching, test
+def _curve_figure(
+    voice: Voice, letter: str, grid: Array, density: Array, tails: list[Array], value: float, p_value: float
+) -> Figure:
+    say = voice.say.teaching
     shown: list[Layer] = [Area(*layers.band(grid[t], 0 * grid[t], density[t]), "accent") for t in tails if t.any()]
-    mark = Points(
-        np.clip([value], grid[0], grid[-1]), np.zeros(1), style="marked", label=say.observed_label(letter, value)
-    )
-    shown += [Line(grid, density), *([mark] if grid[0] <= value <= grid[-1] else [])]
+    shown.append(Line(grid, density))
+    if grid[0] <= value <= grid[-1]:
+        shown.append(Points(np.array([value]), np.zeros(1), style="marked", label=say.observed_label(letter, value)))
     plot = Plot(Axis(letter), Axis(say.density_axis(), ticks=False), shown, say.curve_alt(letter, value, p_value), HALF)
     return Figure("", [plot], say.curve_caption(letter, p_value < 0.001))
 

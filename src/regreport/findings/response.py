@@ -8,7 +8,7 @@ import numpy as np
 from regreport.formula import Evaluator, Node, call, number_node
 from regreport.formula.functions import arguments
 from regreport.formula.shapes import Undo, degree, inverse, log_base, varying_columns
-from regreport.model.linear_model import Model
+from regreport.model.linear_model import Estimate, Model
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class ResponseScale:
     def ratio(self, difference: Any) -> Any:
         with np.errstate(over="ignore", under="ignore"):
             return np.power(self.base or np.nan, difference)
+
+    def ratios(self, estimate: Estimate) -> list[float]:
+        """One difference and its interval. The ends swap under a base below 1."""
+        value, *ends = map(float, self.ratio([estimate.value, estimate.low, estimate.high]))
+        return [value, *sorted(ends)]
 
     def original(self, values: Any) -> Any:
         return self.undo(values) if self.undo else values

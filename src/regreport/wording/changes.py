@@ -28,8 +28,7 @@ def change(voice: Voice, estimate: Estimate, *, prefer_ratio: bool = False) -> C
     if not scale.base:
         size, *ends = _sizes(values)
         return Change("amount", Size(voice.outcome.gap(size.text), size.sign), _ends(values, ends))
-    ratios = [float(scale.ratio(value)) for value in values]
-    ratios[1:] = sorted(ratios[1:])
+    ratios = scale.ratios(estimate)
     if voice.outcome.is_percentage or not 0.05 < ratios[0] < (1.1 if prefer_ratio else 2):
         size, *ends = (Size(text, 1) for text in ratio_texts(*ratios))
         return Change("times", size, _ends(ratios, ends))

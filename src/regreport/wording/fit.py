@@ -74,5 +74,6 @@ def sums_sentence(voice: Voice) -> str:
     good = voice.study.goodness
     if not good.test.df:
         return ""
-    texts = [numbers.fixed(value, sums_decimals(good)) for value in (good.sst, good.test.sum_sq, good.sse)]
-    return voice.say.fit.sums(*texts, good.centred, _add_up(good, sums_decimals(good)))
+    decimals = sums_decimals(good)
+    texts = [numbers.fixed(value, decimals) for value in (good.sst, good.test.sum_sq, good.sse)]
+    return voice.say.fit.sums(*texts, good.centred, _add_up(good, decimals))

@@ -107,16 +107,15 @@ def pairs_sentence(voice: Voice) -> str:
     levels, clear = groups.factor.column.levels, clear_pairs(voice, groups)
     x, named_level = voice.name(groups.factor), voice.say.phrases.named
     above: dict[str, list[str]] = {}
-    for i in clear:
+    for i in clear if len(clear) <= MOST_PAIRS_NAMED else ():
         higher, lower = (groups.second[i], groups.first[i])[:: 1 if groups.differences.value[i] > 0 else -1]
         above.setdefault(named_level(x, levels[higher]), []).append(named_level(x, levels[lower]))
-    named = list(above.items()) if len(clear) <= MOST_PAIRS_NAMED else []
-    return voice.say.inference.pairs(len(groups.first), len(clear), named)
+    return voice.say.inference.pairs(len(groups.first), len(clear), list(above.items()))
 
 
 def welch_sentence(voice: Voice) -> str:
     study = voice.study
-    if study.groups is None or study.diagnosis.checks["constant_variance"].status not in ("caution", "problem"):
+    if study.groups is None or not study.diagnosis.checks["constant_variance"].flagged:
         return ""
     welch, usual = voice.f_words(study.groups.welch), overall_test_words(voice)
     return voice.say.inference.welch(welch, welch.rejects == usual.rejects) if welch and usual else ""

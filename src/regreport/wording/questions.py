@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from regreport.errors import RegreportError, listing
+from regreport.findings.checks.diagnosis import CONDITIONS
 from regreport.model.prediction import Predictions
 from regreport.options import QUESTION_NAMES
 from regreport.wording import inference, numbers, predictions
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from regreport.wording.narrative import Narrative
 
 MOST_COEFFICIENTS_ASKED = 4
-_CONDITIONS = ("linearity", "independence", "constant_variance", "normality")
 
 
 class Examiner:
@@ -199,7 +199,7 @@ class Examiner:
     def conditions(self) -> Asked | None:
         if self._model.fit.exact:
             return None
-        checks = {name: check for name, check in self._text.checks.items() if name in _CONDITIONS}
+        checks = {name: check for name, check in self._text.checks.items() if name in CONDITIONS}
         answer = [self._say.condition_answer(name, check) for name, check in checks.items()]
         prompt = self._say.conditions([check.title for check in checks.values()])
         return self._asked("conditions", 5, prompt, answer, figures=["residual_plots"])

@@ -109,11 +109,10 @@ def _curve_sentences(voice: Voice, reading: TermReading) -> list[str]:
 def _gap_sentences(voice: Voice, reading: TermReading) -> list[str]:
     gaps, scale = [], voice.study.scale
     for gap in (gap for gap in reading.gaps if gap.known):
-        values = [gap.estimate.value, gap.estimate.low, gap.estimate.high]
         if scale.base:
-            size, low, high = ratio_texts(scale.ratio(values[0]), *np.sort(scale.ratio(values[1:])))
+            size, low, high = ratio_texts(*scale.ratios(gap.estimate))
         else:
-            size, low, high = numbers.with_interval(*values)
+            size, low, high = numbers.with_interval(gap.estimate.value, gap.estimate.low, gap.estimate.high)
             size = voice.outcome.gap(size)
         gaps.append((voice.setting(*next(iter(gap.at.items()))), size, low, high))
     if not gaps:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from regreport.columns import Column
 from regreport.formula import Node
+from regreport.formula.terms import Term
 from regreport.wording import grammar, numbers
 
 _CURRENCIES = ("$", "€", "£", "¥", "₹")
@@ -110,6 +111,9 @@ class Vocabulary:
     def column(self, name: str) -> Variable:
         column = self.columns[name]
         return Variable(column.label or name, column.unit, column, grammar.is_plural(column.label or name))
+
+    def term(self, term: Term) -> str:
+        return " × ".join(self.variable(node).label for node in term.variables)
 
     def variable(self, node: Node, values: Column | None = None) -> Variable:
         """A column, or an expression with labels in place of names: 'log(brain weight)'."""

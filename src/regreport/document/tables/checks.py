@@ -29,7 +29,7 @@ def inflation(voice: Voice) -> Table | None:
     rows = []
     for term, columns in zip(model.formula.terms, model.term_columns, strict=True):
         if term.label in factors:
-            name = " × ".join(voice.vocabulary.variable(node).label for node in term.variables)
+            name = voice.vocabulary.term(term)
             df = int(np.isfinite(model.fit.coefficients[columns]).sum())
             rows.append((factors[term.label] ** (1 / (2 * df)), factors[term.label], name, df))
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]

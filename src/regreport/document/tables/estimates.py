@@ -76,8 +76,7 @@ def differences(voice: Voice) -> Table | None:
         known = [difference for difference in reading.differences if difference.known]
         for difference in known if len(known) > MOST_TOLD and reading.moderators else ():
             e = difference.estimate
-            values = [scale.ratio(e.value), *np.sort(scale.ratio([e.low, e.high]))] if scale.base else None
-            cells = numbers.with_interval(*(values or (e.value, e.low, e.high)))
+            cells = numbers.with_interval(*(scale.ratios(e) if scale.base else (e.value, e.low, e.high)))
             words = told(voice, reading, difference)
             comparison = say.difference(voice.name(reading.predictor), difference.kind, words)
             rows.append([comparison, voice.say.phrases.settings(words.at), *cells])

@@ -41,7 +41,7 @@ def _anova(voice: Voice, caption: str, tests: Mapping[int, FTest], *, total: boo
 
     rows = []
     for position, test in tests.items():
-        name = " × ".join(voice.vocabulary.variable(v).label for v in model.formula.terms[position].variables)
+        name = voice.vocabulary.term(model.formula.terms[position])
         p_value = numbers.p_value(test.p_value, voice.options.alpha)
         rows.append([name, *cells(test.sum_sq, test.df), numbers.at_least(test.f, 2), p_value])
     rows.append([say.residual_source(), *cells(good.sse, model.fit.df_residual), "", ""])

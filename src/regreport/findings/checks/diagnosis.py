@@ -7,7 +7,7 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.diagnostics import normality, serial, spread
-from regreport.diagnostics.rows import RowMeasures, row_measures, shared_shift_sum_sq
+from regreport.diagnostics.rows import RowMeasures, shared_shift_sum_sq
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.collinearity import check_collinearity, term_vifs
 from regreport.findings.checks.directions import Directions
@@ -77,12 +77,12 @@ class Diagnosis:
 
 
 def diagnose(model: Model) -> Diagnosis:
-    measures, kind = row_measures(model.fit), response_kind(model)
+    measures, kind = RowMeasures(model.fit), response_kind(model)
     influence, unusual = check_influence(model, measures)
     checks = _check_conditions(model, measures, unusual, kind)
     checks |= {"influence": influence, "collinearity": check_collinearity(model)}
     if influence.status == "problem" and unusual.refit and any(checks[name].flagged for name in CONDITIONS):
-        without = _check_conditions(unusual.refit, row_measures(unusual.refit.fit), None, kind)
+        without = _check_conditions(unusual.refit, RowMeasures(unusual.refit.fit), None, kind)
         for name in (name for name in SYMPTOMS["influence"] if checks[name].flagged):
             curved = name == "linearity" and _curve_fits_better(checks[name], unusual.influential, unusual.refit)
             if not curved and not _persists(without[name]):
