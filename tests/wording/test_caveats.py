@@ -128,6 +128,13 @@ def test_a_threshold_gets_a_sentence_for_its_jump(plants):
     )
 
 
+def test_a_jump_among_many_differences_is_from_just_below_to_just_above(folder, plants):
+    data = plants.assign(bed=np.tile(list("abcde"), 12))
+    regreport.analyze(data, "height ~ (light + I(light > 8)) * bed").save("report.md")
+    assert "light: just above 8 against just below" in text_of("report.md")
+    assert "8 against 8" not in text_of("report.md")
+
+
 def test_a_worksheet_says_that_the_fit_is_weighted(folder, plants):
     regreport.analyze(plants, "height ~ light", weights="water").save("ws.md", template="worksheet")
     assert "in proportion to water" in text_of("ws.md")

@@ -29,6 +29,7 @@ class Told:
     at: list[Setting]
     change: Change
     from_reference: bool
+    is_jump: bool  # From just below `end` to just above it.
 
 
 def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
@@ -46,7 +47,7 @@ def told(voice: Voice, reading: TermReading, difference: Difference) -> Told:
     )
     at = [voice.setting(*pair) for pair in difference.at.items()]
     size_told = change(voice, difference.estimate, prefer_ratio=difference.kind == "doubling")
-    return Told(ends[0], ends[1], step, at, size_told, voice.model.formula.intercept)
+    return Told(ends[0], ends[1], step, at, size_told, voice.model.formula.intercept, difference.kind == "jump")
 
 
 def lead_sentence(voice: Voice, reading: TermReading, difference: Difference) -> str:
