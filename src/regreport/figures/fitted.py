@@ -161,13 +161,10 @@ def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
     for series, value in enumerate(values):
         rows = by.column.values == value if by.discrete else slice(None)
         grid = grid_for(predictor, np.nanmin(across[rows]), np.nanmax(across[rows]))
-        mean, back, label = (
-            study.predictors.mean_at({predictor: grid, by: value}),
-            study.scale.original,
-            group.value(value),
-        )
-        behind.append(Area(*layers.band(grid, back(mean.low), back(mean.high)), "band", series, sets_limits=False))
-        lines.append(Line(grid, back(mean.value), "series", series, label))
+        mean, label = study.predictors.mean_at({predictor: grid, by: value}), group.value(value)
+        band = layers.band(grid, *study.scale.original_interval(mean.low, mean.high))
+        behind.append(Area(*band, "band", series, sets_limits=False))
+        lines.append(Line(grid, study.scale.original(mean.value), "series", series, label))
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
     alt = say.lines_alt(x, voice.original, _span(voice, y), group, [group.value(value) for value in values])
@@ -206,11 +203,11 @@ def prediction_plots(voice: Voice) -> Figure:
     for predictor in shown:
         x = voice.name(predictor)
         if predictor.shape == "factor":
-            at, back = predictor.distinct, study.scale.original
+            at, scale = predictor.distinct, study.scale
             shared = {other: shared_middle(other, predictor) for other in study.predictors.moderators(predictor)}
             mean = study.predictors.mean_at(usual | shared | {predictor: at})
-            bars = Line(layers.pieces(at, at), layers.pieces(back(mean.low), back(mean.high)), "thin")
-            found: list[Layer] = [bars, Points(at, back(mean.value), style="estimate")]
+            bars = Line(layers.pieces(at, at), layers.pieces(*scale.original_interval(mean.low, mean.high)), "thin")
+            found: list[Layer] = [bars, Points(at, scale.original(mean.value), style="estimate")]
             across = Axis(x.label, predictor.column.levels)
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)

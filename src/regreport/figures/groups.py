@@ -100,7 +100,7 @@ def group_histograms(voice: Voice) -> Figure:
 
 def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
     study, say = voice.study, voice.say.figures
-    x, group, back = voice.name(across), voice.name(by), study.scale.original
+    x, group, scale = voice.name(across), voice.name(by), study.scale
     shown: list[Layer] = []
     for series, level in enumerate(by.column.levels):
         mean = study.predictors.mean_at({across: across.distinct, by: series})
@@ -110,7 +110,8 @@ def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
             > 0
         )
         at = np.where(seen, across.distinct + 0.07 * (series - (len(by.distinct) - 1) / 2), np.nan)
-        value, low, high = (np.where(seen, back(part), np.nan) for part in (mean.value, mean.low, mean.high))
+        parts = scale.original(mean.value), *scale.original_interval(mean.low, mean.high)
+        value, low, high = (np.where(seen, part, np.nan) for part in parts)
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
         shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
     alt = say.interaction_alt(voice.original, x, across.column.levels, group, by.column.levels)
