@@ -13,8 +13,8 @@ from pyarrow import csv
 from regreport.columns import Array, Column
 from regreport.errors import RegreportError
 from regreport.options import Options
-from regreport.reading.contents import Cells, Reading
-from regreport.reading.evidence import Evidence
+from regreport.reading.column_cells import ColumnCells
+from regreport.reading.contents import Cells, TypedColumn
 from regreport.reading.grid import Grid, ragged
 from regreport.reading.kinds import typed
 from regreport.reading.layout import Row, is_blank
@@ -35,7 +35,7 @@ class BulkRows:
         self.buffer = pa.py_buffer(data)[start:end]
         self.width = len(grid.body[0].cells)
         self.has_quotes = data.find(b'"', start, end) >= 0
-        self.loaded: dict[int, Cells | Reading] = {}
+        self.loaded: dict[int, Cells | TypedColumn] = {}
         self.n_rows = 0
         self.is_plain = True
         # pyarrow cannot skip the spaces before a quote, nor take a run of them as one.
@@ -47,7 +47,7 @@ class BulkRows:
         ):
             raise Uneven
 
-    def fetch(self, column: int) -> Cells | Reading:
+    def fetch(self, column: int) -> Cells | TypedColumn:
         if column not in self.loaded:
             try:
                 self.load([other for other in range(len(self.grid.positions)) if other not in self.loaded])
@@ -62,7 +62,7 @@ class BulkRows:
 
     def may_end_in_total(self) -> bool:
         """A total without a label shows only against all the rows."""
-        numbers = [raw.column.values for raw in self.loaded.values() if isinstance(raw, Reading)]
+        numbers = [raw.column.values for raw in self.loaded.values() if isinstance(raw, TypedColumn)]
         with np.errstate(all="ignore"):
             return bool(numbers) and all(v[-1] and np.isclose(np.nansum(v), 2 * v[-1], 1e-7, 0) for v in numbers)
 
@@ -100,7 +100,7 @@ class BulkRows:
         if sum(1 for _ in self._rows()) != self.n_rows:
             raise Uneven
 
-    def _number_sample(self, column: int) -> Reading | None:
+    def _number_sample(self, column: int) -> TypedColumn | None:
         """The reading of the column's first and last rows, if these are numbers that pyarrow reads as we do."""
         contents = self.grid.contents
         cells = contents.fetch(column)
@@ -113,12 +113,12 @@ class BulkRows:
         if re.search(r"[^-+\d.,eE\n ]", joined):
             return None
         if contents.decimal == "." and "," not in joined:
-            return Reading(
+            return TypedColumn(
                 Column(contents.names[column], "number", np.empty(0)), decimal="." if "." in joined else None
             )
         try:
             reading = typed(
-                Evidence(
+                ColumnCells(
                     contents.names[column], cells, self.options, delimiter=self.delimiter, decimal=contents.decimal
                 )
             )
@@ -190,7 +190,7 @@ class BulkRows:
         return count > 0
 
     @staticmethod
-    def _converted(array: Any, sample: Reading | None) -> Cells | Reading:
+    def _converted(array: Any, sample: TypedColumn | None) -> Cells | TypedColumn:
         if sample and array.type == pa.float64():
             return replace(sample, column=replace(sample.column, values=_floats(array)))
         encoded = array.dictionary_encode().combine_chunks()

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from regreport.columns import matching_names
 from regreport.errors import RegreportError, listing
+from regreport.reading.column_cells import quoted_argument
 from regreport.reading.contents import Contents, count_matches, note
-from regreport.reading.evidence import quoted_argument
 
 
 def choose_table(

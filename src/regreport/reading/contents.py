@@ -43,7 +43,7 @@ class Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TypedColumn:
     """A typed column, the decisions behind it, and the conventions that new cases should follow."""
 
     column: Column
@@ -58,7 +58,7 @@ class Contents:
 
     names: Sequence[str]
     n_rows: int
-    fetch: Callable[[int], Cells | Reading]
+    fetch: Callable[[int], Cells | TypedColumn]
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     notes: Sequence[Note] = ()
     labels: Mapping[int, str] = field(default_factory=dict)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from regreport.columns import LOGICAL_LEVELS, Column
 from regreport.errors import RegreportError
-from regreport.reading.contents import Cells, Contents, Reading, cell_text, note, unused_name
+from regreport.reading.contents import Cells, Contents, TypedColumn, cell_text, note, unused_name
 from regreport.reading.levels import tidy
 from regreport.reading.source import check_size
 
@@ -36,7 +36,7 @@ def read_frame(frame: pd.DataFrame) -> Contents:
         names.append(unused_name("rownames", names) if name is None else _name(name))
         unnamed.add(names[-1])
 
-    def fetch(position: int) -> Cells | Reading:
+    def fetch(position: int) -> Cells | TypedColumn:
         if position >= width:
             return read_series(names[position], pd.Series(index.get_level_values(levels[position - width])))
         return read_series(names[position], frame.iloc[:, position])
@@ -58,22 +58,24 @@ def _name(label: Any) -> str:
     return tidy(cell_text("_".join(filter(None, map(str, label))) if isinstance(label, tuple) else str(label)))
 
 
-def read_series(name: str, series: pd.Series) -> Cells | Reading:
+def read_series(name: str, series: pd.Series) -> Cells | TypedColumn:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return Reading(stored_factor(name, series.cat.codes.to_numpy(), dict(enumerate(map(_text, dtype.categories)))))
+        return TypedColumn(
+            stored_factor(name, series.cat.codes.to_numpy(), dict(enumerate(map(_text, dtype.categories))))
+        )
     if dtype.kind in "biuf":
         values = series.to_numpy(np.float64, copy=True, na_value=np.nan)
         if dtype.kind == "b":
-            return Reading(Column(name, "logical", values, LOGICAL_LEVELS))
+            return TypedColumn(Column(name, "logical", values, LOGICAL_LEVELS))
         if dtype.kind == "f" or not np.fmax.reduce(np.abs(values)) > 2**53:  # Longer identifiers need their digits.
-            return Reading(Column(name, "number", values))
+            return TypedColumn(Column(name, "number", values))
     if dtype.kind == "M":
         moments = pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-        return Reading(Column(name, "date", (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")))
+        return TypedColumn(Column(name, "date", (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")))
     if dtype.kind == "m":
         seconds = series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
-        return Reading(Column(name, "number", seconds, unit="seconds"), [note("durations", column=name)])
+        return TypedColumn(Column(name, "number", seconds, unit="seconds"), [note("durations", column=name)])
     if not isinstance(dtype, pd.StringDtype):
         return Cells.of([_text(value) for value in series.astype(object).tolist()])
     codes, distinct = series.array.factorize()

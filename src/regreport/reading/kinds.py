@@ -8,8 +8,8 @@ import numpy as np
 from regreport.columns import LOGICAL_LEVELS, Array, Column, level_order
 from regreport.errors import RegreportError, listing
 from regreport.reading import dates
-from regreport.reading.contents import Note, Reading, note
-from regreport.reading.evidence import Evidence, flags
+from regreport.reading.column_cells import ColumnCells, flags
+from regreport.reading.contents import Note, TypedColumn, note
 from regreport.reading.guard import all_guarded, without_guard
 from regreport.reading.levels import TRUTH, merged_spellings
 from regreport.reading.numbers import is_missing_mark, spelling_of
@@ -18,11 +18,11 @@ from regreport.reading.quantities import as_numbers
 _ORDER_WORDS = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
 
 
-def typed(found: Evidence) -> Reading:
+def typed(found: ColumnCells) -> TypedColumn:
     return _as_patterned_dates(found) or as_numbers(found) or _as_logical(found) or _as_dates(found) or _as_text(found)
 
 
-def _as_logical(found: Evidence) -> Reading | None:
+def _as_logical(found: ColumnCells) -> TypedColumn | None:
     words: set[str] = set()
     for text in found.chosen(found.filled):
         if text.lower() not in TRUTH:
@@ -34,10 +34,10 @@ def _as_logical(found: Evidence) -> Reading | None:
     notes = found.missing_notes(found.marks)
     if not words <= set(LOGICAL_LEVELS):
         notes.append(note("logical_words", column=found.name, words=sorted(words)))
-    return Reading(Column(found.name, "logical", values[found.cells.codes], LOGICAL_LEVELS), notes)
+    return TypedColumn(Column(found.name, "logical", values[found.cells.codes], LOGICAL_LEVELS), notes)
 
 
-def _as_patterned_dates(found: Evidence) -> Reading | None:
+def _as_patterned_dates(found: ColumnCells) -> TypedColumn | None:
     """Dates that follow a --date-format such as %Y%m%d, which may well look like numbers."""
     pattern = found.options.date_format
     if not pattern or pattern.lower() in dates.ORDERS:
@@ -51,7 +51,7 @@ def _as_patterned_dates(found: Evidence) -> Reading | None:
     return _date_reading(found, days, None) if found.mostly(~np.isnan(days)) else None
 
 
-def _as_dates(found: Evidence) -> Reading | None:
+def _as_dates(found: ColumnCells) -> TypedColumn | None:
     parts = [dates.date_parts(text) for text in found.texts]
     if not found.mostly(flags(parts)):
         return None
@@ -81,21 +81,21 @@ def _as_dates(found: Evidence) -> Reading | None:
     return _date_reading(found, days[best], best if unsettled.any() else None)
 
 
-def _date_reading(found: Evidence, days: Array, order: str | None) -> Reading:
+def _date_reading(found: ColumnCells, days: Array, order: str | None) -> TypedColumn:
     days[found.marks] = np.nan
     if (strays := np.isnan(days) & found.filled).any():
         raise found.refuse(strays, "dates")
     column = Column(found.name, "date", days[found.cells.codes])
     earliest, latest = (column.text(extreme(days[found.filled])) for extreme in (np.min, np.max))
     told = note("dates", column=found.name, order=order, earliest=earliest, latest=latest)
-    return Reading(column, [told, *found.missing_notes(found.marks)], date_order=order)
+    return TypedColumn(column, [told, *found.missing_notes(found.marks)], date_order=order)
 
 
-def _as_text(found: Evidence) -> Reading:
+def _as_text(found: ColumnCells) -> TypedColumn:
     declared = found.options.na
     missing = flags(text in declared or not text or (text == "NA" and "" not in declared) for text in found.texts)
     if missing[found.counts > 0].all():
-        return Reading(Column(found.name, "number", np.full(len(found.cells.codes), np.nan)))
+        return TypedColumn(Column(found.name, "number", np.full(len(found.cells.codes), np.nan)))
     present = found.chosen(~missing)
     if "NA" not in declared:
         _refuse_na_among_codes(found, missing, present)
@@ -118,10 +118,10 @@ def _as_text(found: Evidence) -> Reading:
         notes.append(note("merged_levels", column=found.name, merged=[list(pair) for pair in merged.items()]))
     if not literal and len(levels) <= 1000:
         notes += _doubts(found, levels)
-    return Reading(Column(found.name, "text", values[found.cells.codes], levels), notes)
+    return TypedColumn(Column(found.name, "text", values[found.cells.codes], levels), notes)
 
 
-def _refuse_na_among_codes(found: Evidence, missing: Array, present: list[str]) -> None:
+def _refuse_na_among_codes(found: ColumnCells, missing: Array, present: list[str]) -> None:
     # A file that guards its NA, or one with a single other code, leaves no doubt.
     if len(set(present)) < 2 or not all(re.fullmatch("[A-Z]{2}", text) for text in present):
         return
@@ -134,7 +134,7 @@ def _refuse_na_among_codes(found: Evidence, missing: Array, present: list[str]) 
         )
 
 
-def _doubts(found: Evidence, levels: tuple[str, ...]) -> list[Note]:
+def _doubts(found: ColumnCells, levels: tuple[str, ...]) -> list[Note]:
     """Levels that were kept as typed, although they may not be meant as categories of their own."""
     folded = Counter(level.casefold() for level in levels)
     doubts = {

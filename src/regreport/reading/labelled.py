@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regreport.reading.contents import Cells, Reading, note
+from regreport.reading.contents import Cells, TypedColumn, note
 from regreport.reading.frames import read_series, stored_factor
 
 
 def read_labelled(
     name: str, series: pd.Series, labels: Mapping[Any, str], missing: Sequence[tuple[Any, Any]]
-) -> Cells | Reading:
+) -> Cells | TypedColumn:
     """Categories if every value has a label, and else the values. `missing` holds ranges, ends included."""
     declared = np.zeros(len(series), bool)
     for low, high in missing:
@@ -24,7 +24,7 @@ def read_labelled(
     used = {code: labels[code] for code in sorted(present & labels.keys())}
     # A lone label is on a special value, such as 0 "none", rather than on a category.
     if len(used) == len(present) > 0 and len(labels) > 1:
-        return Reading(stored_factor(name, series, used), [*notes, note("value_labels", column=name)])
+        return TypedColumn(stored_factor(name, series, used), [*notes, note("value_labels", column=name)])
     reading = read_series(name, series)
     if isinstance(reading, Cells):
         return reading

@@ -10,9 +10,9 @@ import numpy as np
 
 from regreport.columns import Array, matching_names
 from regreport.errors import RegreportError
+from regreport.reading.column_cells import shortened
 from regreport.reading.contents import EVERY_COLUMN, Note, note
 from regreport.reading.dates import date_parts
-from regreport.reading.evidence import shortened
 from regreport.reading.levels import tidy
 from regreport.reading.numbers import CURRENCY, MEASURE, evident_decimal, is_missing_mark, number_values, spelling_of
 

@@ -8,9 +8,9 @@ import numpy as np
 from regreport.columns import LOGICAL_LEVELS, Array, Column, number_text
 from regreport.errors import RegreportError, closest, listing
 from regreport.options import Options
-from regreport.reading.contents import Cells, Contents, Reading, cell_text
+from regreport.reading.column_cells import ColumnCells, flags
+from regreport.reading.contents import Cells, Contents, TypedColumn, cell_text
 from regreport.reading.dates import date_parts
-from regreport.reading.evidence import Evidence, flags
 from regreport.reading.guard import without_guard
 from regreport.reading.kinds import typed
 from regreport.reading.levels import TRUTH, level_key, tidy
@@ -34,11 +34,11 @@ def read_like(table: Table, name: str, like: Column, source: Table) -> Column:
     """The column `name` of `table`, as the same kind as `like`, which is a column of `source`."""
     position = table.position(name)
     raw = table.contents.fetch(position)
-    if isinstance(raw, Reading) and raw.column.kind == like.kind and not like.is_factor:
+    if isinstance(raw, TypedColumn) and raw.column.kind == like.kind and not like.is_factor:
         values = table.column(name).values
     else:
         cells = raw if isinstance(raw, Cells) else _as_cells(raw.column)
-        found = replace(table.evidence(position, cells), options=source.options)
+        found = replace(table.column_cells(position, cells), options=source.options)
         values = _level_positions(found, like) if like.is_factor else _quantities(found, like, source.reading_of(like))
     return replace(like, values=values - like.origin)
 
@@ -48,7 +48,7 @@ def _as_cells(column: Column) -> Cells:
     return Cells([cell_text(value) if column.kind == "number" else column.text(value) for value in distinct], codes)
 
 
-def _quantities(found: Evidence, like: Column, fitted: Reading | None) -> Array:
+def _quantities(found: ColumnCells, like: Column, fitted: TypedColumn | None) -> Array:
     if not found.filled.any():
         return np.full(len(found.cells.codes), np.nan)
     order = found.options.date_format or (fitted.date_order if fitted else None)
@@ -77,7 +77,7 @@ def _quantities(found: Evidence, like: Column, fitted: Reading | None) -> Array:
     return column.values
 
 
-def _level_positions(found: Evidence, like: Column) -> Array:
+def _level_positions(found: ColumnCells, like: Column) -> Array:
     exact = {level: position for position, level in enumerate(like.levels)}
     alike: dict[str, list[int]] = {}
     for level, position in exact.items():

@@ -3,7 +3,7 @@
 import pyarrow as pa
 from pyarrow import parquet
 
-from regreport.reading.contents import Cells, Contents, Reading
+from regreport.reading.contents import Cells, Contents, TypedColumn
 from regreport.reading.frames import check_cells, check_not_empty, read_series
 from regreport.reading.source import reading_as
 
@@ -19,7 +19,7 @@ def read_parquet(data: bytes) -> Contents:
     check_cells(n_rows, len(keys))
     names = ["rownames" if key == "__index_level_0__" else key.strip() for key in keys]
 
-    def fetch(position: int) -> Cells | Reading:
+    def fetch(position: int) -> Cells | TypedColumn:
         with reading_as(_KIND):
             stored = file.read([keys[position]]).column(0)
             stored.validate(full=True)

@@ -8,15 +8,15 @@ import numpy as np
 
 from regreport.columns import Array, Column, number_text
 from regreport.errors import RegreportError, rows_named
-from regreport.reading.contents import Note, Reading, note
-from regreport.reading.evidence import Evidence, row_list
+from regreport.reading.column_cells import ColumnCells, row_list
+from regreport.reading.contents import Note, TypedColumn, note
 from regreport.reading.numbers import CURRENCY, Spelling, number_values, spelling_of
 
 _MISSING_CODES = frozenset((99, 999, 9999, 99999, 999999, 99.9, 999.9, -9, -99, -999, -9999, -99999, -99.9, -999.9))
 _Having = Callable[[Callable[[Spelling], object]], Array]
 
 
-def as_numbers(found: Evidence) -> Reading | None:
+def as_numbers(found: ColumnCells) -> TypedColumn | None:
     spellings = [spelling_of(text) for text in found.texts]
     distinct = {id(spelling): spelling for spelling in spellings if spelling}
     identities = np.fromiter(map(id, spellings), np.int64)
@@ -51,14 +51,14 @@ def as_numbers(found: Evidence) -> Reading | None:
             notes.append(note(kind, column=found.name, example=found.texts[example], value=_plain(values[example])))
     has_decimals = having(lambda how: decimal in how.digits or how.has_thousands(decimal)).any()
     column = Column(found.name, "number", values[found.cells.codes], unit=unit)
-    return Reading(column, notes, decimal if has_decimals else None)
+    return TypedColumn(column, notes, decimal if has_decimals else None)
 
 
 def _plain(value: float) -> str:
     return np.format_float_positional(value, trim="-")
 
 
-def _decimal_mark(found: Evidence, having: _Having) -> str:
+def _decimal_mark(found: ColumnCells, having: _Having) -> str:
     points, commas = (found.counts[having(lambda how, m=mark: how.decimals == m)].sum() for mark in ".,")  # type: ignore[misc]
     if points or commas:
         return "." if points >= commas else ","
@@ -86,7 +86,7 @@ def _decimal_mark(found: Evidence, having: _Having) -> str:
     )
 
 
-def _unit(found: Evidence, having: _Having, units: set[str], values: Array) -> str | None:
+def _unit(found: ColumnCells, having: _Having, units: set[str], values: Array) -> str | None:
     cells = {unit: having(lambda how, u=unit: how.unit == u) for unit in sorted(units - {""})}  # type: ignore[misc]
     cells = {unit: which for unit, which in cells.items() if which.any()}
     if not cells:
@@ -106,7 +106,7 @@ def _unit(found: Evidence, having: _Having, units: set[str], values: Array) -> s
     raise found.refuse(strays, f"numbers in {unit}")
 
 
-def without_declared_codes(reading: Reading, declared: Sequence[str]) -> Reading:
+def without_declared_codes(reading: TypedColumn, declared: Sequence[str]) -> TypedColumn:
     """Apply --na to values, so that 999 also covers 999.0, and to levels that a file stores."""
     column = reading.column
     if column.is_factor:

@@ -13,7 +13,7 @@ from rdata.parser import RObject, RObjectType, parse_data
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.choosing import choose_table
-from regreport.reading.contents import Cells, Contents, Reading
+from regreport.reading.contents import Cells, Contents, TypedColumn
 from regreport.reading.frames import read_frame
 from regreport.reading.labelled import read_labelled
 from regreport.reading.source import reading_as
@@ -83,7 +83,7 @@ def _read_data_frame(value: RObject, encoding: str) -> Contents:
         frame.index = pd.Index(stored["row.names"])
     contents = read_frame(frame)
 
-    def fetch(position: int) -> Cells | Reading:
+    def fetch(position: int) -> Cells | TypedColumn:
         detail = details[position] if position < len(details) else {}
         missing = [(code, code) for code in detail.get("na_values", ())]
         missing += [tuple(detail["na_range"])] if "na_range" in detail else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pyreadstat
 
-from regreport.reading.contents import Cells, Contents, Reading
+from regreport.reading.contents import Cells, Contents, TypedColumn
 from regreport.reading.frames import check_cells, read_frame
 from regreport.reading.labelled import read_labelled
 from regreport.reading.source import reading_as
@@ -23,7 +23,7 @@ def read_statistical(data: bytes, extension: str, encoding: str | None) -> Conte
         frame, stored = read(io.BytesIO(data), encoding=encoding, **settings)
     contents = read_frame(frame)
 
-    def fetch(position: int) -> Cells | Reading:
+    def fetch(position: int) -> Cells | TypedColumn:
         key = frame.columns[position]
         missing = [(span["lo"], span["hi"]) for span in stored.missing_ranges.get(key, ())]
         labels = stored.variable_value_labels.get(key, {})

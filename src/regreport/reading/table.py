@@ -12,8 +12,8 @@ import numpy as np
 from regreport.columns import Array, Column, find_name
 from regreport.errors import RegreportError, listing
 from regreport.options import Options
-from regreport.reading.contents import Cells, Contents, Note, Reading
-from regreport.reading.evidence import Evidence
+from regreport.reading.column_cells import ColumnCells
+from regreport.reading.contents import Cells, Contents, Note, TypedColumn
 from regreport.reading.kinds import typed
 from regreport.reading.numbers import are_codes
 from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
@@ -39,7 +39,7 @@ class Table:
         self._positions = defaultdict(list)
         for position, name in enumerate(self.names):
             self._positions[name].append(position)
-        self._readings: dict[int, dict[_Request, Reading]] = defaultdict(dict)
+        self._readings: dict[int, dict[_Request, TypedColumn]] = defaultdict(dict)
         self._lock = threading.RLock()
 
     def column(self, name: str, *, categorical: bool = False, ignore: Collection[int] = ()) -> Column:
@@ -57,28 +57,28 @@ class Table:
             )
         return first
 
-    def evidence(self, position: int, cells: Cells) -> Evidence:
+    def column_cells(self, position: int, cells: Cells) -> ColumnCells:
         contents = self.contents
         setting = (contents.place, contents.delimiter, contents.decimal, contents.in_sheet)
-        return Evidence(self.names[position], cells, self.options, *setting)
+        return ColumnCells(self.names[position], cells, self.options, *setting)
 
-    def _read(self, position: int, request: _Request) -> Reading:
+    def _read(self, position: int, request: _Request) -> TypedColumn:
         with self._lock:
             if request not in self._readings[position]:
                 self._readings[position][request] = self._typed(position, *request)
             return self._readings[position][request]
 
-    def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> Reading:
+    def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> TypedColumn:
         reading = self.contents.fetch(position)
         if isinstance(reading, Cells):
-            reading = typed(replace(self.evidence(position, reading), categorical=categorical, ignore=ignore))
+            reading = typed(replace(self.column_cells(position, reading), categorical=categorical, ignore=ignore))
         if self.options.na:
             reading = without_declared_codes(reading, self.options.na)
         column = finite(reading.column, ignore, self.contents.place)
         unit = column.unit or (self.contents.units.get(position) if column.kind == "number" else None)
         return replace(reading, column=replace(column, label=self.contents.labels.get(position), unit=unit))
 
-    def reading_of(self, column: Column) -> Reading | None:
+    def reading_of(self, column: Column) -> TypedColumn | None:
         """How `column`, or the column that it is a part of, was read."""
         with self._lock:
             readings = [r for at in self._positions.get(column.name, ()) for r in self._readings[at].values()]
@@ -109,7 +109,7 @@ class Table:
             return False
         with self._lock:
             cells = self.contents.fetch(self.position(column.name))
-        if isinstance(cells, Reading):
+        if isinstance(cells, TypedColumn):
             return True
         texts = set(cells.texts) - {"", "NA"}
         if column.kind == "number":
@@ -145,7 +145,7 @@ class Table:
                 return _series_values(column)
             with suppress(RegreportError):
                 raw = self.contents.fetch(position)
-                if isinstance(raw, Reading):
+                if isinstance(raw, TypedColumn):
                     return raw.column.values[rows]
                 return np.array([str(text) or None for text in raw.texts], object)[raw.codes[rows]]
         return np.full(len(rows), np.nan)  # The file is damaged here.

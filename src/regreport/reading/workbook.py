@@ -15,8 +15,8 @@ from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.cell_formats import FORMAT_ROWS, shown_units
 from regreport.reading.choosing import choose_table
-from regreport.reading.contents import Cells, Contents, Reading, StoredNumber, cell_text, note
-from regreport.reading.evidence import Evidence
+from regreport.reading.column_cells import ColumnCells
+from regreport.reading.contents import Cells, Contents, StoredNumber, TypedColumn, cell_text, note
 from regreport.reading.grid import lay_out
 from regreport.reading.kinds import typed
 from regreport.reading.layout import Row, is_blank
@@ -76,13 +76,13 @@ def _read_sheet(
     rows = [Row(line, list(map(cell_text, cells))) for line, cells in enumerate(values, 1)]
     grid = lay_out([row for row in rows if not is_blank(row.cells)], wanted)
 
-    def fetch(column: int) -> Cells | Reading:
+    def fetch(column: int) -> Cells | TypedColumn:
         at = grid.positions[column]
         cells = grid.contents.fetch(column)
         assert isinstance(cells, Cells)
         numbers = [row.line for row in grid.body[:FORMAT_ROWS] if type(values[row.line - 1][at]) in (int, float)]
         if units is None:
-            return _with_percent_warning(Evidence(grid.contents.names[column], cells, options)) or cells
+            return _with_percent_warning(ColumnCells(grid.contents.names[column], cells, options)) or cells
         shown = [units.get((line, at), "") for line in numbers if line <= FORMAT_ROWS]
         unit = max(shown, key=shown.count, default="")
         return replace(cells, texts=[_in_unit(text, unit) for text in cells.texts]) if unit else cells
@@ -97,7 +97,7 @@ def _in_unit(text: str, unit: str) -> str:
     return StoredNumber(f"{float(text) * 100:.15g}%" if unit == "%" else text + unit)
 
 
-def _with_percent_warning(found: Evidence) -> Reading | None:
+def _with_percent_warning(found: ColumnCells) -> TypedColumn | None:
     """Fractions in a workbook whose formats we cannot see may be shown as percentages."""
     texts = list(filter(None, found.texts))
     if not all(isinstance(text, StoredNumber) and abs(float(text)) <= 1 for text in texts):

@@ -10,8 +10,8 @@ import numpy as np
 
 from regreport.errors import RegreportError
 from regreport.options import Options
+from regreport.reading.column_cells import ColumnCells
 from regreport.reading.contents import Cells, cell_text
-from regreport.reading.evidence import Evidence
 from regreport.reading.guard import with_guard
 from regreport.reading.kinds import typed
 from regreport.reading.layout import is_value
@@ -34,7 +34,7 @@ def _read_back(levels: tuple[str, ...]) -> bool:
     if len(levels) > 10_000 and not any(map(is_value, levels[:100])):
         return True  # Identifiers, which would be slow to read again.
     try:
-        column = typed(Evidence("", Cells.of([with_guard(level) for level in levels]), Options())).column
+        column = typed(ColumnCells("", Cells.of([with_guard(level) for level in levels]), Options())).column
     except RegreportError:
         return False
     return column.kind == "text" and set(column.levels) == set(levels)

@@ -16,7 +16,7 @@ from regreport.reading.numbers import is_missing_mark
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ColumnCells:
     name: str
     cells: Cells
     options: Options
