@@ -5,6 +5,12 @@ import pytest
 from regreport.cli.main import main
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--renew-snapshots", action="store_true", help="Store the documents as tests/snapshots makes them."
+    )
+
+
 @pytest.fixture
 def plants():
     """Simulated, with a straight line in light, a difference between soils, and well-behaved errors."""
