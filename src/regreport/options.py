@@ -20,7 +20,7 @@ QUESTION_NAMES += ("residual", "extrapolation", "interval", "test", "conditions"
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 # What changes a document and leaves the analysis as it is.
 DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", "versions", "roster", "sample_size", "seed")
-READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format")
+READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "stack")
 HEADING_OPTIONS = ("title", "author", "course")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
@@ -49,6 +49,7 @@ class Options:
     encoding: str | None = None
     na: tuple[str, ...] = ()
     date_format: str | None = None
+    stack: tuple[str, ...] = ()
 
     label: Mapping[str, str] = field(default_factory=dict)
     unit: Mapping[str, str] = field(default_factory=dict)
@@ -147,6 +148,10 @@ def _words(name: str, value: Any) -> tuple[str, ...]:
     return tuple(word for item in _texts(name, value) for word in item.replace(",", " ").split())
 
 
+def _column_names(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(part.strip() for item in _texts(name, value) for part in item.split(",") if part.strip())
+
+
 def _row_numbers(name: str, value: Any) -> tuple[int, ...]:
     rows: list[int] = []
     for word in _words(name, [re.sub(r" ?[-–:] ?", "-", text).replace(";", ",") for text in _texts(name, value)]):
@@ -204,6 +209,7 @@ _TIDY = {
     "predict_from": lambda name, value: value,
     "exclude": _row_numbers,
     "na": _texts,
+    "stack": _column_names,
     "label": _by_column,
     "unit": _by_column,
     "randomized": _texts,

@@ -28,6 +28,7 @@ GROUPS = {
     "Rows": [
         _option("--where", "EXPR", 'Keep the rows where this holds: "age >= 18".', multiple=True),
         _option("--exclude", "3,17", "Leave out these rows; 3-7 is a range.", multiple=True),
+        _option("--stack", "A,B,C", "Turn a column for each group into group and value.", multiple=True),
     ],
     "Words": [
         _option("--label", "COLUMN=TEXT", "What to call a column. Repeatable.", multiple=True),

@@ -86,7 +86,7 @@ def parse_formula(source: str, names: Sequence[str], not_in_dot: Collection[str]
 
     dot = [name for name in names if name not in not_in_dot and name not in response.columns]
     expansion = _Expansion(dot, response)
-    sets = sorted(expansion.expand(right, adding=True), key=int.bit_count)
+    sets = sorted(_distinct(expansion.expand(right, adding=True), right), key=int.bit_count)
     variables = list(expansion.variables.values())
     terms = [Term(tuple(v for i, v in enumerate(variables) if members >> i & 1)) for members in sets]
     for term in terms:

@@ -6,6 +6,7 @@ source → formats → a reader for each format → contents → kinds → table
 from regreport.reading.contents import EVERY_COLUMN, Note
 from regreport.reading.formats import read_table
 from regreport.reading.new_cases import read_like, table_of
+from regreport.reading.scales import use_codes_in_condition, use_codes_in_formulas
 from regreport.reading.source import Source
 from regreport.reading.summary import ColumnSummary, describe
 from regreport.reading.table import Table
@@ -23,4 +24,6 @@ __all__ = [
     "read_like",
     "read_table",
     "table_of",
+    "use_codes_in_condition",
+    "use_codes_in_formulas",
 ]

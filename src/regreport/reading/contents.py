@@ -1,12 +1,13 @@
 """What each format hands over: names, and columns that are either typed already or still cells of text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from regreport.columns import Array, Column, matching_names
+from regreport.columns import Array, Column, find_name, matching_names, number_text
+from regreport.errors import RegreportError, listing
 
 EVERY_COLUMN = "."  # Among the names that are wanted, as in a formula.
 
@@ -41,6 +42,9 @@ class Cells:
         positions = {text: position for position, text in enumerate(dict.fromkeys(cells))}
         return cls(list(positions), np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells)))
 
+    def take(self, rows: Array) -> "Cells":
+        return replace(self, codes=self.codes[rows])
+
 
 @dataclass(frozen=True, eq=False)
 class TypedColumn:
@@ -50,6 +54,22 @@ class TypedColumn:
     notes: Sequence[Note] = ()
     decimal: str | None = None
     date_order: str | None = None
+    codes: Array | None = None  # Each row's stored number, where the levels are value labels.
+
+    def take(self, rows: Array) -> "TypedColumn":
+        return replace(self, column=self.column.take(rows), codes=None if self.codes is None else self.codes[rows])
+
+    def as_codes(self) -> "TypedColumn":
+        """Return a column of value labels as its stored numbers, and any other column as it is."""
+        if self.codes is None:
+            return self
+        column = self.column
+        present = ~np.isnan(column.values)
+        codes, rows = np.unique(self.codes[present], return_index=True)
+        pairs = zip(codes, column.values[present][rows], strict=True)
+        told = note("value_codes", column=column.name, codes=[[number_text(c), column.text(v)] for c, v in pairs])
+        numbers = replace(column, kind="number", values=np.where(present, self.codes, np.nan), levels=())
+        return TypedColumn(numbers, [told if old.kind == "value_labels" else old for old in self.notes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +93,27 @@ class Contents:
 
 def count_matches(wanted: Sequence[str], names: Sequence[str]) -> int:
     return sum(bool(matching_names(typed, names)) for typed in wanted)
+
+
+def position_of(typed: str, names: Sequence[str], place: str = "") -> int:
+    """Return the position of the one column that `typed` means. `place` says where it was typed."""
+    name = find_name(typed, names, place)
+    numbers = [number for number, other in enumerate(names, 1) if other == name]
+    if len(numbers) > 1:
+        raise RegreportError(
+            f"more than one column is named '{name}': columns {listing(numbers)}.\n"
+            "Give each a name of its own in the data."
+        )
+    return numbers[0] - 1
+
+
+def as_cells(fetched: Cells | TypedColumn) -> Cells:
+    """Return a column as text, whether or not it is typed already."""
+    if isinstance(fetched, Cells):
+        return fetched
+    column = fetched.column
+    distinct, codes = np.unique(column.values, return_inverse=True)
+    return Cells([cell_text(value) if column.kind == "number" else column.text(value) for value in distinct], codes)
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from regreport.options import Options
 from regreport.reading.contents import Contents
 from regreport.reading.delimited import read_delimited
 from regreport.reading.source import WORKBOOK_STARTS, Source, load, start_checksum, unpacked
+from regreport.reading.stacking import names_in_file
 from regreport.reading.table import Table
 
 _STATISTICAL = {
@@ -36,7 +37,7 @@ def read_table(source: Any, options: Options, wanted: Collection[str] | None = N
     raw, origin = load(source)
     checksum = start_checksum(raw)
     data = unpacked(raw)
-    contents = _read_bytes(data, options, list(wanted or ()))
+    contents = _read_bytes(data, options, names_in_file(wanted or (), options.stack))
     if len(contents.names) > limits.FILE_COLUMNS:
         raise RegreportError(f"the data has more than {limits.FILE_COLUMNS:,} columns. Save only those that you need.")
     return Table(replace(contents, is_plain=contents.is_plain and data is raw), options, origin, checksum)

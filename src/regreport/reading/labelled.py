@@ -24,7 +24,8 @@ def read_labelled(
     used = {code: labels[code] for code in sorted(present & labels.keys())}
     # A lone label is on a special value, such as 0 "none", rather than on a category.
     if len(used) == len(present) > 0 and len(labels) > 1:
-        return TypedColumn(stored_factor(name, series, used), [*notes, note("value_labels", column=name)])
+        codes = None if any(isinstance(code, str) for code in used) else series.to_numpy(float, na_value=np.nan)
+        return TypedColumn(stored_factor(name, series, used), [*notes, note("value_labels", column=name)], codes=codes)
     reading = read_series(name, series)
     if isinstance(reading, Cells):
         return reading

@@ -9,7 +9,7 @@ from regreport.columns import LOGICAL_LEVELS, Array, Column, number_text
 from regreport.errors import RegreportError, closest, listing
 from regreport.options import Options
 from regreport.reading.column_cells import ColumnCells, flags
-from regreport.reading.contents import Cells, Contents, TypedColumn, cell_text
+from regreport.reading.contents import Cells, Contents, TypedColumn, as_cells, cell_text
 from regreport.reading.dates import date_parts
 from regreport.reading.guard import without_guard
 from regreport.reading.kinds import typed
@@ -34,18 +34,15 @@ def read_like(table: Table, name: str, like: Column, source: Table) -> Column:
     """The column `name` of `table`, as the same kind as `like`, which is a column of `source`."""
     position = table.position(name)
     raw = table.contents.fetch(position)
+    if isinstance(raw, TypedColumn) and like.kind == "number":
+        raw = raw.as_codes()
+        table.used_as_numbers.add(table.names[position])
     if isinstance(raw, TypedColumn) and raw.column.kind == like.kind and not like.is_factor:
         values = table.column(name).values
     else:
-        cells = raw if isinstance(raw, Cells) else _as_cells(raw.column)
-        found = replace(table.column_cells(position, cells), options=source.options)
+        found = replace(table.column_cells(position, as_cells(raw)), options=source.options)
         values = _level_positions(found, like) if like.is_factor else _quantities(found, like, source.reading_of(like))
     return replace(like, values=values - like.origin)
-
-
-def _as_cells(column: Column) -> Cells:
-    distinct, codes = np.unique(column.values, return_inverse=True)
-    return Cells([cell_text(value) if column.kind == "number" else column.text(value) for value in distinct], codes)
 
 
 def _quantities(found: ColumnCells, like: Column, fitted: TypedColumn | None) -> Array:

@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regreport.columns import Array, Column, find_name
-from regreport.errors import RegreportError, listing
+from regreport.columns import Array, Column
+from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.column_cells import ColumnCells
-from regreport.reading.contents import Cells, Contents, Note, TypedColumn
+from regreport.reading.contents import Cells, Contents, Note, TypedColumn, position_of
 from regreport.reading.kinds import typed
 from regreport.reading.numbers import are_codes
 from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
 from regreport.reading.source import Source
+from regreport.reading.stacking import stacked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,7 @@ class Table:
     def __init__(
         self, contents: Contents, options: Options, source: Source, checksum: Callable[[], str | None] = lambda: None
     ) -> None:
+        contents = stacked(contents, options.stack) if options.stack else contents
         self.names = tuple(contents.names)
         self.n_rows = contents.n_rows
         self.index_names = contents.unnamed | ({"rownames"} & set(self.names))
@@ -36,6 +38,7 @@ class Table:
         self.checksum = checksum
         self.contents = contents
         self.options = options
+        self.used_as_numbers: set[str] = set()  # Where one of these has value labels, its stored codes are given.
         self._positions = defaultdict(list)
         for position, name in enumerate(self.names):
             self._positions[name].append(position)
@@ -48,14 +51,14 @@ class Table:
         return self._read(self.position(name), (categorical, ignored)).column
 
     def position(self, name: str) -> int:
-        first, *others = self._positions.get(name) or self._positions[find_name(name, self.names)]
-        if others:
-            numbers = listing([position + 1 for position in (first, *others)])
-            raise RegreportError(
-                f"more than one column is named '{self.names[first]}': columns {numbers}.\n"
-                "Give each a name of its own in the data."
-            )
-        return first
+        found = self._positions.get(name, ())
+        return found[0] if len(found) == 1 else position_of(name, self.names)
+
+    def count_value_labels(self, name: str) -> int:
+        """Return how many value labels stand for the column's stored numbers, which is 0 for most columns."""
+        with self._lock:
+            fetched = self.contents.fetch(self.position(name))
+        return len(fetched.column.levels) if isinstance(fetched, TypedColumn) and fetched.codes is not None else 0
 
     def column_cells(self, position: int, cells: Cells) -> ColumnCells:
         contents = self.contents
@@ -66,7 +69,8 @@ class Table:
         with self._lock:
             if request not in self._readings[position]:
                 self._readings[position][request] = self._typed(position, *request)
-            return self._readings[position][request]
+            reading = self._readings[position][request]
+        return reading.as_codes() if self.names[position] in self.used_as_numbers else reading
 
     def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> TypedColumn:
         reading = self.contents.fetch(position)
@@ -82,6 +86,7 @@ class Table:
         """How `column`, or the column that it is a part of, was read."""
         with self._lock:
             readings = [r for at in self._positions.get(column.name, ()) for r in self._readings[at].values()]
+        readings = [r.as_codes() for r in readings] if column.kind == "number" else readings
         return next((reading for reading in readings if reading.column.kind == column.kind), None)
 
     def notes(self, columns: Iterable[Column]) -> list[Note]:

@@ -12,7 +12,7 @@ from regreport.errors import RegreportError, rows_named
 from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, typed_names
 from regreport.model.sample import Sample
 from regreport.options import Options, flag
-from regreport.reading import EVERY_COLUMN, Table
+from regreport.reading import EVERY_COLUMN, Table, use_codes_in_condition, use_codes_in_formulas
 
 ROLES = ("weights", "cluster", "order", "id")
 _DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
@@ -51,8 +51,10 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     excluded = [row - 1 for row in options.exclude]
     keep = np.ones(table.n_rows, dtype=bool)
     keep[excluded] = False
-    columns = {name: table.column(name, ignore=excluded) for name in (condition.columns if condition else ())}
+    columns: dict[str, Column] = {}
     if condition:
+        use_codes_in_condition(table, condition)
+        columns = {name: table.column(name, ignore=excluded) for name in condition.columns}
         keep &= _meets(condition, columns)
     if not keep.any():
         raise RegreportError(
@@ -60,6 +62,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
             "To see each column's values, run the command with the data file alone."
         )
 
+    use_codes_in_formulas(table, formulas)
     used = [name for formula in formulas for name in formula.columns] + roles
     quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {
         options.weights,

@@ -67,7 +67,7 @@ def arguments_of(options: Options) -> list[str]:
             value = tuple(f"{name}={text}" for name, text in value.items())
         elif option in ("exclude", "explain_rows"):
             value = _row_ranges(value)
-        elif option == "questions":
+        elif option in ("questions", "stack"):
             value = ",".join(value)
         for item in value if isinstance(value, tuple) else (value,):
             text = ", ".join(f"{k}={v}" for k, v in item.items()) if isinstance(item, Mapping) else str(item)
