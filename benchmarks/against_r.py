@@ -25,7 +25,7 @@ from oracle.agreement import options_of, pairs, results_of  # noqa: E402
 from oracle.listings import listing_error, python_intervals, study_of, write_rows  # noqa: E402
 
 from regreport import Analysis, RegreportError  # noqa: E402
-from regreport.wording.listings import r_code, reads_augmented  # noqa: E402
+from regreport.listings import r_code, reads_augmented  # noqa: E402
 
 DATA_SETS = (
     *("airquality", "attitude", "ChickWeight", "chickwts", "CO2", "esoph", "faithful", "infert", "iris"),
@@ -181,7 +181,7 @@ def set_aside(ours, theirs):
             return "both refuse"
         if "has only one level" in ours["refusal"]:
             return "a condition is the same in every row: refused here, NA in R"
-    elif len(ours["study"].model.covariance.blind):
+    elif len(ours["study"].model.covariance.leverage_one_rows):
         return "HC2 or HC3 with a row of leverage 1, for which R has no errors"
     return None
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, listing
 from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, Options
 from regreport.publishing.edition import Edition
@@ -16,9 +17,8 @@ from regreport.render import html, results, rows, terminal
 from regreport.study.inputs import wanted_names
 from regreport.study.new_cases import predict_cases
 from regreport.study.results import Study, run_study
-from regreport.wording.narrative import Narrative
+from regreport.wording.context import Wording
 from regreport.wording.templating import blaming_templates_in
-from regreport.wording.voice import Voice
 from regreport.workers import Worker
 
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class Analysis:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        self._voice = Voice(study)
-        self._text = Narrative(self._voice)
+        self._voice = Wording(study)
+        self._text = DocumentText(self._voice)
 
     def tidy(self) -> "pd.DataFrame":
         """A row for each coefficient."""
@@ -88,10 +88,10 @@ class Analysis:
         chosen = self._study.options.updated(options)
         if others := [name for name in options if name not in allowed]:
             raise RegreportError(f"give {listing(others)} to analyze(). save() takes {listing(allowed, 20)}.")
-        voice = Voice(self._study.with_options(chosen)) if options else self._voice
+        voice = Wording(self._study.with_options(chosen)) if options else self._voice
         targets = Targets.of(paths, augment, figures)
         with blaming_templates_in(voice.folders):
-            done = publish(voice, Narrative(voice) if options else self._text, targets, Worker())
+            done = publish(voice, DocumentText(voice) if options else self._text, targets, Worker())
         if done.warning:
             warnings.warn(done.warning, stacklevel=2)
         return done.paths

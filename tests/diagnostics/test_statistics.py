@@ -10,12 +10,12 @@ import pytest
 from regreport.diagnostics.collinearity import generalized_vifs
 from regreport.diagnostics.curvature import find_curve
 from regreport.diagnostics.normality import distribution_shape, qq_envelope, shapiro_wilk
-from regreport.diagnostics.positions import Positions
 from regreport.diagnostics.rows import RowMeasures, cooks_chance, joint_influence
 from regreport.diagnostics.serial import collection_order, durbin_watson
-from regreport.diagnostics.smoothing import smooth
 from regreport.diagnostics.spread import breusch_pagan, spread_between
-from regreport.model.least_squares import least_squares
+from regreport.models.least_squares import least_squares
+from regreport.numerics.positions import Positions
+from regreport.numerics.smoothing import smooth
 
 HERE = Path(__file__).parent
 R = json.loads((HERE / "expected.json").read_text())

@@ -10,7 +10,7 @@ from reader import FORMATS, calculated, rounds_to, sentences, squeezed, text_of
 from scipy.optimize import linprog
 
 import regreport
-from regreport.model.descriptives import bivariate
+from regreport.models.descriptives import bivariate
 from regreport.study.other_lines import least_absolute_line
 
 STEP = re.compile(r"(?m)(?:^|= )([−\d(√][−\d,.()√×/+² \u00a0]*[×/+−²][−\d,.()√×/+² \u00a0]*) = (−?[\d,.]+)$")

@@ -11,8 +11,8 @@ from regreport.columns import LOGICAL_LEVELS, Column
 from regreport.errors import RegreportError
 from regreport.formula import Evaluator, parse_condition, parse_formula
 from regreport.formula.functions import SIGNATURES
-from regreport.model.linear_model import fit_model
-from regreport.model.sample import Sample, complete_rows
+from regreport.models.linear import fit_model
+from regreport.models.sample import Sample, complete_rows
 
 STEPS = np.arange(12.0)
 COLUMNS = {

@@ -6,11 +6,11 @@ import pytest
 from regreport.columns import Column
 from regreport.errors import RegreportError
 from regreport.formula import parse_formula
-from regreport.model import anova
-from regreport.model.descriptives import aliases, standardized_coefficients
-from regreport.model.linear_model import fit_model
-from regreport.model.prediction import predict
-from regreport.model.sample import Sample, complete_rows
+from regreport.models import anova
+from regreport.models.descriptives import aliases, standardized_coefficients
+from regreport.models.linear import fit_model
+from regreport.models.prediction import predict
+from regreport.models.sample import Sample, complete_rows
 
 RNG = np.random.default_rng(3)
 X, Z = RNG.integers(0, 50, (2, 40)).astype(float)

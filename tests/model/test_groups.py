@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from regreport.model.distributions import tukey_critical, tukey_p_value
-from regreport.model.groups import welch_test
+from regreport.models.groups import welch_test
+from regreport.numerics.distributions import tukey_critical, tukey_p_value
 
 # From R 4.5.3: groups, df, ptukey(sqrt(2) * c(1, 3.5), lower.tail = FALSE), and qtukey(0.95) / sqrt(2).
 FROM_R = [

@@ -6,13 +6,13 @@ from io import StringIO
 
 import numpy as np
 
+from regreport.listings import augmented_name, python_code, reads_augmented
+from regreport.listings.plan import Plan
 from regreport.options import Options
 from regreport.reading import csv_bytes, read_table
 from regreport.render.rows import augmented
 from regreport.study.inputs import wanted_names
 from regreport.study.results import run_study
-from regreport.wording.listings import augmented_name, python_code, reads_augmented
-from regreport.wording.listings.plan import Plan
 
 
 def study_of(data, formula, **given):

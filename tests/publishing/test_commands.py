@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from regreport.listings.command import arguments_of, command_line
 from regreport.options import Options
-from regreport.wording.commands import arguments_of, command_line
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for the command is a shell script")

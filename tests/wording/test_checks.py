@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from diagnostics.samples import ANSCOMBE, simulate, study, with_rows
 
-from regreport.wording.narrative import Narrative
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
+from regreport.wording.paragraphs import Paragraphs
 
 
 def words(data, formula="y ~ x", **options):
-    return Narrative(Voice(study(data, formula, **options))).diagnostics
+    return Paragraphs(Wording(study(data, formula, **options))).diagnostics
 
 
 def test_anscombes_sets_get_four_caveats():

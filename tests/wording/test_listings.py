@@ -9,7 +9,7 @@ from oracle.listings import listing_error, python_intervals, study_of, write_row
 
 from regreport.columns import matching_names
 from regreport.formula import typed_names
-from regreport.wording.listings import python_code, r_code, reads_augmented
+from regreport.listings import python_code, r_code, reads_augmented
 
 N = 60
 CODE = '"); raise SystemExit; ("'

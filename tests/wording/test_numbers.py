@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from regreport.listings.command import quoted
 from regreport.wording import grammar, numbers
-from regreport.wording.commands import quoted
 
 
 @pytest.mark.parametrize(

@@ -114,25 +114,25 @@ def _write_up(source: str, options: Options, targets: Targets, quiet: bool) -> l
     ):
         from shutil import get_terminal_size
 
+        from regreport.document.text import DocumentText
         from regreport.publishing.publish import publish
         from regreport.reading import read_table
         from regreport.render.terminal import summary
         from regreport.study.inputs import wanted_names
         from regreport.study.results import run_study
-        from regreport.wording.narrative import Narrative
+        from regreport.wording.context import Wording
         from regreport.wording.templating import blaming_templates_in
-        from regreport.wording.voice import Voice
 
         status.say("Reading the data")
         table = read_table(source, options, wanted_names(options))
         status.say("Fitting the model")
-        voice = Voice(run_study(table, options))
+        voice = Wording(run_study(table, options))
         status.say("Checking the conditions and writing")
         if options.versions or options.roster:  # Only then is there enough garbage to be worth collecting.
             gc.freeze()
             gc.enable()
         with blaming_templates_in(voice.folders):
-            text = Narrative(voice)
+            text = DocumentText(voice)
             done = publish(voice, text, targets, worker, status.count)
             told = "" if quiet else summary(voice, text, min(get_terminal_size().columns - 1, 100), source)
     for warning in filter(None, (misplaced_options(options, table.names), done.warning)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.least_squares import Fit
+from regreport.models.least_squares import Fit
 
 
 def centred_columns(fit: Fit, positions: Array) -> Array:

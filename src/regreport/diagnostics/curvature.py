@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Array
-from regreport.diagnostics.positions import Positions
-from regreport.model.distributions import f_p_value
-from regreport.model.least_squares import Fit, blocks
+from regreport.models.least_squares import Fit, blocks
+from regreport.numerics.distributions import f_p_value
+from regreport.numerics.positions import Positions
 
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
 # Each test: its columns, the residual df that it needs, and its share of the chance of a false alarm.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from regreport.columns import Array
-from regreport.model.least_squares import Fit
+from regreport.models.least_squares import Fit
 
 _MOST_LEVERS = 2_000
 
@@ -24,7 +24,7 @@ class RowMeasures:
         return self.fit.leverage
 
     @cached_property
-    def _room(self) -> Array:
+    def _one_minus_leverage(self) -> Array:
         room = 1 - self.leverage
         room[room == 0] = np.nan
         return room
@@ -33,13 +33,13 @@ class RowMeasures:
     def standardized(self) -> Array:
         """R: rstandard."""
         sigma = np.nan if self.fit.exact else self.fit.sigma
-        return self.fit.weighted_residuals / np.sqrt(self._room) / sigma
+        return self.fit.weighted_residuals / np.sqrt(self._one_minus_leverage) / sigma
 
     @cached_property
     def sigma(self) -> Array:
         """σ̂ without the row. R: influence()$sigma."""
         df = self.fit.df_residual
-        rest = self.fit.sse - self.fit.weighted_residuals**2 / self._room
+        rest = self.fit.sse - self.fit.weighted_residuals**2 / self._one_minus_leverage
         rest[rest < 1e-14 * self.fit.sse] = 0  # The other rows fit exactly.
         return np.sqrt(rest / (df - 1 if df > 1 else np.nan))
 
@@ -51,12 +51,12 @@ class RowMeasures:
     @cached_property
     def cooks_distance(self) -> Array:
         """R: cooks.distance."""
-        return self.standardized**2 * self.leverage / self._room / self.fit.rank
+        return self.standardized**2 * self.leverage / self._one_minus_leverage / self.fit.rank
 
     @cached_property
     def dffits(self) -> Array:
         """R: dffits."""
-        return self.studentized * np.sqrt(self.leverage / self._room)
+        return self.studentized * np.sqrt(self.leverage / self._one_minus_leverage)
 
 
 def residual_chance(squared: Array | float, df: int) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from regreport.columns import Array
-from regreport.model.least_squares import Fit
+from regreport.models.least_squares import Fit
 
 _ROWS_FOR_EACH_COLUMN = 200  # Beyond this, fitting barely shifts the statistic's distribution.
 

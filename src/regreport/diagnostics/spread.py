@@ -6,9 +6,9 @@ import numpy as np
 from scipy import special
 
 from regreport.columns import Array
-from regreport.diagnostics.positions import Positions
-from regreport.model.distributions import f_p_value
-from regreport.model.least_squares import Fit
+from regreport.models.least_squares import Fit
+from regreport.numerics.distributions import f_p_value
+from regreport.numerics.positions import Positions
 
 _TREND_SHARE = 0.8  # Of the chance of a false alarm; the rest goes to a spread that is widest or narrowest mid-way.
 _MOST_FOR_MEDIANS = 50_000

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from regreport.classroom.answers import Choice, Number
 from regreport.figures.plot import Figure
-from regreport.wording.answers import Choice, Number
 
 
 @dataclass(frozen=True)

@@ -29,13 +29,13 @@ from regreport.document.blocks import (
     plain,
 )
 from regreport.document.tables import TABLES
+from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
 from regreport.options import TEMPLATE_NAMES, user_path
-from regreport.wording.narrative import Narrative
+from regreport.wording.context import Wording
 from regreport.wording.templating import blaming_templates_in, environment
-from regreport.wording.voice import Voice
 
 MOST_LINES = 40
 
@@ -61,26 +61,26 @@ class Composer:
     """Makes the documents for one study. A worksheet and its key share their figures and tables."""
 
     def __init__(
-        self, voice: Voice, text: Narrative, results: Callable[[], Any], on_figure: Callable[[Figure], None]
+        self, words: Wording, text: DocumentText, results: Callable[[], Any], on_figure: Callable[[Figure], None]
     ) -> None:
-        self.voice, self.text, self.results, self._on_figure = voice, text, results, on_figure
+        self.words, self.text, self.results, self._on_figure = words, text, results, on_figure
         self._figures: dict[str, Figure] = {}
         self._tables: dict[str, Table | None] = {}
 
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
-            self._figures[name] = build_figure(_known("figure", name, FIGURES), self.voice)
+            self._figures[name] = build_figure(_known("figure", name, FIGURES), self.words)
             self._on_figure(self._figures[name])
         return self._figures[name]
 
     def table(self, name: str) -> Table | None:
         if name not in self._tables:
-            self._tables[name] = TABLES[_known("table", name, TABLES)](self.voice)
+            self._tables[name] = TABLES[_known("table", name, TABLES)](self.words)
         return self._tables[name]
 
     def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:
         """The document and, if it asks questions, its key."""
-        name, folders = find_outline(template, self.voice.folders)
+        name, folders = find_outline(template, self.words.folders)
         with blaming_templates_in(folders):
             outline = _environment(tuple(folders)).get_template(name)
             first = _Filling(self, student, key=False)
@@ -98,30 +98,30 @@ class _Filling:
     """One pass through an outline. Its public methods are the functions that outlines call."""
 
     def __init__(self, composer: Composer, student: str, key: bool) -> None:
-        self._composer, self._voice, self._student, self._key = composer, composer.voice, student, key
+        self._composer, self._words, self._student, self._key = composer, composer.words, student, key
         self._ready: list[Callable[[], list[Block]]] = []
         self._counts: Counter[str] = Counter()
         self.asks_questions = False
 
     def fill(self, outline: jinja2.Template) -> Document:
-        voice, text = self._voice, self._composer.text
+        words, text = self._words, self._composer.text
         functions = (self.byline, self.figure, self.table, self.card, self.code, self.page_break, self.question)
         source = outline.render(
             {function.__name__: function for function in (*functions, self.questions)},
-            **voice.shared,
+            **words.shared,
             text=text,
             results=self._composer.results,
-            kind=voice.study.kind,
-            formula=voice.model.formula.source.strip(),
-            say=voice.say,
-            symbols=voice.say.symbols,
-            title=voice.options.title or "",
+            kind=words.study.kind,
+            formula=words.model.formula.source.strip(),
+            say=words.say,
+            symbols=words.say.symbols,
+            title=words.options.title or "",
             key=self._key,
             student=self._student,
         )
         blocks = self._parse(source)
         title = next((plain(b.text) for b in blocks if isinstance(b, Heading) and b.level == 1), text.title)
-        return Document(title, voice.options.author, voice.options.paper, blocks)
+        return Document(title, words.options.author, words.options.paper, blocks)
 
     def _parse(self, source: str) -> list[Block]:
         return markup.parse(source, lambda index: self._ready[index]() if index < len(self._ready) else [])
@@ -133,10 +133,10 @@ class _Filling:
 
     def _label(self, kind: str) -> str:
         self._counts[kind] += 1
-        return getattr(self._voice.say.labels, kind)(self._counts[kind])
+        return getattr(self._words.say.labels, kind)(self._counts[kind])
 
     def byline(self, *more: str) -> Markup:
-        options = self._voice.options
+        options = self._words.options
         parts = [str(part) for part in (*more, options.author, options.course) if part]
         return self._place(lambda: [Paragraph([Span(" · ".join(parts))], "byline")] if parts else [])
 
@@ -160,7 +160,7 @@ class _Filling:
         rows = [
             CardRow(check.title, check.status, text.verdict(name), check.brief) for name, check in text.checks.items()
         ]
-        return self._place(lambda: [Card(self._voice.say.labels.card, rows)])
+        return self._place(lambda: [Card(self._words.say.labels.card, rows)])
 
     def code(self, text: str, language: str = "") -> Markup:
         return self._place(lambda: [Code(str(text), str(language))]) if text else Markup()
@@ -177,8 +177,8 @@ class _Filling:
     def questions(self, *names: str) -> Markup:
         """The built-in questions: these, or those of --questions, or all that suit the model."""
         self.asks_questions = True
-        chosen = self._composer.text.questions(names or self._voice.options.questions)
-        marking = Span(self._voice.say.labels.marking(), ("strong",))
+        chosen = self._composer.text.questions(names or self._words.options.questions)
+        marking = Span(self._words.say.labels.marking(), ("strong",))
         made = []
         for asked in chosen:
             if not self._key:

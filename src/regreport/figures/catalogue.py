@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
 from regreport.figures.plot import Density, Figure
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
-FIGURES: dict[str, Callable[[Voice], Figure]] = {
+FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "main": fitted.main_figure,
     "interaction": fitted.interaction_figure,
     "predictions": fitted.prediction_plots,
@@ -31,7 +31,7 @@ FIGURES: dict[str, Callable[[Voice], Figure]] = {
 }
 
 
-def build_figure(name: str, voice: Voice) -> Figure:
-    figure = FIGURES[name](voice)
+def build_figure(name: str, words: Wording) -> Figure:
+    figure = FIGURES[name](words)
     shaded = any(isinstance(layer, Density) for plot in figure.plots for layer in plot.layers)
-    return Figure(name, figure.plots, f"{figure.caption} {voice.say.figures.shading()}" if shaded else figure.caption)
+    return Figure(name, figure.plots, f"{figure.caption} {words.say.figures.shading()}" if shaded else figure.caption)

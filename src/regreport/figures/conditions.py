@@ -6,14 +6,14 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.diagnostics.normality import qq_envelope
-from regreport.diagnostics.smoothing import smooth
 from regreport.figures import layers
 from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.formula import Node
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
+from regreport.numerics.smoothing import smooth
 from regreport.wording import numbers
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 MOST_QUANTILES = 600
 MOST_GROUPS = 14
@@ -29,71 +29,71 @@ def _extremes(values: Array) -> tuple[str, str]:
     return low, high
 
 
-def _residual_axis(voice: Voice, model: Model) -> Axis:
-    response = voice.vocabulary.variable(model.formula.response)
+def _residual_axis(words: Wording, model: Model) -> Axis:
+    response = words.vocabulary.variable(model.formula.response)
     unit = "days" if response.is_date else response.unit_name
-    return Axis(voice.say.figures.residual_axis(model.sample.weights is not None, unit))
+    return Axis(words.say.figures.residual_axis(model.sample.weights is not None, unit))
 
 
-def residual_plot(voice: Voice, model: Model, along: Node | None = None) -> Plot:
+def residual_plot(words: Wording, model: Model, along: Node | None = None) -> Plot:
     """Against a variable, or else against the fitted values."""
-    say, residuals = voice.say.figures, model.fit.weighted_residuals
+    say, residuals = words.say.figures, model.fit.weighted_residuals
     if along is None:
-        x, across = model.fitted, layers.fitted_axis(voice, voice.vocabulary.variable(model.formula.response))
+        x, across = model.fitted, layers.fitted_axis(words, words.vocabulary.variable(model.formula.response))
     else:
         value = model.design.value(along)
-        x, across = value.values, layers.axis(voice.vocabulary.variable(along, value))
+        x, across = value.values, layers.axis(words.vocabulary.variable(along, value))
         if value.is_factor:
             across, x = Axis(across.label, value.levels), layers.jitter(x)
     shown = layers.scatter(x, residuals) if across.categories else _smoothed(x, residuals)
     alt = say.residuals_alt(across.label, *_extremes(residuals))
-    return sideways_if_crowded(Plot(across, _residual_axis(voice, model), [layers.horizontal(0), *shown], alt))
+    return sideways_if_crowded(Plot(across, _residual_axis(words, model), [layers.horizontal(0), *shown], alt))
 
 
 def _plottable(model: Model, node: Node | None) -> Node | None:
     return node if node and node.text in model.design.values and model.design.value(node).values.ndim == 1 else None
 
 
-def residual_figure(voice: Voice) -> Figure:
-    study, model = voice.study, voice.model
+def residual_figure(words: Wording) -> Figure:
+    study, model = words.study, words.model
     if model.fit.exact or study.kind in ("mean", "groups"):
         return Figure("residuals")
     numeric = [v for v in model.formula.variables if _plottable(model, v) and not model.design.value(v).is_factor]
     along = _plottable(model, study.diagnosis.curved_in) or next(iter(numeric), None)
-    plots = [residual_plot(voice, model, node) for node in dict.fromkeys([along, None])]
-    return Figure("residuals", plots, voice.say.figures.residuals_caption())
+    plots = [residual_plot(words, model, node) for node in dict.fromkeys([along, None])]
+    return Figure("residuals", plots, words.say.figures.residuals_caption())
 
 
-def order_figure(voice: Voice) -> Figure:
-    model, say, name = voice.model, voice.say.figures, voice.options.order
+def order_figure(words: Wording) -> Figure:
+    model, say, name = words.model, words.say.figures, words.options.order
     if model.fit.exact:
         return Figure("order")
     x, residuals = model.sample.rows + 1.0, model.fit.weighted_residuals
     across = Axis(say.row_axis(), whole=True)
     if name and np.isfinite(model.sample.columns[name].values).any():
-        x, across = model.sample.columns[name].values, layers.axis(voice.vocabulary.column(name))
+        x, across = model.sample.columns[name].values, layers.axis(words.vocabulary.column(name))
     shown = [layers.horizontal(0), *layers.scatter(x, residuals)]
     if len(x) <= 150:
         order = np.argsort(x, kind="stable")
         shown.insert(1, Line(x[order], residuals[order], "link"))
-    plot = Plot(across, _residual_axis(voice, model), shown, say.residuals_alt(across.label, *_extremes(residuals)))
+    plot = Plot(across, _residual_axis(words, model), shown, say.residuals_alt(across.label, *_extremes(residuals)))
     return Figure("order", [plot], say.order_caption(bool(name)))
 
 
-def spread_figure(voice: Voice) -> Figure:
-    study, model, say = voice.study, voice.model, voice.say.figures
+def spread_figure(words: Wording) -> Figure:
+    study, model, say = words.study, words.model, words.say.figures
     if model.fit.exact or study.kind == "mean":
         return Figure("spread")
     along = model.formula.variables[0] if study.groups else _plottable(model, study.diagnosis.spread_in)
     if along and model.design.value(along).is_factor:
         if len(model.design.value(along).levels) <= MOST_GROUPS:
-            return Figure("spread", [residual_plot(voice, model, along)], say.group_spread_caption())
+            return Figure("spread", [residual_plot(words, model, along)], say.group_spread_caption())
         along = None
     root = np.sqrt(np.abs(study.diagnosis.measures.standardized))
     if along is None:
-        x, across = model.fitted, layers.fitted_axis(voice, voice.y)
+        x, across = model.fitted, layers.fitted_axis(words, words.y)
     else:
-        x, across = model.design.value(along).values, layers.axis(voice.vocabulary.variable(along))
+        x, across = model.design.value(along).values, layers.axis(words.vocabulary.variable(along))
     if (unknown := np.isnan(root)).any():
         x, root = x[~unknown], root[~unknown]
     plot = Plot(
@@ -105,8 +105,8 @@ def spread_figure(voice: Voice) -> Figure:
     return Figure("spread", [plot], say.spread_caption())
 
 
-def qq_plot(voice: Voice, standardized: Array) -> Plot:
-    say, ordered = voice.say.figures, np.sort(standardized)
+def qq_plot(words: Wording, standardized: Array) -> Plot:
+    say, ordered = words.say.figures, np.sort(standardized)
     n = int(np.searchsorted(ordered, np.nan))
     positions = np.arange(n)
     if n > MOST_QUANTILES:  # Every one of the most extreme rows, then ever wider steps towards the middle.
@@ -124,8 +124,8 @@ def qq_plot(voice: Voice, standardized: Array) -> Plot:
     )
 
 
-def normality_figure(voice: Voice) -> Figure:
-    model, say = voice.model, voice.say.figures
+def normality_figure(words: Wording) -> Figure:
+    model, say = words.model, words.say.figures
     if model.fit.exact:
         return Figure("normality")
     residuals, sigma = model.fit.weighted_residuals, model.fit.sigma
@@ -134,14 +134,14 @@ def normality_figure(voice: Voice) -> Figure:
     bell = len(residuals) * (edges[1] - edges[0]) * np.exp(-((grid / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
     shown: list[Layer] = [layers.histogram(residuals, edges), Line(grid, bell, "accent")]
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
-    histogram = Plot(_residual_axis(voice, model), count, shown, say.residual_histogram_alt(*_extremes(residuals)))
+    histogram = Plot(_residual_axis(words, model), count, shown, say.residual_histogram_alt(*_extremes(residuals)))
     return Figure(
-        "normality", [histogram, qq_plot(voice, voice.study.diagnosis.measures.standardized)], say.normality_caption()
+        "normality", [histogram, qq_plot(words, words.study.diagnosis.measures.standardized)], say.normality_caption()
     )
 
 
-def remedy_figure(voice: Voice) -> Figure:
-    study, say, remedy = voice.study, voice.say.figures, voice.study.remedy
+def remedy_figure(words: Wording) -> Figure:
+    study, say, remedy = words.study, words.say.figures, words.study.remedy
     if (
         remedy is None
         or remedy.formula is None
@@ -159,9 +159,9 @@ def remedy_figure(voice: Voice) -> Figure:
         (remedy.model, remedy.diagnosis, say.after),
     ):
         plot = (
-            qq_plot(voice, diagnosis.measures.standardized)
+            qq_plot(words, diagnosis.measures.standardized)
             if normality
-            else residual_plot(voice, model, _plottable(model, along))
+            else residual_plot(words, model, _plottable(model, along))
         )
         plots.append(replace(plot, title=title(model.formula.source)))
     return Figure("remedy", plots, say.remedy_caption(normality))

@@ -10,57 +10,57 @@ from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ra
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
 from regreport.findings.values import low_middle_high, middle, shared_middle
-from regreport.model.prediction import prediction_margin
-from regreport.model.predictors import Predictor, Settings
-from regreport.wording.voice import Voice
+from regreport.models.prediction import prediction_margin
+from regreport.models.predictors import Predictor, Settings
+from regreport.wording.context import Wording
 
 MOST_SERIES = 6
 MOST_NEW_CASES = 12
 
 
-def main_figure(voice: Voice, *, with_new_cases: bool = True) -> Figure:
+def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
     """The one picture that suits the model."""
-    study = voice.study
+    study = words.study
     live = study.predictors.live
     factors = sorted((p for p in live if p.shape == "factor"), key=lambda p: len(p.distinct))
     numeric = sorted((p for p in live if p.shape != "factor"), key=lambda p: -len(p.distinct))
     if not live:
-        return _mean_figure(voice)
-    if voice.model.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
-        return coefficient_plot(voice)
+        return _mean_figure(words)
+    if words.model.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
+        return coefficient_plot(words)
     if len(live) == 1 and factors:
-        return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(voice, factors[0])
+        return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(words, factors[0])
     if len(live) == 1:
-        return _curve_figure(voice, numeric[0], with_new_cases)
+        return _curve_figure(words, numeric[0], with_new_cases)
     if (
         len(live) == 2
         and len(factors) == 2
         and len(factors[0].distinct) <= MOST_SERIES
         and len(factors[1].distinct) <= 12
     ):
-        return interaction_plot(voice, factors[1], factors[0])
+        return interaction_plot(words, factors[1], factors[0])
     if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
-        return _lines_figure(voice, numeric[0], factors[0])
+        return _lines_figure(words, numeric[0], factors[0])
     if len(numeric) == len(live) == 2 and (study.predictors.moderators(numeric[0]) or numeric[1].discrete):
-        return _lines_figure(voice, *numeric)
-    return coefficient_plot(voice)
+        return _lines_figure(words, *numeric)
+    return coefficient_plot(words)
 
 
-def interaction_figure(voice: Voice) -> Figure:
+def interaction_figure(words: Wording) -> Figure:
     """The first interaction with a factor, where there are too many predictors for the main figure to show it."""
-    predictors = voice.study.predictors
+    predictors = words.study.predictors
     for by in (p for p in predictors.live if p.shape == "factor" and len(p.distinct) <= MOST_SERIES):
-        for other in predictors.moderators(by) if len(predictors.live) > 2 and not voice.model.formula.offsets else ():
+        for other in predictors.moderators(by) if len(predictors.live) > 2 and not words.model.formula.offsets else ():
             if other.shape != "factor" or len(other.distinct) <= 12:
-                figure = (interaction_plot if other.shape == "factor" else _lines_figure)(voice, other, by)
-                return replace(figure, caption=f"{figure.caption} {voice.say.figures.others_typical()}")
+                figure = (interaction_plot if other.shape == "factor" else _lines_figure)(words, other, by)
+                return replace(figure, caption=f"{figure.caption} {words.say.figures.others_typical()}")
     return Figure("interaction")
 
 
-def observed(voice: Voice) -> Array:
+def observed(words: Wording) -> Array:
     """The response in its original units, where the model's scale leads back to them."""
-    column = voice.study.scale.column
-    return voice.model.sample.columns[column].values if column else voice.model.design.response
+    column = words.study.scale.column
+    return words.model.sample.columns[column].values if column else words.model.design.response
 
 
 def grid_for(predictor: Predictor, low: float, high: float) -> Array:
@@ -70,12 +70,12 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
     return np.sort(np.append(even, np.geomspace(low, high, 40))) if predictor.shape == "log" and low > 0 else even
 
 
-def _bands(voice: Voice, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
+def _bands(words: Wording, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
     """The prediction band, the confidence band and the fitted curve."""
-    say, scale = voice.say.figures, voice.study.scale
+    say, scale = words.say.figures, words.study.scale
     back, ends = (scale.original, scale.original_interval) if original else (np.asarray, lambda *pair: pair)
-    mean = voice.study.predictors.mean_at(settings)
-    margin = prediction_margin(voice.model, mean) * (1 if outer else np.nan)
+    mean = words.study.predictors.mean_at(settings)
+    margin = prediction_margin(words.model, mean) * (1 if outer else np.nan)
     curved = original and scale.undo is not None
     found: list[Area | Line] = []
     if np.isfinite(margin).any():
@@ -96,52 +96,52 @@ def _with_data(model_layers: list[Area | Line], x: Array, y: Array) -> list[Laye
     return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
 
 
-def curve_plot(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Plot:
+def curve_plot(words: Wording, predictor: Predictor, with_new_cases: bool) -> Plot:
     """One numeric predictor, in the original units."""
-    study, x, y = voice.study, voice.name(predictor), observed(voice)
+    study, x, y = words.study, words.name(predictor), observed(words)
     cases = study.predictions if with_new_cases and predictor.node.kind == "name" else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
-    shown = _with_data(_bands(voice, {predictor: grid}, grid, original=True), predictor.column.values, y)
+    shown = _with_data(_bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)
     if cases:
         low, high = study.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
         fits = study.scale.original(cases.mean.value[:MOST_NEW_CASES])
         for beyond, style in ((False, "marked"), (True, "estimate")):
             if (some := cases.extrapolation[:MOST_NEW_CASES] == beyond).any():
-                shown.append(Points(at[some], fits[some], 1, style, voice.say.figures.new_case_label(beyond)))  # type: ignore[arg-type]
-    alt = voice.say.figures.scatter_alt(
-        x, x.span(predictor.low, predictor.high), voice.original, _span(voice, y), _trend(voice)
+                shown.append(Points(at[some], fits[some], 1, style, words.say.figures.new_case_label(beyond)))  # type: ignore[arg-type]
+    alt = words.say.figures.scatter_alt(
+        x, x.span(predictor.low, predictor.high), words.original, _span(words, y), _trend(words)
     )
-    return Plot(layers.axis(x), layers.axis(voice.original), shown, alt, WIDE)
+    return Plot(layers.axis(x), layers.axis(words.original), shown, alt, WIDE)
 
 
-def _span(voice: Voice, y: Array) -> str:
-    return voice.original.span(y.min(), y.max())
+def _span(words: Wording, y: Array) -> str:
+    return words.original.span(y.min(), y.max())
 
 
-def _trend(voice: Voice) -> int | None:
-    study = voice.study
+def _trend(words: Wording) -> int | None:
+    study = words.study
     plain = study.simple and study.predictors.live[0].shape == "linear" and not study.scale.undo
-    return int(np.sign(study.readings[0].differences[0].estimate.value)) if plain else None
+    return int(np.sign(study.meanings[0].differences[0].estimate.value)) if plain else None
 
 
-def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> Figure:
-    study, say = voice.study, voice.say.figures
-    plot = curve_plot(voice, predictor, with_new_cases)
+def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) -> Figure:
+    study, say = words.study, words.say.figures
+    plot = curve_plot(words, predictor, with_new_cases)
     bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
     if not study.simple or not (study.scale.undo or predictor.shape != "linear"):
         return Figure(
             "main",
             [plot],
-            say.curve_caption(voice.name(predictor), voice.original, predictor.shape == "linear", *bands),
+            say.curve_caption(words.name(predictor), words.original, predictor.shape == "linear", *bands),
         )
-    grid, variable = grid_for(predictor, predictor.low, predictor.high), voice.model.formula.variables[0]
+    grid, variable = grid_for(predictor, predictor.low, predictor.high), words.model.formula.variables[0]
     transformed = study.predictors.rows({predictor: grid})[0][:, -1]
     order = np.argsort(transformed)
-    model_layers = _bands(voice, {predictor: grid[order]}, transformed[order], original=False)
-    shown = _with_data(model_layers, voice.model.design.value(variable).values, voice.model.design.response)
-    straight = Plot(layers.axis(voice.x), layers.axis(voice.y), shown, say.straight_alt(voice.x))
+    model_layers = _bands(words, {predictor: grid[order]}, transformed[order], original=False)
+    shown = _with_data(model_layers, words.model.design.value(variable).values, words.model.design.response)
+    straight = Plot(layers.axis(words.x), layers.axis(words.y), shown, say.straight_alt(words.x))
     size = (HALF[0], 2.7)
     # The first panel's legend serves both.
     plot = replace(
@@ -150,9 +150,9 @@ def _curve_figure(voice: Voice, predictor: Predictor, with_new_cases: bool) -> F
     return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(*bands))
 
 
-def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
-    study, say = voice.study, voice.say.figures
-    x, group, y = voice.name(predictor), voice.name(by), observed(voice)
+def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure:
+    study, say = words.study, words.say.figures
+    x, group, y = words.name(predictor), words.name(by), observed(words)
     across, few = predictor.column.values, len(y) <= layers.MOST_POINTS
     behind: list[Layer] = []
     points: list[Layer] = [] if by.discrete and few else layers.scatter(across, y)
@@ -167,30 +167,30 @@ def _lines_figure(voice: Voice, predictor: Predictor, by: Predictor) -> Figure:
         lines.append(Line(grid, study.scale.original(mean.value), "series", series, label))
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
-    alt = say.lines_alt(x, voice.original, _span(voice, y), group, [group.value(value) for value in values])
+    alt = say.lines_alt(x, words.original, _span(words, y), group, [group.value(value) for value in values])
     plot = Plot(
-        layers.axis(x), layers.axis(voice.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label
+        layers.axis(x), layers.axis(words.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label
     )
     crossed = by in study.predictors.moderators(predictor)
     return Figure(
-        "main", [plot], say.lines_caption(x, voice.original, group, by.discrete, crossed, bool(study.scale.undo))
+        "main", [plot], say.lines_caption(x, words.original, group, by.discrete, crossed, bool(study.scale.undo))
     )
 
 
-def _mean_figure(voice: Voice) -> Figure:
-    say, y = voice.say.figures, voice.model.design.response
+def _mean_figure(words: Wording) -> Figure:
+    say, y = words.say.figures, words.model.design.response
     shown: list[Layer] = [
         layers.histogram(y, layers.bin_edges(y)),
-        layers.vertical(float(np.mean(voice.model.fitted)), "accent", say.mean_label()),
+        layers.vertical(float(np.mean(words.model.fitted)), "accent", say.mean_label()),
     ]
-    alt = say.histogram_alt(voice.y, voice.y.span(y.min(), y.max()))
+    alt = say.histogram_alt(words.y, words.y.span(y.min(), y.max()))
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
-    return Figure("main", [Plot(layers.axis(voice.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
+    return Figure("main", [Plot(layers.axis(words.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
 
 
-def prediction_plots(voice: Voice) -> Figure:
+def prediction_plots(words: Wording) -> Figure:
     """The prediction against each predictor in turn, with the others at typical values."""
-    study, say, plots = voice.study, voice.say.figures, []
+    study, say, plots = words.study, words.say.figures, []
     live = study.predictors.live
     usual = {predictor: middle(predictor) for predictor in live}
     shown = [p for p in live if p.shape != "factor" or len(p.distinct) <= 8][:MOST_PANELS]
@@ -201,7 +201,7 @@ def prediction_plots(voice: Voice) -> Figure:
     ):
         return Figure("predictions")
     for predictor in shown:
-        x = voice.name(predictor)
+        x = words.name(predictor)
         if predictor.shape == "factor":
             at, scale = predictor.distinct, study.scale
             shared = {other: shared_middle(other, predictor) for other in study.predictors.moderators(predictor)}
@@ -211,14 +211,14 @@ def prediction_plots(voice: Voice) -> Figure:
             across = Axis(x.label, predictor.column.levels)
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)
-            bands = _bands(voice, usual | {predictor: grid}, grid, True, outer=False)
+            bands = _bands(words, usual | {predictor: grid}, grid, True, outer=False)
             found = [replace(layer, label="") for layer in bands]
             across = layers.axis(x)
         size = HALF if len(shown) in (1, 2, 4) else THIRD
-        plots.append(Plot(across, layers.axis(voice.original), found, say.prediction_alt(x, voice.original), size))
+        plots.append(Plot(across, layers.axis(words.original), found, say.prediction_alt(x, words.original), size))
     # One vertical scale, so that the eye compares the predictors fairly.
     heights = np.concatenate([layer.y for plot in plots for layer in plot.layers])
     heights = heights[np.isfinite(heights)]
     if len(heights) and (margin := 0.05 * np.ptp(heights)):
         plots = [replace(p, y=replace(p.y, limits=(heights.min() - margin, heights.max() + margin))) for p in plots]
-    return Figure("predictions", plots, say.predictions_caption(voice.original, len(shown), len(live)))
+    return Figure("predictions", plots, say.predictions_caption(words.original, len(shown), len(live)))

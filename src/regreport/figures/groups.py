@@ -7,9 +7,9 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
-from regreport.model.descriptives import five_numbers
-from regreport.model.predictors import Predictor
-from regreport.wording.voice import Voice
+from regreport.models.descriptives import five_numbers
+from regreport.models.predictors import Predictor
+from regreport.wording.context import Wording
 
 MOST_HISTOGRAMS = 9
 MOST_BOXES = 24
@@ -33,16 +33,16 @@ def sideways_if_crowded(plot: Plot) -> Plot:
     return replace(plot, x=plot.y, y=plot.x, layers=turned, size=(plot.size[0], height))
 
 
-def ranked_means(voice: Voice, factor: Predictor) -> Figure:
+def ranked_means(words: Wording, factor: Predictor) -> Figure:
     """For more groups than box plots can show: their means in order, in two columns on one scale."""
-    say, x, levels = voice.say.figures, voice.name(factor), factor.column.levels
-    means = voice.study.predictors.mean_at({factor: factor.distinct})
+    say, x, levels = words.say.figures, words.name(factor), factor.column.levels
+    means = words.study.predictors.mean_at({factor: factor.distinct})
     order = np.argsort(-means.value, kind="stable")
     half = min(len(order) + 1, MOST_MEANS) // 2
     ends = np.concatenate([means.value, means.low, means.high])
     low, high = np.nanmin(ends), np.nanmax(ends)
     margin = 0.05 * (high - low) or 1
-    across, plots = replace(layers.axis(voice.y), limits=(low - margin, high + margin)), []
+    across, plots = replace(layers.axis(words.y), limits=(low - margin, high + margin)), []
     for some in (order[:half], order[half:][-half:]):
         at, names = np.arange(len(some), dtype=float), tuple(levels[i] for i in some)
         bars = Line(layers.pieces(means.low[some], means.high[some]), layers.pieces(at, at), "thin")
@@ -52,8 +52,8 @@ def ranked_means(voice: Voice, factor: Predictor) -> Figure:
     return Figure("main", plots, say.means_caption(x, min(len(order), MOST_MEANS), len(order)))
 
 
-def box_plots(voice: Voice, factor: Predictor) -> Figure:
-    say, x, y = voice.say.figures, voice.name(factor), voice.model.design.response
+def box_plots(words: Wording, factor: Predictor) -> Figure:
+    say, x, y = words.say.figures, words.name(factor), words.model.design.response
     groups = [np.sort(values) for values in split_by(factor, y)]
     _, lower, median, upper, _ = np.transpose([five_numbers(values) for values in groups])
     reach = 1.5 * (upper - lower)
@@ -67,40 +67,40 @@ def box_plots(voice: Voice, factor: Predictor) -> Figure:
         Line(layers.pieces(at, at, np.nan, at, at), layers.pieces(low, lower, np.nan, upper, high), "thin"),
         Line(layers.pieces(left, right), layers.pieces(median, median)),
     ]
-    means = voice.study.groups.means.value if voice.study.groups else np.array([values.mean() for values in groups])
+    means = words.study.groups.means.value if words.study.groups else np.array([values.mean() for values in groups])
     shown.append(Points(at, means, style="marked", label=say.mean_label()))
     levels = factor.column.levels
     alt = say.boxes_alt(x, len(levels), levels[int(np.argmin(median))], levels[int(np.argmax(median))])
-    plot = Plot(Axis(x.label, levels), layers.axis(voice.y), shown, alt, WIDE)
+    plot = Plot(Axis(x.label, levels), layers.axis(words.y), shown, alt, WIDE)
     return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x))
 
 
-def group_histograms(voice: Voice) -> Figure:
-    groups = voice.study.groups
+def group_histograms(words: Wording) -> Figure:
+    groups = words.study.groups
     if groups is None or len(groups.counts) > MOST_HISTOGRAMS:
         return Figure("group_histograms")
-    say, y = voice.say.figures, voice.model.design.response
+    say, y = words.say.figures, words.model.design.response
     edges, parts = layers.bin_edges(y, 2 * int(groups.counts.max())), split_by(groups.factor, y)
     bars = [layers.histogram(values, edges) for values in parts]
     count = Axis(say.count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
     size = (HALF[0], 1.6) if len(parts) in (2, 4) else (THIRD[0], 1.35)
     plots = [
         Plot(
-            layers.axis(voice.y),
+            layers.axis(words.y),
             count,
             [area],
-            say.group_histogram_alt(level, voice.y.span(v.min(), v.max())),
+            say.group_histogram_alt(level, words.y.span(v.min(), v.max())),
             size,
             level,
         )
         for level, v, area in zip(groups.factor.column.levels, parts, bars, strict=True)
     ]
-    return Figure("group_histograms", plots, say.group_histograms_caption(voice.name(groups.factor)))
+    return Figure("group_histograms", plots, say.group_histograms_caption(words.name(groups.factor)))
 
 
-def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
-    study, say = voice.study, voice.say.figures
-    x, group, scale = voice.name(across), voice.name(by), study.scale
+def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure:
+    study, say = words.study, words.say.figures
+    x, group, scale = words.name(across), words.name(by), study.scale
     shown: list[Layer] = []
     for series, level in enumerate(by.column.levels):
         mean = study.predictors.mean_at({across: across.distinct, by: series})
@@ -114,9 +114,9 @@ def interaction_plot(voice: Voice, across: Predictor, by: Predictor) -> Figure:
         value, low, high = (np.where(seen, part, np.nan) for part in parts)
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
         shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
-    alt = say.interaction_alt(voice.original, x, across.column.levels, group, by.column.levels)
+    alt = say.interaction_alt(words.original, x, across.column.levels, group, by.column.levels)
     plot = Plot(
-        Axis(x.label, across.column.levels), layers.axis(voice.original), shown, alt, WIDE, legend_title=group.label
+        Axis(x.label, across.column.levels), layers.axis(words.original), shown, alt, WIDE, legend_title=group.label
     )
     crossed = by in study.predictors.moderators(across)
-    return Figure("main", [sideways_if_crowded(plot)], say.interaction_caption(voice.original, x, group, crossed))
+    return Figure("main", [sideways_if_crowded(plot)], say.interaction_caption(words.original, x, group, crossed))

@@ -6,9 +6,9 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
-from regreport.model.least_squares import blocks
+from regreport.models.least_squares import blocks
+from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
-from regreport.wording.voice import Voice
 
 # Beyond these, a scatterplot becomes a density. They keep a page with twenty plots under a megabyte.
 MOST_POINTS, MOST_PANEL_POINTS = 2_000, 1_000
@@ -23,8 +23,8 @@ def axis(x: Variable) -> Axis:
     return Axis(x.heading)
 
 
-def fitted_axis(voice: Voice, response: Variable) -> Axis:
-    return replace(axis(response), label=voice.say.figures.fitted_axis(response))
+def fitted_axis(words: Wording, response: Variable) -> Axis:
+    return replace(axis(response), label=words.say.figures.fitted_axis(response))
 
 
 def scatter(x: Array, y: Array, most: int = MOST_POINTS) -> list[Layer]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from regreport.figures import conditions, unusual
 from regreport.figures.plot import HALF, Figure
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 
-def diagnostics_figure(voice: Voice) -> Figure:
+def diagnostics_figure(words: Wording) -> Figure:
     makers = (
         conditions.residual_figure,
         conditions.spread_figure,
@@ -15,14 +15,14 @@ def diagnostics_figure(voice: Voice) -> Figure:
         conditions.normality_figure,
         unusual.leverage_figure,
     )
-    figures = {figure.name: figure.plots for figure in (make(voice) for make in makers) if figure.plots}
+    figures = {figure.name: figure.plots for figure in (make(words) for make in makers) if figure.plots}
     if "residuals" in figures:  # One residual plot will do: the one that shows a bend best.
-        several = len(voice.study.predictors.live) > 1 and voice.study.diagnosis.curved_in is None
+        several = len(words.study.predictors.live) > 1 and words.study.diagnosis.curved_in is None
         figures["residuals"] = [figures["residuals"][-1 if several else 0]]
-    titles = voice.say.figures.diagnostics_titles
+    titles = words.say.figures.diagnostics_titles
     plots = [
         replace(plot, size=(HALF[0], 1.9), title=title)
         for name, some in figures.items()
         for plot, title in zip(some, titles[name], strict=True)
     ]
-    return Figure("diagnostics", plots, voice.say.figures.diagnostics_caption(list(figures)))
+    return Figure("diagnostics", plots, words.say.figures.diagnostics_caption(list(figures)))

@@ -5,20 +5,20 @@ import numpy as np
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Axis, Figure, Layer, Line, Plot, Points
 from regreport.findings.values import low_middle_high, shared_middle
-from regreport.model.linear_model import Estimate
+from regreport.models.linear import Estimate
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
-from regreport.wording.voice import Voice
 
 MOST_ESTIMATES = 20
 MOST_PANELS = 6
 
 
-def coefficient_plot(voice: Voice) -> Figure:
+def coefficient_plot(words: Wording) -> Figure:
     """Coefficients in different units cannot share an axis, so each is shown over its predictor's usual range."""
-    predictors, say = voice.study.predictors, voice.say.figures
+    predictors, say = words.study.predictors, words.say.figures
     found: list[tuple[str, Estimate]] = []
     for predictor in predictors.live:
-        x, values = voice.name(predictor), low_middle_high(predictor)
+        x, values = words.name(predictor), low_middle_high(predictor)
         ends = values[1:] if predictor.shape == "factor" else values[-1:]
         fixed = {other: shared_middle(other, predictor) for other in predictors.moderators(predictor)}
         estimates = predictors.estimate(*predictors.contrast(fixed | {predictor: values[0]}, fixed | {predictor: ends}))
@@ -48,21 +48,21 @@ def coefficient_plot(voice: Voice) -> Figure:
     return Figure("main", [plot], say.coefficients_caption(len(shown), len(found), crossed))
 
 
-def added_variable_plots(voice: Voice) -> Figure:
+def added_variable_plots(words: Wording) -> Figure:
     """R: car::avPlots. A column's residual on the others is a row of R⁻¹ in the basis, so nothing is refitted."""
-    model, say, fit = voice.model, voice.say.figures, voice.model.fit
+    model, say, fit = words.model, words.say.figures, words.model.fit
     columns = model.design.columns
     numeric = [
         k for k, j in enumerate(fit.kept) if columns[j].parts and all(index is None for _, index in columns[j].parts)
     ]
-    if len(voice.study.predictors.live) < 2 or not numeric:
+    if len(words.study.predictors.live) < 2 or not numeric:
         return Figure("added_variables")
     strength = np.nan_to_num(np.abs(model.coefficients.statistic[fit.kept]))
     chosen, plots = sorted(sorted(numeric, key=lambda k: -strength[k])[:MOST_PANELS]), []
     for k in chosen:
         direction, slope = fit.r_inverse[k], fit.coefficients[fit.kept[k]]
         x = fit.basis @ (direction / (direction @ direction))
-        ends, name = np.array([x.min(), x.max()]), column_name(voice, columns[fit.kept[k]])
+        ends, name = np.array([x.min(), x.max()]), column_name(words, columns[fit.kept[k]])
         shown = [
             *layers.scatter(x, slope * x + fit.weighted_residuals, layers.MOST_PANEL_POINTS),
             Line(ends, slope * ends),
@@ -70,7 +70,7 @@ def added_variable_plots(voice: Voice) -> Figure:
         size = HALF if len(chosen) in (1, 2, 4) else THIRD
         plots.append(
             Plot(
-                Axis(say.adjusted_axis(name)), Axis(say.adjusted_axis(voice.y)), shown, say.added_alt(name, slope), size
+                Axis(say.adjusted_axis(name)), Axis(say.adjusted_axis(words.y)), shown, say.added_alt(name, slope), size
             )
         )
     return Figure("added_variables", plots, say.added_caption(len(chosen), len(numeric)))

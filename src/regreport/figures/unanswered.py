@@ -7,32 +7,32 @@ from regreport.figures.conditions import MOST_GROUPS, qq_plot, residual_plot
 from regreport.figures.fitted import main_figure
 from regreport.figures.plot import WIDE, Figure, Line, Plot
 from regreport.figures.teaching import model_view
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 
-def _silent(voice: Voice, plot: Plot) -> Plot:
-    return replace(plot, alt=voice.say.figures.plain_alt(plot.x.label, plot.y.label))
+def _silent(words: Wording, plot: Plot) -> Plot:
+    return replace(plot, alt=words.say.figures.plain_alt(plot.x.label, plot.y.label))
 
 
-def data_figure(voice: Voice) -> Figure:
-    study, live = voice.study, voice.study.predictors.live
+def data_figure(words: Wording) -> Figure:
+    study, live = words.study, words.study.predictors.live
     own_picture = study.kind in ("groups", "mean") or (study.kind == "general" and len(live) <= 2)
-    plots = main_figure(voice, with_new_cases=False).plots if own_picture else []
+    plots = main_figure(words, with_new_cases=False).plots if own_picture else []
     if not plots or not plots[0].y.label:  # The coefficient plot would answer the questions on the slopes.
-        x, across, fit = model_view(voice)
-        shown = [*layers.scatter(x, voice.model.design.response), fit]
-        plots, own_picture = [Plot(across, layers.axis(voice.y), shown, "")], bool(study.simple)
-    plot = replace(_silent(voice, plots[0]), size=(WIDE[0], max(WIDE[1], plots[0].size[1])))
-    return Figure("data", [plot], voice.say.figures.plain_data_caption(not own_picture))
+        x, across, fit = model_view(words)
+        shown = [*layers.scatter(x, words.model.design.response), fit]
+        plots, own_picture = [Plot(across, layers.axis(words.y), shown, "")], bool(study.simple)
+    plot = replace(_silent(words, plots[0]), size=(WIDE[0], max(WIDE[1], plots[0].size[1])))
+    return Figure("data", [plot], words.say.figures.plain_data_caption(not own_picture))
 
 
-def residual_plots(voice: Voice) -> Figure:
-    model = voice.model
+def residual_plots(words: Wording) -> Figure:
+    model = words.model
     if model.fit.exact:
         return Figure("residual_plots")
-    by_group = voice.study.groups and len(voice.study.groups.counts) <= MOST_GROUPS
-    residuals = residual_plot(voice, model, model.formula.variables[0] if by_group else None)
+    by_group = words.study.groups and len(words.study.groups.counts) <= MOST_GROUPS
+    residuals = residual_plot(words, model, model.formula.variables[0] if by_group else None)
     unsmoothed = [layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style == "accent")]
-    plots = [replace(residuals, layers=unsmoothed), qq_plot(voice, voice.study.diagnosis.measures.standardized)]
-    silent = [_silent(voice, plot) for plot in plots]
-    return Figure("residual_plots", silent, voice.say.figures.plain_residuals_caption())
+    plots = [replace(residuals, layers=unsmoothed), qq_plot(words, words.study.diagnosis.measures.standardized)]
+    silent = [_silent(words, plot) for plot in plots]
+    return Figure("residual_plots", silent, words.say.figures.plain_residuals_caption())

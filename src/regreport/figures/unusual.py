@@ -7,17 +7,17 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, Axis, Figure, Layer, Line, Notes, Plot, Points
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
-from regreport.wording.voice import Voice
 
 MOST_LABELS = 6
 MOST_COEFFICIENTS = 6
 
 
-def notable_rows(voice: Voice, most: int) -> Array:
+def notable_rows(words: Wording, most: int) -> Array:
     """Influential rows first, then outliers, then high leverage, with some of each."""
-    unusual = voice.study.diagnosis.unusual
+    unusual = words.study.diagnosis.unusual
     kinds = [
         [int(row) for row in rows[:most]] for rows in (unusual.influential, unusual.outliers, unusual.high_leverage)
     ]
@@ -25,13 +25,13 @@ def notable_rows(voice: Voice, most: int) -> Array:
     return np.array(list(dict.fromkeys(order))[:most], dtype=np.intp)
 
 
-def _labelled(voice: Voice, rows: Array, x: Array, y: Array) -> list[Layer]:
-    texts = [voice.row_id(row) or str(voice.row_number(row)) for row in rows]
+def _labelled(words: Wording, rows: Array, x: Array, y: Array) -> list[Layer]:
+    texts = [words.row_id(row) or str(words.row_number(row)) for row in rows]
     return [Points(x[rows], y[rows], style="marked"), Notes(x[rows], y[rows], texts)]
 
 
-def leverage_plot(voice: Voice) -> Plot:
-    say, fit, diagnosis = voice.say.figures, voice.model.fit, voice.study.diagnosis
+def leverage_plot(words: Wording) -> Plot:
+    say, fit, diagnosis = words.say.figures, words.model.fit, words.study.diagnosis
     unusual, leverage = diagnosis.unusual, fit.leverage
     residuals = np.nan_to_num(diagnosis.measures.standardized)  # A row with leverage 1 has residual 0.
     right = min(1.05, 1.12 * float(leverage.max()))
@@ -42,68 +42,68 @@ def leverage_plot(voice: Voice) -> Plot:
         layers.horizontal(0),
         *([Line(*both, "dashed", sets_limits=False)] if contour[-1] < 0.9 * np.abs(residuals).max() else []),
         *layers.scatter(leverage, residuals),
-        *_labelled(voice, notable_rows(voice, MOST_LABELS), leverage, residuals),
+        *_labelled(words, notable_rows(words, MOST_LABELS), leverage, residuals),
     ]
     alt = say.leverage_alt(float(leverage.max()), float(np.abs(residuals).max()))
     return Plot(Axis(say.leverage_axis(), limits=(0, right)), Axis(say.standardized_axis()), shown, alt)
 
 
-def _cooks_figure(voice: Voice) -> Figure:
+def _cooks_figure(words: Wording) -> Figure:
     """In a balanced design every row has the same leverage, and a plot against it would be one stripe."""
     say, rows, distances = (
-        voice.say.figures,
-        voice.model.sample.rows + 1.0,
-        voice.study.diagnosis.measures.cooks_distance,
+        words.say.figures,
+        words.model.sample.rows + 1.0,
+        words.study.diagnosis.measures.cooks_distance,
     )
-    shown = [*layers.scatter(rows, distances), *_labelled(voice, notable_rows(voice, MOST_LABELS), rows, distances)]
+    shown = [*layers.scatter(rows, distances), *_labelled(words, notable_rows(words, MOST_LABELS), rows, distances)]
     axes = Axis(say.row_axis(), whole=True), Axis(say.cooks_axis(), limits=(0, None))
     return Figure("leverage", [Plot(*axes, shown, say.cooks_alt(float(distances.max())))], say.cooks_caption())
 
 
-def leverage_figure(voice: Voice) -> Figure:
-    fit = voice.model.fit
+def leverage_figure(words: Wording) -> Figure:
+    fit = words.model.fit
     if fit.exact:
         return Figure("leverage")
     if np.ptp(fit.leverage) < 1e-9:
-        return _cooks_figure(voice)
-    plot, cutoff = leverage_plot(voice), voice.study.diagnosis.unusual.cooks_cutoff
+        return _cooks_figure(words)
+    plot, cutoff = leverage_plot(words), words.study.diagnosis.unusual.cooks_cutoff
     cutoff = cutoff if any(isinstance(layer, Line) and layer.style == "dashed" for layer in plot.layers) else 0
-    return Figure("leverage", [plot], voice.say.figures.leverage_caption(cutoff, bool((fit.leverage == 1).any())))
+    return Figure("leverage", [plot], words.say.figures.leverage_caption(cutoff, bool((fit.leverage == 1).any())))
 
 
-def influence_figure(voice: Voice) -> Figure:
+def influence_figure(words: Wording) -> Figure:
     """The leverage plot and, beside it, the fit without the influential rows."""
-    figures = [figure for figure in (leverage_figure(voice), _refit_figure(voice)) if figure.plots]
+    figures = [figure for figure in (leverage_figure(words), _refit_figure(words)) if figure.plots]
     plots = [plot for figure in figures for plot in figure.plots]
     size = (HALF[0], max([HALF[1] + 0.2 * (len(plots) > 1), *(plot.size[1] for plot in plots)]))
     return Figure("influence", [replace(plot, size=size) for plot in plots], " ".join(f.caption for f in figures))
 
 
-def _refit_figure(voice: Voice) -> Figure:
-    study, say = voice.study, voice.say.figures
+def _refit_figure(words: Wording) -> Figure:
+    study, say = words.study, words.say.figures
     unusual, predictors = study.diagnosis.unusual, study.predictors
     if unusual.refit is None or not predictors.live:
         return Figure("refit")
-    both = {say.all_rows_label(): voice.model, say.without_label(len(unusual.influential)): unusual.refit}
+    both = {say.all_rows_label(): words.model, say.without_label(len(unusual.influential)): unusual.refit}
     one_curve = len(predictors.all) == 1 and (predictors.all[0].shape == "linear" or not predictors.all[0].discrete)
-    return _two_curves(voice, both) if one_curve else _two_sets_of_coefficients(voice, both)
+    return _two_curves(words, both) if one_curve else _two_sets_of_coefficients(words, both)
 
 
-def _two_curves(voice: Voice, both: dict[str, Model]) -> Figure:
-    study, say, design = voice.study, voice.say.figures, voice.model.design
+def _two_curves(words: Wording, both: dict[str, Model]) -> Figure:
+    study, say, design = words.study, words.say.figures, words.model.design
     predictor = study.predictors.live[0]
-    x, name, grid = predictor.column.values, voice.name(predictor), np.linspace(predictor.low, predictor.high, 80)
+    x, name, grid = predictor.column.values, words.name(predictor), np.linspace(predictor.low, predictor.high, 80)
     rows, offset = study.predictors.rows({predictor: grid})
     if study.simple:
-        x, name, grid = design.value(design.formula.variables[0]).values, voice.x, rows[:, -1]
+        x, name, grid = design.value(design.formula.variables[0]).values, words.x, rows[:, -1]
     lines = [
         Line(grid, model.fit.value(rows) + offset, "alternative" if i else "fit", label=label, sets_limits=False)
         for i, (label, model) in enumerate(both.items())
-        if model.fit.rank == voice.model.fit.rank
+        if model.fit.rank == words.model.fit.rank
     ]
-    marked = _labelled(voice, study.diagnosis.unusual.influential[:MOST_LABELS], x, design.response)
+    marked = _labelled(words, study.diagnosis.unusual.influential[:MOST_LABELS], x, design.response)
     shown = [*layers.scatter(x, design.response), *lines, *marked]
-    plot = Plot(layers.axis(name), layers.axis(voice.y), shown, say.refit_alt(name))
+    plot = Plot(layers.axis(name), layers.axis(words.y), shown, say.refit_alt(name))
     return Figure("refit", [plot], say.refit_caption(len(lines) < 2))
 
 
@@ -114,9 +114,9 @@ def most_moved(model: Model, refit: Model) -> Array:
     return kept[np.argsort(-moved[kept], kind="stable")]
 
 
-def _two_sets_of_coefficients(voice: Voice, both: dict[str, Model]) -> Figure:
+def _two_sets_of_coefficients(words: Wording, both: dict[str, Model]) -> Figure:
     """Each coefficient in units of its standard error, so that they can share an axis."""
-    say, design, unit = voice.say.figures, voice.model.design, voice.model.coefficients.std_error
+    say, design, unit = words.say.figures, words.model.design, words.model.coefficients.std_error
     usable = [j for j in most_moved(*both.values()) if design.columns[j].parts and unit[j] > 0]
     columns = sorted(usable[:MOST_COEFFICIENTS])
     if not columns:
@@ -127,7 +127,7 @@ def _two_sets_of_coefficients(voice: Voice, both: dict[str, Model]) -> Figure:
         value, low, high = (part[columns] / unit[columns] for part in (b.value, b.low, b.high))
         shown.append(Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series))
         shown.append(Points(value, at, series, "estimate", label))
-    names = tuple(column_name(voice, design.columns[j]) for j in columns)
+    names = tuple(column_name(words, design.columns[j]) for j in columns)
     size = (HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns)))
     plot = Plot(
         Axis(say.standard_errors_axis()), Axis(categories=names), shown, say.refit_coefficients_alt(names), size

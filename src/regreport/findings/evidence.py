@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regreport.model.predictors import Predictor
+from regreport.models.predictors import Predictor
 
 _EVIDENCE = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))
 _CORRELATION = ((0.1, "none"), (0.4, "weak"), (0.7, "moderate"), (0.9, "strong"), (1 - 1e-12, "very strong"))

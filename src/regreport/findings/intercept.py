@@ -7,15 +7,15 @@ import numpy as np
 
 from regreport.formula import Evaluator
 from regreport.formula.shapes import inverse
-from regreport.model.linear_model import Estimate
-from regreport.model.prediction import unlike_the_data
-from regreport.model.predictors import Predictor, Predictors
+from regreport.models.linear import Estimate
+from regreport.models.prediction import unlike_the_data
+from regreport.models.predictors import Predictor, Predictors
 
 NEAR = 0.15  # Of a predictor's range.
 
 
 @dataclass(frozen=True, eq=False)
-class InterceptReading:
+class InterceptMeaning:
     estimate: Estimate
     # "average" is the mean of the predictions, as with poly(); with "no_case", no case has every term at zero.
     place: Literal["inside", "near", "outside", "unlike", "average", "no_case"]
@@ -24,7 +24,7 @@ class InterceptReading:
     at_mean: list[Predictor]
 
 
-def read_intercept(predictors: Predictors) -> InterceptReading | None:
+def explain_intercept(predictors: Predictors) -> InterceptMeaning | None:
     model = predictors.model
     if not model.formula.intercept:
         return None
@@ -36,7 +36,7 @@ def read_intercept(predictors: Predictors) -> InterceptReading | None:
     others = fit.kept[1:]
     if not (np.all(abs(rows[0, others]) <= 1e-6 * sizes[others]) and abs(offset[0]) < 1e-9):
         centred = np.all(abs(fit.centres[others]) <= 1e-9 * sizes[others]) and not model.formula.offsets
-        return InterceptReading(estimate, "average" if centred else "no_case", {}, [], [])
+        return InterceptMeaning(estimate, "average" if centred else "no_case", {}, [], [])
 
     # In y ~ x + x:g, all the groups share the intercept.
     shown = [p for p in shown if p.shape != "factor" or np.ptp(predictors.rows(at | {p: p.distinct})[0], axis=0).any()]
@@ -46,9 +46,9 @@ def read_intercept(predictors: Predictors) -> InterceptReading | None:
     at_mean = [p for p in shown if at[p] and p.shape != "factor" and _is_mean(p, at[p])]
     if outside:
         near = len(shown) == 1 and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
-        return InterceptReading(estimate, "near" if near else "outside", at, outside, at_mean)
+        return InterceptMeaning(estimate, "near" if near else "outside", at, outside, at_mean)
     unlike = len(shown) > 1 and len(predictors.live) == len(predictors.all) and unlike_the_data(model, rows)[0]
-    return InterceptReading(estimate, "unlike" if unlike else "inside", at, [], at_mean)
+    return InterceptMeaning(estimate, "unlike" if unlike else "inside", at, [], at_mean)
 
 
 def _baseline(predictors: Predictors, predictor: Predictor) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from regreport.formula import Evaluator, Node, call, number_node
 from regreport.formula.functions import arguments
 from regreport.formula.shapes import Undo, degree, inverse, log_base, varying_columns
-from regreport.model.linear_model import Estimate, Model
+from regreport.models.linear import Estimate, Model
 
 
 @dataclass(frozen=True)

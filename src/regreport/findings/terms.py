@@ -15,8 +15,8 @@ from regreport.findings.values import (
     sensible_step,
     shared_middle,
 )
-from regreport.model.linear_model import Estimate, FTest
-from regreport.model.predictors import Predictor, Predictors
+from regreport.models.linear import Estimate, FTest
+from regreport.models.predictors import Predictor, Predictors
 
 MOST_CONDITIONS = 60
 FEW_BEYOND = 0.1
@@ -53,7 +53,7 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
-class TermReading:
+class TermMeaning:
     predictor: Predictor
     moderators: list[Predictor]
     held: list[Predictor]  # The other predictors, whose common value does not matter.
@@ -63,24 +63,24 @@ class TermReading:
     test: FTest | None  # That the prediction does not depend on the predictor, where that takes several coefficients.
 
 
-def unsupported(reading: TermReading) -> tuple[Predictor, float, Predictor, float, float] | None:
+def unsupported(meaning: TermMeaning) -> tuple[Predictor, float, Predictor, float, float] | None:
     """A level, and a number's range there, if a stated comparison puts the number outside that range."""
-    involved = [reading.predictor, *reading.moderators]
+    involved = [meaning.predictor, *meaning.moderators]
     for factor, number in product(involved, involved):
-        if factor.shape != "factor" or number.shape == "factor" or reading.predictor not in (factor, number):
+        if factor.shape != "factor" or number.shape == "factor" or meaning.predictor not in (factor, number):
             continue
         low, high = ranges_by_level(number, factor)
-        for difference in (d for d in reading.differences if d.kind in ("level", "between") and d.known):
+        for difference in (d for d in meaning.differences if d.kind in ("level", "between") and d.known):
             for end in (difference.start, difference.end):
-                at = {**difference.at, reading.predictor: end}
+                at = {**difference.at, meaning.predictor: end}
                 if not low[level := int(at[factor])] <= at[number] <= high[level]:
                     return factor, level, number, low[level], high[level]
     return None
 
 
-def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[TermReading]:
+def explain_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[TermMeaning]:
     """Slopes come before the factors that moderate them."""
-    readings: list[TermReading] = []
+    meanings: list[TermMeaning] = []
     crossed = {p: predictors.moderators(p) for p in predictors.live}
     late = {p for p, others in crossed.items() if p.shape == "factor" and any(m.shape != "factor" for m in others)}
     for predictor in sorted(predictors.live, key=lambda p: p in late):
@@ -97,14 +97,14 @@ def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[Te
         forced = (rows == 0).all(axis=1) & (offset == 0)
         differences = [Difference(*case, estimates[i], bool(forced[i])) for i, case in enumerate(cases)]
         gaps = []
-        told = any(reading.gaps and predictor in reading.moderators for reading in readings)
+        told = any(meaning.gaps and predictor in meaning.moderators for meaning in meanings)
         if len(moves) == len(moderators) == 1 and not told and not forced[0]:
             apart = predictors.estimate(rows[1:] - rows[0], offset[1:] - offset[0])
             gaps = [Difference(*case, apart[i]) for i, case in enumerate(cases[1:])]
         held = [other for other in predictors.held(predictor) if other not in moderators]
         curves = [_curve(predictors, predictor, at) for at in conditions] if predictor.shape == "polynomial" else []
-        readings.append(
-            TermReading(
+        meanings.append(
+            TermMeaning(
                 predictor,
                 moderators,
                 held,
@@ -114,7 +114,7 @@ def read_terms(predictors: Predictors, type_two: Mapping[int, FTest]) -> list[Te
                 _joint_test(predictors, predictor, moderators, type_two),
             )
         )
-    return readings
+    return meanings
 
 
 def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condition]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.predictors import Predictor
+from regreport.models.predictors import Predictor
 
 
 def sensible_step(ordered: Array) -> float:

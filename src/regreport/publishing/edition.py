@@ -6,18 +6,18 @@ from pathlib import Path
 
 from regreport.document.blocks import Document, Picture, walk, words_of
 from regreport.document.outline import Composer
+from regreport.document.text import DocumentText
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
 from regreport.publishing.targets import tagged
 from regreport.render import html, results
-from regreport.wording.narrative import Narrative
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 from regreport.workers import Worker
 
 
 class Edition:
     def __init__(
-        self, voice: Voice, text: Narrative, worker: Worker, image_kinds: Sequence[str], student: str = ""
+        self, voice: Wording, text: DocumentText, worker: Worker, image_kinds: Sequence[str], student: str = ""
     ) -> None:
         self.voice, self.text, self._worker = voice, text, worker
         self.gallery = Gallery(worker, image_kinds)

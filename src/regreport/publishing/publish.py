@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, listing
 from regreport.options import PATH_OPTIONS, user_path
 from regreport.publishing.edition import Edition
@@ -14,8 +15,7 @@ from regreport.publishing.targets import Targets, tagged
 from regreport.reading import csv_bytes
 from regreport.render.rows import augmented
 from regreport.study.results import Study
-from regreport.wording.narrative import Narrative
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 from regreport.workers import Worker
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Published:
 
 
 def publish(
-    voice: Voice, text: Narrative, targets: Targets, worker: Worker, progress: Progress = lambda done, total: None
+    voice: Wording, text: DocumentText, targets: Targets, worker: Worker, progress: Progress = lambda done, total: None
 ) -> Published:
     study = voice.study
     with Batch([*targets.also_read, *_inputs(study)]) as batch:
@@ -88,9 +88,9 @@ def _write_versions(study: Study, writer: _Writer, worker: Worker, progress: Pro
     waiting: list[tuple[Edition, str, str]] = []
     for done, version in enumerate(draw_versions(study, students, lambda tag: tagged(base, tag, suffix=".csv").name)):
         progress(done, len(students))
-        voice, student = Voice(version.study), version.student
+        voice, student = Wording(version.study), version.student
         name = student.name or voice.say.labels.version(student.tag)
-        edition = Edition(voice, Narrative(voice), worker, writer.targets.image_kinds, name)
+        edition = Edition(voice, DocumentText(voice), worker, writer.targets.image_kinds, name)
         edition.documents()  # The worker draws these figures while the version before is written.
         for ready in waiting:
             writer.write(*ready)

@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from regreport.model.descriptives import standardized_coefficients
-from regreport.model.linear_model import FTest
-from regreport.model.prediction import Predictions
+from regreport.listings.command import remedy_arguments
+from regreport.models.descriptives import standardized_coefficients
+from regreport.models.linear import FTest
+from regreport.models.prediction import Predictions
 from regreport.study.results import Study
-from regreport.wording.commands import remedy_arguments
-from regreport.wording.narrative import Narrative, sentence_list
+from regreport.wording.paragraphs import Paragraphs, sentence_list
 
 FORMAT = 1
 Record = dict[str, Any]
 
 
-def results(study: Study, text: Narrative) -> Record:
+def results(study: Study, text: Paragraphs) -> Record:
     return _plain(dict(_entries(study, text)))
 
 
@@ -86,7 +86,7 @@ def _anova(study: Study, tests: Mapping[int, FTest]) -> list[Record]:
     return [dict(zip(("term", "df", "sum_sq", "f", "p_value"), row, strict=True)) for row in rows]
 
 
-def _entries(study: Study, text: Narrative) -> Iterator[tuple[str, Any]]:
+def _entries(study: Study, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     model, diagnosis, options = study.model, study.diagnosis, study.options
     yield "format", FORMAT
     yield "formula", model.formula.source

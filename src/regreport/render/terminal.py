@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from regreport.columns import typeable
 from regreport.document.tables.estimates import coefficients
+from regreport.document.text import DocumentText
 from regreport.errors import listing
+from regreport.listings import command as commands
 from regreport.options import Options
 from regreport.reading import ColumnSummary, Table, describe
-from regreport.wording import commands
-from regreport.wording.narrative import Narrative
+from regreport.wording.context import Wording
 from regreport.wording.phrasebook import Phrasebook
-from regreport.wording.voice import Voice
 
 MOST_COEFFICIENTS = 15
 MOST_PARAGRAPHS = 4
@@ -37,9 +37,9 @@ def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int], widest: int = 2
     return ["  ".join(padded(j, cell) for j, cell in enumerate(row)).rstrip() for row in rows]
 
 
-def summary(voice: Voice, text: Narrative, width: int, data: str | None = None) -> str:
+def summary(words: Wording, text: DocumentText, width: int, data: str | None = None) -> str:
     """`data` is the file as the user typed it, so that the command to try runs from their folder."""
-    say, table = voice.say.terminal, coefficients(voice)
+    say, table = words.say.terminal, coefficients(words)
 
     def wrapped(*paragraphs: str) -> list[str]:
         return [textwrap.fill(paragraph, width, break_long_words=False) for paragraph in paragraphs if paragraph]
@@ -50,7 +50,7 @@ def summary(voice: Voice, text: Narrative, width: int, data: str | None = None) 
     parts = [*wrapped(text.equation.fitted), "\n".join(lines)]
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
-    if arguments := commands.remedy_arguments(voice.study):
+    if arguments := commands.remedy_arguments(words.study):
         to_try = commands.command_line(data, arguments) if data else text.remedy_command
         parts.append("\n".join([*wrapped(text.diagnostics.remedy), f"  {to_try}"]))
     parts += wrapped(" ".join([text.rows, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)

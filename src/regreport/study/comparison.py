@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 
-from regreport.model.anova import Goodness, goodness
-from regreport.model.linear_model import FTest, Model, fit_model
-from regreport.model.sample import complete_rows
+from regreport.models.anova import Goodness, goodness
+from regreport.models.linear import FTest, Model, fit_model
+from regreport.models.sample import complete_rows
 from regreport.study.inputs import Inputs
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regreport.findings.values import round_value
-from regreport.model.prediction import Predictions, predict
-from regreport.model.predictors import Predictor, Predictors
+from regreport.models.prediction import Predictions, predict
+from regreport.models.predictors import Predictor, Predictors
 from regreport.study.new_cases import needed_columns
 
 LINEUP_PLOTS = 9

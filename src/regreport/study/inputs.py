@@ -10,7 +10,7 @@ import numpy as np
 from regreport.columns import Array, Column, find_name, matching_names
 from regreport.errors import RegreportError, rows_named
 from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, typed_names
-from regreport.model.sample import Sample
+from regreport.models.sample import Sample
 from regreport.options import Options, flag
 from regreport.reading import EVERY_COLUMN, Table, use_codes_in_condition, use_codes_in_formulas
 

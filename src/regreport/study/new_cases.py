@@ -11,8 +11,8 @@ from regreport import limits
 from regreport.columns import Column, find_name, matching_names, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula.shapes import varying_columns
-from regreport.model.linear_model import Model
-from regreport.model.prediction import Predictions, predict
+from regreport.models.linear import Model
+from regreport.models.prediction import Predictions, predict
 from regreport.options import Options
 from regreport.reading import Table, read_like, read_table, table_of
 

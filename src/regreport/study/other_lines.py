@@ -3,7 +3,7 @@
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.descriptives import Bivariate
+from regreport.models.descriptives import Bivariate
 
 
 def least_absolute_line(x: Array, y: Array, summary: Bivariate) -> tuple[float, float]:

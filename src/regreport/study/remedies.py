@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regreport.columns import Array, typeable
-from regreport.diagnostics.positions import scattered
 from regreport.errors import RegreportError
 from regreport.findings.checks import Diagnosis, diagnose, thresholds
 from regreport.formula import Formula, Node, Term, call, number_node, parse_formula
-from regreport.model.covariance import covariance
-from regreport.model.linear_model import Model, fit_model
-from regreport.model.sample import Sample
+from regreport.models.covariance import covariance
+from regreport.models.linear import Model, fit_model
+from regreport.models.sample import Sample
+from regreport.numerics.positions import scattered
 
 _ROWS_TO_SCREEN = 4_000  # With many more, the changes are ranked on this many, and the best is tried on all.
 _MOST_CONFIRMED = 2

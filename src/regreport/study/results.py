@@ -8,17 +8,17 @@ import numpy as np
 
 from regreport.errors import RegreportError
 from regreport.findings.checks import Diagnosis, diagnose
-from regreport.findings.intercept import InterceptReading, read_intercept
+from regreport.findings.intercept import InterceptMeaning, explain_intercept
 from regreport.findings.response import ResponseScale, response_scale
-from regreport.findings.terms import TermReading, read_terms
-from regreport.model import anova
-from regreport.model.descriptives import Bivariate, bivariate
-from regreport.model.distributions import t_p_value
-from regreport.model.groups import Groups, compare_groups
-from regreport.model.linear_model import FTest, Model, fit_model
-from regreport.model.prediction import Predictions
-from regreport.model.predictors import Predictors
-from regreport.model.sample import Dropped, complete_rows
+from regreport.findings.terms import TermMeaning, explain_terms
+from regreport.models import anova
+from regreport.models.descriptives import Bivariate, bivariate
+from regreport.models.groups import Groups, compare_groups
+from regreport.models.linear import FTest, Model, fit_model
+from regreport.models.prediction import Predictions
+from regreport.models.predictors import Predictors
+from regreport.models.sample import Dropped, complete_rows
+from regreport.numerics.distributions import t_p_value
 from regreport.options import Options
 from regreport.reading import Note, Table
 from regreport.study.comparison import Comparison, compare_models
@@ -110,12 +110,12 @@ class Study:
         return SingleTest(column, alternative, float(p_value))
 
     @cached_property
-    def intercept(self) -> InterceptReading | None:
-        return read_intercept(self.predictors)
+    def intercept(self) -> InterceptMeaning | None:
+        return explain_intercept(self.predictors)
 
     @cached_property
-    def readings(self) -> list[TermReading]:
-        return read_terms(self.predictors, self.type_two)
+    def meanings(self) -> list[TermMeaning]:
+        return explain_terms(self.predictors, self.type_two)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:

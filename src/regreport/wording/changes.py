@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from regreport.model.linear_model import Estimate
+from regreport.models.linear import Estimate
 from regreport.wording import numbers
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Change:
     ends: tuple[Size, Size] | None  # Of the interval; the one nearer to no difference first, if both are on one side.
 
 
-def change(voice: Voice, estimate: Estimate, *, prefer_ratio: bool = False) -> Change:
-    scale = voice.study.scale
+def change(words: Wording, estimate: Estimate, *, prefer_ratio: bool = False) -> Change:
+    scale = words.study.scale
     values = [estimate.value, estimate.low, estimate.high]
     if not scale.base:
         size, *ends = _sizes(values)
-        return Change("amount", Size(voice.outcome.gap(size.text), size.sign), _ends(values, ends))
+        return Change("amount", Size(words.outcome.gap(size.text), size.sign), _ends(values, ends))
     ratios = scale.ratios(estimate)
-    if voice.outcome.is_percentage or not 0.05 < ratios[0] < (1.1 if prefer_ratio else 2):
+    if words.outcome.is_percentage or not 0.05 < ratios[0] < (1.1 if prefer_ratio else 2):
         size, *ends = (Size(text, 1) for text in ratio_texts(*ratios))
         return Change("times", size, _ends(ratios, ends))
     percents = [100 * (ratio - 1) for ratio in ratios]

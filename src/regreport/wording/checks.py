@@ -8,10 +8,10 @@ import numpy as np
 from regreport.findings.checks import Diagnosis, Verdict, thresholds
 from regreport.formula import Node
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.remedies import remedy_paragraph
 from regreport.wording.unusual import RowWords
 from regreport.wording.vocabulary import Variable, Vocabulary
-from regreport.wording.voice import Voice
 
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")
 
@@ -35,12 +35,12 @@ class CheckWords:
     response_note: str
 
 
-def describe_checks(voice: Voice) -> CheckWords:
-    diagnosis, remedy, say, vocabulary = voice.study.diagnosis, voice.study.remedy, voice.say, voice.vocabulary
-    rows = RowWords(voice)
+def describe_checks(words: Wording) -> CheckWords:
+    diagnosis, remedy, say, vocabulary = words.study.diagnosis, words.study.remedy, words.say, words.vocabulary
+    rows = RowWords(words)
     facts = {name: _Facts(diagnosis, vocabulary, rows).about(name) for name in diagnosis.checks}
 
-    def words(name: str, part: str, *args: Any) -> str:
+    def said(name: str, part: str, *args: Any) -> str:
         return getattr(getattr(say, name), part)(facts[name], *args)
 
     checks = {}
@@ -51,27 +51,27 @@ def describe_checks(voice: Voice) -> CheckWords:
         elif verdict.reason == "rows":
             parts = say.checks.rows_brief(facts[name]), say.checks.rows_seen(facts[name]), symptom
         else:
-            parts = words(name, "brief"), words(name, "seen"), symptom or words(name, "advice")
+            parts = said(name, "brief"), said(name, "seen"), symptom or said(name, "advice")
         checks[name] = CheckText(say.checks.title(name, facts[name]), verdict.status, *parts)
 
     main, undermined = diagnosis.main_concern, {}
     for about in UNDERMINED:
-        warnings = (words(name, "warning", about) for name in ([main, *diagnosis.problems] if main else []))
+        warnings = (said(name, "warning", about) for name in ([main, *diagnosis.problems] if main else []))
         if warning := next(filter(None, warnings), ""):
             undermined[about] = warning
     if diagnosis.checks["constant_variance"].reason == "clear":  # Robust errors make it a caution, but do not mend σ̂.
-        undermined.setdefault("sigma", words("constant_variance", "warning", "sigma"))
+        undermined.setdefault("sigma", said("constant_variance", "warning", "sigma"))
     if main:
         way_out = say.remedies.pointer(remedy) if remedy and remedy.offered else ""
         if diagnosis.response_kind == "binary" and main != "normality":
             way_out = say.checks.binary_caveat(facts[main])
-        caveat = f"{words(main, 'caveat')} {way_out}".strip()
+        caveat = f"{said(main, 'caveat')} {way_out}".strip()
     elif diagnosis.checks["normality"].reason in ("exact", "too_few"):
         caveat = say.checks.unchecked_caveat(diagnosis.checks["normality"].reason)
     else:
         cautions = [name for name, verdict in diagnosis.checks.items() if verdict.status == "caution"]
         gravest = min(cautions, key=_GRAVITY.index, default=None)
-        caveat = words(gravest, "caution") if gravest else say.checks.no_caveat(facts["independence"])
+        caveat = said(gravest, "caution") if gravest else say.checks.no_caveat(facts["independence"])
     note = say.checks.response_note(diagnosis.response_kind, facts["normality"])
     return CheckWords(
         checks, caveat, undermined, rows.paragraphs(), remedy_paragraph(remedy, diagnosis, say, vocabulary), note

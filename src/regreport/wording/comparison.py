@@ -5,19 +5,19 @@ import math
 from regreport.findings.evidence import AIC_TIE
 from regreport.study.comparison import Comparison
 from regreport.wording import numbers
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 
-def comparison_sentences(voice: Voice, comparison: Comparison) -> list[str]:
-    say, candidates = voice.say.comparison, comparison.candidates
-    sentences = [say.rows(comparison.n, comparison.n < voice.model.fit.n)]
+def comparison_sentences(words: Wording, comparison: Comparison) -> list[str]:
+    say, candidates = words.say.comparison, comparison.candidates
+    sentences = [say.rows(comparison.n, comparison.n < words.model.fit.n)]
     for members in comparison.rivals:
         fits = {i + 1: candidates[i] for i in members if not math.isnan(candidates[i].goodness.r_squared)}
         if len(fits) < 2:
             continue
         best, second = sorted(fits, key=lambda number: -fits[number].goodness.r_squared)[:2]
         shares = [fits[number].goodness.r_squared for number in (best, second)]
-        y = voice.vocabulary.variable(fits[best].model.formula.response)
+        y = words.vocabulary.variable(fits[best].model.formula.response)
         if math.isclose(*shares, rel_tol=1e-10, abs_tol=1e-14):
             sentences.append(say.tie(y, best, second, shares[0]))
         else:
@@ -34,8 +34,8 @@ def comparison_sentences(voice: Voice, comparison: Comparison) -> list[str]:
             sentences.append(say.penalised(adjusted, aic, min(fits, key=lambda number: fits[number].loo_rmse)))
             sentences += [say.close(close)] if len(close) > 1 else []
     for nested in comparison.tests:
-        if words := voice.f_words(nested.test):
-            sentences.append(say.nested(nested.smaller + 1, nested.larger + 1, words))
+        if result := words.f_words(nested.test):
+            sentences.append(say.nested(nested.smaller + 1, nested.larger + 1, result))
     if len({candidate.target for candidate in candidates}) > 1:
         sentences.append(say.different_responses())
     return sentences

@@ -6,11 +6,11 @@ import numpy as np
 import scipy
 
 from regreport.version import __version__
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
 
-def row_sentences(voice: Voice) -> list[str]:
-    study, say = voice.study, voice.say.data
+def row_sentences(words: Wording) -> list[str]:
+    study, say = words.study, words.say.data
     table, options, dropped = study.table, study.options, study.dropped
     sentences = [say.rows(table.source.name, table.source.sheet, table.n_rows)]
     if options.exclude:
@@ -26,25 +26,25 @@ def row_sentences(voice: Voice) -> list[str]:
             sentences.append(say.removed_but_missing(unused))
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
-    return [*sentences, *coding_sentences(voice)]
+    return [*sentences, *coding_sentences(words)]
 
 
-def coding_sentences(voice: Voice) -> list[str]:
+def coding_sentences(words: Wording) -> list[str]:
     """How weights, dates and a logical response enter the fit."""
-    study, say, weights = voice.study, voice.say.data, voice.options.weights
-    sentences = [say.weighted(voice.vocabulary.column(weights))] if weights else []
+    study, say, weights = words.study, words.say.data, words.options.weights
+    sentences = [say.weighted(words.vocabulary.column(weights))] if weights else []
     if study.model.design.value(study.model.formula.response).kind == "logical":
         sentences.append(say.logical_response())
     for name in study.model.formula.columns:
-        if (x := voice.vocabulary.column(name)).is_date:
+        if (x := words.vocabulary.column(name)).is_date:
             sentences.append(say.days(x, x.bare(0)))
     return sentences
 
 
-def reading_sentences(voice: Voice) -> list[str]:
-    return [getattr(voice.say.reading, note.kind)(**note.facts) for note in voice.study.notes]
+def reading_sentences(words: Wording) -> list[str]:
+    return [getattr(words.say.reading, note.kind)(**note.facts) for note in words.study.notes]
 
 
-def provenance(voice: Voice) -> str:
+def provenance(words: Wording) -> str:
     versions = {"Python": platform.python_version(), "NumPy": np.__version__, "SciPy": scipy.__version__}
-    return voice.say.data.provenance(__version__, versions, voice.study.table.checksum())
+    return words.say.data.provenance(__version__, versions, words.study.table.checksum())

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regreport.model.design import ModelColumn
-from regreport.model.prediction import Predictions
+from regreport.models.design import ModelColumn
+from regreport.models.prediction import Predictions
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.predictions import MOST_TOLD, prediction_decimals, residual_decimals
-from regreport.wording.voice import Voice
 
 MOST_TERMS = 12
 
@@ -21,15 +21,15 @@ class Equation:
     fitted: str
 
 
-def column_name(voice: Voice, column: ModelColumn) -> str:
+def column_name(words: Wording, column: ModelColumn) -> str:
     """A model column in the user's words: 'dose × [supplement = VC]'."""
     parts = []
     for node, index in column.parts:
-        value = voice.model.design.value(node)
-        x = voice.vocabulary.variable(node, value)
+        value = words.model.design.value(node)
+        x = words.vocabulary.variable(node, value)
         if value.is_factor and index is not None:
-            owner = next((p for p in voice.study.predictors.all if p.node.text == node.text), None)
-            parts.append(voice.say.phrases.indicator(voice.name(owner) if owner else x, value.levels[index]))
+            owner = next((p for p in words.study.predictors.all if p.node.text == node.text), None)
+            parts.append(words.say.phrases.indicator(words.name(owner) if owner else x, value.levels[index]))
         elif index is not None:
             parts.append(x.label + numbers.subscript(index + 1))
         else:
@@ -37,40 +37,40 @@ def column_name(voice: Voice, column: ModelColumn) -> str:
     return " × ".join(parts)
 
 
-def log_note(voice: Voice) -> str:
-    formula = voice.model.formula
+def log_note(words: Wording) -> str:
+    formula = words.model.formula
     nodes = (node for tree in (formula.response, *formula.variables, *formula.offsets) for node, _ in tree.walk())
-    return voice.say.model.natural_log() if any(node.is_call("log") and len(node.args) == 1 for node in nodes) else ""
+    return words.say.model.natural_log() if any(node.is_call("log") and len(node.args) == 1 for node in nodes) else ""
 
 
-def write_equation(voice: Voice, coefficients: Mapping[int, str] | None = None) -> Equation:
-    model, study, say = voice.model, voice.study, voice.say.model
-    printed = coefficients or printed_coefficients(voice, study.explained, study.predictions)
-    names = {j: column_name(voice, model.design.columns[j]) for j in list(printed)[:MOST_TERMS]}
+def write_equation(words: Wording, coefficients: Mapping[int, str] | None = None) -> Equation:
+    model, study, say = words.model, words.study, words.say.model
+    printed = coefficients or printed_coefficients(words, study.explained, study.predictions)
+    names = {j: column_name(words, model.design.columns[j]) for j in list(printed)[:MOST_TERMS]}
     numbered = list(enumerate(names.values(), 0 if model.formula.intercept else 1))
-    offsets = [voice.vocabulary.variable(node.args[0]) for node in model.formula.offsets]
+    offsets = [words.vocabulary.variable(node.args[0]) for node in model.formula.offsets]
     more, single = len(printed) - len(names), len(printed) - model.formula.intercept == 1
     indicators = any(model.design.value(node).is_factor for node in model.formula.variables)
     legend = say.legend([(i, name) for i, name in numbered if i], single, indicators, offsets)
     return Equation(
         say.population([i for i, _ in numbered], more, single, offsets),
-        f"{legend} {log_note(voice)}".strip(),
+        f"{legend} {log_note(words)}".strip(),
         say.fitted([(printed[j], name) for j, name in names.items()], more, offsets),
     )
 
 
 def printed_coefficients(
-    voice: Voice, positions: Sequence[int], cases: Predictions | None, digits: int = 3
+    words: Wording, positions: Sequence[int], cases: Predictions | None, digits: int = 3
 ) -> dict[int, str]:
     """By column, without the aliased ones. They give the printed predictions for these rows and new cases."""
-    model = voice.model
+    model = words.model
     fit, kept, weights = model.fit, model.fit.kept, model.sample.weights
     rows = list(model.design.take(np.array(positions, dtype=np.intp)).matrix())
-    targets = [(model.fitted[at], residual_decimals(voice, at)) for at in positions]
+    targets = [(model.fitted[at], residual_decimals(words, at)) for at in positions]
     for i in range(min(len(cases), MOST_TOLD)) if cases else ():
         assert cases
         rows.append(cases.rows[i])
-        targets.append((cases.mean.value[i], prediction_decimals(voice, cases, i)))
+        targets.append((cases.mean.value[i], prediction_decimals(words, cases, i)))
 
     # Rounding a coefficient may move a typical prediction by a fraction of its last digit.
     typical = np.hypot(
@@ -78,7 +78,7 @@ def printed_coefficients(
     )
     coefficients = fit.coefficients[kept]
     places = [
-        max(numbers.decimals_for(b, digits), voice.decimals + digits - 3 + round(np.log10(size)))
+        max(numbers.decimals_for(b, digits), words.decimals + digits - 3 + round(np.log10(size)))
         for b, size in zip(coefficients, typical[kept], strict=True)
     ]
     for extra in range(6):

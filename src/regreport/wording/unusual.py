@@ -8,10 +8,10 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.findings.checks.refit import compare_refit
-from regreport.model.anova import goodness
+from regreport.models.anova import goodness
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
-from regreport.wording.voice import Voice
 
 MOST_NAMED = 3
 
@@ -43,16 +43,16 @@ class Rows:
 
 
 class RowWords:
-    def __init__(self, voice: Voice) -> None:
-        self._voice, self._diagnosis, self._say = voice, voice.study.diagnosis, voice.say.unusual
+    def __init__(self, words: Wording) -> None:
+        self._words, self._diagnosis, self._say = words, words.study.diagnosis, words.say.unusual
 
     def named(self, positions: Array) -> Rows:
         listed = sorted(map(int, positions)) if len(positions) <= MOST_NAMED else []
-        names = [self._voice.row_name(position) for position in listed]
+        names = [self._words.row_name(position) for position in listed]
         rows = [int(row) + 1 for row in self._diagnosis.model.sample.rows[listed]]
-        unlabelled = names == [self._voice.say.phrases.row(row, "") for row in rows]
+        unlabelled = names == [self._words.say.phrases.row(row, "") for row in rows]
         text = self._say.rows(names, rows if unlabelled else [], len(positions))
-        return Rows(text, len(positions), self._voice.row_name(int(positions[0])) if len(positions) else "")
+        return Rows(text, len(positions), self._words.row_name(int(positions[0])) if len(positions) else "")
 
     @cached_property
     def change(self) -> dict[str, Any] | None:
@@ -60,22 +60,22 @@ class RowWords:
         model, refit = self._diagnosis.model, self._diagnosis.unusual.refit
         if refit is None:
             return None
-        change = compare_refit(model, refit, self._voice.options.alpha)
+        change = compare_refit(model, refit, self._words.options.alpha)
         before, after = (fitted.coefficients[change.column] for fitted in (model, refit))
         column = model.design.columns[change.column]
         simple = model.fit.rank - model.formula.intercept == 1 and column.parts and column.parts[0][1] is None
         plain = len(column.parts) == 1 and column.parts[0][1] is None
         kind = "slope" if simple else "coefficient" if column.parts else "mean"
-        y = self._voice.y
+        y = self._words.y
         sigmas = [numbers.number(fitted.fit.sigma) for fitted in (model, refit)]
         lost = change.outcome == "lost"
         return {
             "outcome": change.outcome,
-            "what": self._say.coefficient("some" if lost and not plain else kind, column_name(self._voice, column)),
+            "what": self._say.coefficient("some" if lost and not plain else kind, column_name(self._words, column)),
             "single": kind != "coefficient",
             "values": [numbers.number(estimate.value) for estimate in (before, after)],
             "p_values": [
-                numbers.p_statement(estimate.p_value, self._voice.options.alpha) for estimate in (before, after)
+                numbers.p_statement(estimate.p_value, self._words.options.alpha) for estimate in (before, after)
             ],
             "sigmas": [y.gap(sigma) if y.unit and model.sample.weights is None else sigma for sigma in sigmas],
             "r_squared": goodness(refit).r_squared if not lost and model.live_terms else None,

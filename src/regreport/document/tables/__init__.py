@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from regreport.document.blocks import Table
 from regreport.document.tables import checks, estimates, fit, variables
-from regreport.wording.voice import Voice
+from regreport.wording.context import Wording
 
-TABLES: dict[str, Callable[[Voice], Table | None]] = {
+TABLES: dict[str, Callable[[Wording], Table | None]] = {
     "variables": variables.numeric_variables,
     "levels": variables.factor_levels,
     "bivariate": variables.bivariate,

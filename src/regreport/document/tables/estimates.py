@@ -2,25 +2,25 @@
 
 import numpy as np
 
+from regreport.classroom.output import printed_output
 from regreport.document.blocks import Table
 from regreport.document.tables.variables import group_decimals
-from regreport.model.descriptives import standardized_coefficients
-from regreport.model.linear_model import Estimate
+from regreport.models.descriptives import standardized_coefficients
+from regreport.models.linear import Estimate
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
-from regreport.wording.output import printed_output
 from regreport.wording.predictions import original_texts, prediction_texts, settings_of
 from regreport.wording.terms import MOST_TOLD, told
-from regreport.wording.voice import Voice
 
 MOST_PAIRS = 28  # Every pair of eight groups.
 MOST_PREDICTIONS = 50
 MOST_DIFFERENCES = 60
 
 
-def term_name(voice: Voice, position: int) -> str:
-    column = voice.model.design.columns[position]
-    return column_name(voice, column) if column.parts else voice.say.tables.intercept()
+def term_name(words: Wording, position: int) -> str:
+    column = words.model.design.columns[position]
+    return column_name(words, column) if column.parts else words.say.tables.intercept()
 
 
 def _decimals(estimates: list[Estimate]) -> list[int]:
@@ -33,72 +33,72 @@ def _decimals(estimates: list[Estimate]) -> list[int]:
     return [max(known)] * len(each) if known and max(known) - min(known) <= 2 else each
 
 
-def _test_cells(voice: Voice, estimate: Estimate) -> list[str]:
-    return [numbers.at_least(estimate.statistic, 2), numbers.p_value(estimate.p_value, voice.options.alpha)]
+def _test_cells(words: Wording, estimate: Estimate) -> list[str]:
+    return [numbers.at_least(estimate.statistic, 2), numbers.p_value(estimate.p_value, words.options.alpha)]
 
 
-def coefficients(voice: Voice) -> Table:
-    model, say = voice.model, voice.say.tables
+def coefficients(words: Wording) -> Table:
+    model, say = words.model, words.say.tables
     estimates = [model.coefficients[j] for j in range(len(model.design.columns))]
     rows = []
     for j, (b, decimals) in enumerate(zip(estimates, _decimals(estimates), strict=True)):
         value, error, low, high = (numbers.at_least(v, decimals) for v in (b.value, b.std_error, b.low, b.high))
-        rows.append([term_name(voice, j), value, error, *_test_cells(voice, b), low, high])
+        rows.append([term_name(words, j), value, error, *_test_cells(words, b), low, high])
     header = [*say.output_header, *say.interval_header]
     standardized = standardized_coefficients(model)
-    if shown := len(voice.study.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
+    if shown := len(words.study.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
         header.append(say.standardized())
         for row, value in zip(rows, standardized, strict=True):
             row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
-    one_sided = voice.options.alternative != "two-sided"
+    one_sided = words.options.alternative != "two-sided"
     note = say.coefficients_note(model.covariance.kind, one_sided, shown, bool(len(model.fit.aliased)))
     return Table(say.coefficients(), header, rows, note=note)
 
 
-def output(voice: Voice) -> Table:
+def output(words: Wording) -> Table:
     """As a statistics program prints it: no intervals, and the digits to calculate with."""
-    model, say, printed = voice.model, voice.say.tables, printed_output(voice)
+    model, say, printed = words.model, words.say.tables, printed_output(words)
     rows = [
-        [term_name(voice, j), estimate, printed.errors[j], *_test_cells(voice, model.coefficients[j])]
+        [term_name(words, j), estimate, printed.errors[j], *_test_cells(words, model.coefficients[j])]
         for j, estimate in printed.coefficients.items()
     ]
-    good = voice.study.goodness
-    overall = voice.f_words(good.test) if voice.study.kind != "mean" else None
+    good = words.study.goodness
+    overall = words.f_words(good.test) if words.study.kind != "mean" else None
     r_squared = good.r_squared if good.test.df else None
     note = say.output_note(good.sigma, model.fit.df_residual, r_squared, overall, model.covariance.kind)
     return Table(say.output(), say.output_header, rows, note=note)
 
 
-def differences(voice: Voice) -> Table | None:
+def differences(words: Wording) -> Table | None:
     """The comparisons that are too many for sentences, unless the coefficient table already holds them."""
-    say, scale, rows = voice.say.tables, voice.study.scale, []
-    for reading in voice.study.readings:
-        known = [difference for difference in reading.differences if difference.known]
-        for difference in known if len(known) > MOST_TOLD and reading.moderators else ():
+    say, scale, rows = words.say.tables, words.study.scale, []
+    for meaning in words.study.meanings:
+        known = [difference for difference in meaning.differences if difference.known]
+        for difference in known if len(known) > MOST_TOLD and meaning.moderators else ():
             e = difference.estimate
             cells = numbers.with_interval(*(scale.ratios(e) if scale.base else (e.value, e.low, e.high)))
-            words = told(voice, reading, difference)
-            comparison = say.difference(voice.name(reading.predictor), difference.kind, words)
-            rows.append([comparison, voice.say.phrases.settings(words.at), *cells])
+            texts = told(words, meaning, difference)
+            comparison = say.difference(words.name(meaning.predictor), difference.kind, texts)
+            rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
     note = say.first_only(MOST_DIFFERENCES, len(rows)) if len(rows) > MOST_DIFFERENCES else ""
     header = [*say.differences_header, *say.interval_header]
     return Table(say.differences(), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
 
 
-def pairs(voice: Voice) -> Table | None:
-    say, groups = voice.say.tables, voice.study.groups
+def pairs(words: Wording) -> Table | None:
+    say, groups = words.say.tables, words.study.groups
     if groups is None or len(groups.first) < 2:
         return None
     found, levels = groups.differences, groups.factor.column.levels
     shown = np.arange(len(groups.first))
     if len(shown) > MOST_PAIRS:
         shown = np.argsort(-np.nan_to_num(np.abs(found.statistic)), kind="stable")[: MOST_PAIRS // 2]
-    decimals = group_decimals(voice)
+    decimals = group_decimals(words)
     rows = [
         [
             say.pair(levels[groups.second[i]], levels[groups.first[i]]),
             *(numbers.at_least(values[i], decimals) for values in (found.value, found.low, found.high)),
-            numbers.p_value(found.p_value[i], voice.options.alpha),
+            numbers.p_value(found.p_value[i], words.options.alpha),
         ]
         for i in shown
     ]
@@ -106,16 +106,16 @@ def pairs(voice: Voice) -> Table | None:
     return Table(say.pairs(), say.pairs_header, rows, note=note)
 
 
-def predictions(voice: Voice) -> Table | None:
-    say, found, scale = voice.say.tables, voice.study.predictions, voice.study.scale
+def predictions(words: Wording) -> Table | None:
+    say, found, scale = words.say.tables, words.study.predictions, words.study.scale
     if found is None or len(found) < 2:
         return None
     rows, beyond = [], found.extrapolation
     for i in range(min(len(found), MOST_PREDICTIONS)):
-        fit, *ends = original_texts(voice, found, i) if scale.undo else prediction_texts(voice, found, i)
+        fit, *ends = original_texts(words, found, i) if scale.undo else prediction_texts(words, found, i)
         fit, *ends = (fit, *ends) if found.estimable[i] else [numbers.UNDEFINED] * 5
-        case = voice.say.phrases.settings(settings_of(voice, found, i)) if len(found.cases) <= 4 else str(i + 1)
+        case = words.say.phrases.settings(settings_of(words, found, i)) if len(found.cases) <= 4 else str(i + 1)
         rows.append([case, fit, say.between(*ends[:2]), say.between(*ends[2:]), say.reach(bool(beyond[i]))])
     note = say.first_only(len(rows), len(found)) if len(rows) < len(found) else ""
-    caption = say.predictions(voice.original)
+    caption = say.predictions(words.original)
     return Table(caption, say.predictions_header, rows, (0, 2, 3, 4), note)

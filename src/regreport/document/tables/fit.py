@@ -5,31 +5,31 @@ from collections.abc import Mapping
 import numpy as np
 
 from regreport.document.blocks import Table
-from regreport.model.descriptives import five_numbers
-from regreport.model.linear_model import FTest
+from regreport.models.descriptives import five_numbers
+from regreport.models.linear import FTest
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.fit import sums_decimals
-from regreport.wording.voice import Voice
 
 
-def fit_statistics(voice: Voice) -> Table:
-    say, good = voice.say.tables, voice.study.goodness
-    row = [numbers.number(good.sigma), numbers.count(voice.model.fit.df_residual)]
+def fit_statistics(words: Wording) -> Table:
+    say, good = words.say.tables, words.study.goodness
+    row = [numbers.number(good.sigma), numbers.count(words.model.fit.df_residual)]
     row += [numbers.below_one(share) for share in (good.r_squared, good.adj_r_squared)]
     row += [numbers.at_least(value, 1) for value in (good.log_lik, good.aic, good.bic)]
     return Table(say.fit(), say.fit_header, [row], ())
 
 
-def residual_summary(voice: Voice) -> Table | None:
-    say, fit = voice.say.tables, voice.model.fit
+def residual_summary(words: Wording) -> Table | None:
+    say, fit = words.say.tables, words.model.fit
     if fit.exact:
         return None
     row = numbers.alike(five_numbers(np.sort(fit.weighted_residuals)))
-    return Table(say.residuals(bool(voice.options.weights)), say.residuals_header, [row], ())
+    return Table(say.residuals(bool(words.options.weights)), say.residuals_header, [row], ())
 
 
-def _anova(voice: Voice, caption: str, tests: Mapping[int, FTest], *, total: bool) -> Table | None:
-    model, say, good = voice.model, voice.say.tables, voice.study.goodness
+def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: bool) -> Table | None:
+    model, say, good = words.model, words.say.tables, words.study.goodness
     if not tests:
         return None
     decimals = sums_decimals(good)
@@ -41,8 +41,8 @@ def _anova(voice: Voice, caption: str, tests: Mapping[int, FTest], *, total: boo
 
     rows = []
     for position, test in tests.items():
-        name = voice.vocabulary.term(model.formula.terms[position])
-        p_value = numbers.p_value(test.p_value, voice.options.alpha)
+        name = words.vocabulary.term(model.formula.terms[position])
+        p_value = numbers.p_value(test.p_value, words.options.alpha)
         rows.append([name, *cells(test.sum_sq, test.df), numbers.at_least(test.f, 2), p_value])
     rows.append([say.residual_source(), *cells(good.sse, model.fit.df_residual), "", ""])
     if total:
@@ -50,22 +50,22 @@ def _anova(voice: Voice, caption: str, tests: Mapping[int, FTest], *, total: boo
     return Table(caption, say.anova_header, rows, note="" if model.classical else say.wald_note())
 
 
-def sequential(voice: Voice) -> Table | None:
-    tests = voice.study.sequential
-    return _anova(voice, voice.say.tables.anova(len(tests) > 1), tests, total=True)
+def sequential(words: Wording) -> Table | None:
+    tests = words.study.sequential
+    return _anova(words, words.say.tables.anova(len(tests) > 1), tests, total=True)
 
 
-def type_two(voice: Voice) -> Table | None:
-    study = voice.study
+def type_two(words: Wording) -> Table | None:
+    study = words.study
     tests, in_order = study.type_two, study.sequential
     same = tests.keys() == in_order.keys() and all(
         np.isclose(tests[i].sum_sq, in_order[i].sum_sq, atol=0) for i in tests
     )
-    return None if same else _anova(voice, voice.say.tables.anova_type2(), tests, total=False)
+    return None if same else _anova(words, words.say.tables.anova_type2(), tests, total=False)
 
 
-def comparison(voice: Voice) -> Table | None:
-    say, found = voice.say.tables, voice.study.comparison
+def comparison(words: Wording) -> Table | None:
+    say, found = words.say.tables, words.study.comparison
     if found is None:
         return None
     matched = {i for members in found.rivals for i in members}

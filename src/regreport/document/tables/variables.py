@@ -6,29 +6,29 @@ import numpy as np
 
 from regreport.columns import Column
 from regreport.document.blocks import Table
-from regreport.model.design import present_levels
+from regreport.models.design import present_levels
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
-from regreport.wording.voice import Voice
 
 MOST_VARIABLES = 40
 MOST_LEVELS = 12
 
 
-def _described(voice: Voice) -> list[tuple[Variable, Column]]:
+def _described(words: Wording) -> list[tuple[Variable, Column]]:
     """The columns in use and, for one predictor, the two variables as the model has them."""
-    model, study = voice.model, voice.study
+    model, study = words.model, words.study
     as_factors = {p.subject.text: p for p in study.predictors.all if p.shape == "factor"}
     found = {}
     for name in model.formula.columns:
-        x = voice.vocabulary.column(name)
+        x = words.vocabulary.column(name)
         found[x.label, name] = (x, model.sample.columns[name])
     for predictor in as_factors.values():
-        x = voice.name(predictor)
+        x = words.name(predictor)
         found[x.label, predictor.subject.head if predictor.subject.kind == "name" else ""] = (x, predictor.column)
     for node in (model.formula.response, *(model.formula.variables if study.simple else ())):
         if node.core.kind != "name":
-            x = voice.vocabulary.variable(node)
+            x = words.vocabulary.variable(node)
             found[x.label, ""] = (x, Column(x.label, "number", model.design.value(node).values))
     return list(found.values())
 
@@ -40,10 +40,10 @@ def _as_recorded(value: float, decimals: int) -> str:
     return numbers.shortest(value, decimals + 1) if short else numbers.fixed(value, decimals)
 
 
-def numeric_variables(voice: Voice) -> Table | None:
-    say, rows = voice.say.tables, []
-    numeric = [(x, column) for x, column in _described(voice) if not column.is_factor]
-    ordered_already = {id(p.column.values): p for p in voice.study.predictors.all}
+def numeric_variables(words: Wording) -> Table | None:
+    say, rows = words.say.tables, []
+    numeric = [(x, column) for x, column in _described(words) if not column.is_factor]
+    ordered_already = {id(p.column.values): p for p in words.study.predictors.all}
     for x, column in numeric[:MOST_VARIABLES]:
         known = ordered_already.get(id(column.values))
         values = known.ordered if known else np.sort(column.values[~np.isnan(column.values)])
@@ -55,12 +55,12 @@ def numeric_variables(voice: Voice) -> Table | None:
         cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
-    return Table(say.variables(bool(voice.options.weights)), say.variables_header, rows, note=note) if rows else None
+    return Table(say.variables(bool(words.options.weights)), say.variables_header, rows, note=note) if rows else None
 
 
-def factor_levels(voice: Voice) -> Table | None:
-    say, rows = voice.say.tables, []
-    for x, column in _described(voice) if voice.study.groups is None else ():
+def factor_levels(words: Wording) -> Table | None:
+    say, rows = words.say.tables, []
+    for x, column in _described(words) if words.study.groups is None else ():
         if column.is_factor:
             factor = present_levels(column)
             counts = np.bincount(factor.values[factor.values >= 0].astype(np.intp)).tolist()
@@ -69,31 +69,31 @@ def factor_levels(voice: Voice) -> Table | None:
     return Table(say.levels(), say.levels_header, rows[:MOST_VARIABLES], (0, 1)) if rows else None
 
 
-def bivariate(voice: Voice) -> Table | None:
-    say, simple = voice.say.tables, voice.study.simple
+def bivariate(words: Wording) -> Table | None:
+    say, simple = words.say.tables, words.study.simple
     if simple is None:
         return None
     sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
     row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]
-    return Table(say.bivariate(voice.x, bool(voice.options.weights)), say.bivariate_header, [row], ())
+    return Table(say.bivariate(words.x, bool(words.options.weights)), say.bivariate_header, [row], ())
 
 
-def group_decimals(voice: Voice) -> int:
+def group_decimals(words: Wording) -> int:
     """For group means and their differences: three digits of the spread within the groups."""
-    return max(voice.decimals, min(numbers.decimals_for(voice.model.fit.sigma), voice.decimals + 1))
+    return max(words.decimals, min(numbers.decimals_for(words.model.fit.sigma), words.decimals + 1))
 
 
-def groups(voice: Voice) -> Table | None:
-    say, found = voice.say.tables, voice.study.groups
+def groups(words: Wording) -> Table | None:
+    say, found = words.say.tables, words.study.groups
     if found is None:
         return None
     means = found.means
-    decimals = group_decimals(voice)
+    decimals = group_decimals(words)
     rows = [
         [level, numbers.count(n), *(numbers.at_least(value, decimals) for value in values)]
         for level, n, *values in zip(
             found.factor.column.levels, found.counts, means.value, found.sds, means.low, means.high, strict=True
         )
     ]
-    caption = say.groups(voice.name(found.factor), voice.model.classical, bool(voice.options.weights))
-    return Table(caption, [voice.name(found.factor).label, *say.groups_header], rows)
+    caption = say.groups(words.name(found.factor), words.model.classical, bool(words.options.weights))
+    return Table(caption, [words.name(found.factor).label, *say.groups_header], rows)

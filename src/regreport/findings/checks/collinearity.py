@@ -11,8 +11,8 @@ from regreport.findings.checks import thresholds
 from regreport.findings.checks.verdict import Status, Verdict
 from regreport.formula import Node
 from regreport.formula.shapes import varying_columns
-from regreport.model.distributions import f_p_value
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
+from regreport.numerics.distributions import f_p_value
 
 
 @dataclass(frozen=True, eq=False)

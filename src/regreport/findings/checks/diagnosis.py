@@ -19,7 +19,7 @@ from regreport.findings.checks.response import ResponseKind, response_kind
 from regreport.findings.checks.spread import check_spread
 from regreport.findings.checks.verdict import Verdict
 from regreport.formula import Node
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 CONDITIONS = ("linearity", "independence", "constant_variance", "normality")
 # The other checks that each fault can set off.

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Array
-from regreport.diagnostics.positions import Positions, binned_strength
 from regreport.diagnostics.rows import RowMeasures
 from regreport.formula import Node
 from regreport.formula.shapes import varying_columns
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
+from regreport.numerics.positions import Positions, binned_strength
 
 _AFFORDABLE = 5_000_000  # Rows × columns × directions that can all be tested in full.
 

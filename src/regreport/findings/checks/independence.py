@@ -4,7 +4,7 @@ from regreport.columns import Array
 from regreport.diagnostics.serial import DurbinWatson, durbin_watson, lag_correlation, one_way_share
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.verdict import Verdict, grade
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 
 def check_stated_order(model: Model, sequence: Array) -> Verdict:

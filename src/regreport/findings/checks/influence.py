@@ -11,8 +11,8 @@ from regreport.columns import Array
 from regreport.diagnostics.rows import RowMeasures, cooks_chance, joint_influence, residual_chance
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.verdict import Verdict
-from regreport.model.least_squares import Fit
-from regreport.model.linear_model import Model
+from regreport.models.least_squares import Fit
+from regreport.models.linear import Model
 
 NO_ROWS = np.empty(0, dtype=np.intp)
 

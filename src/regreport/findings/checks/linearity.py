@@ -9,7 +9,7 @@ from regreport.findings.checks import thresholds
 from regreport.findings.checks.directions import Directions
 from regreport.findings.checks.verdict import Verdict, grade
 from regreport.formula import Node
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 
 @dataclass(frozen=True, eq=False)

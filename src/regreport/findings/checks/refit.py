@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regreport.findings.checks import thresholds
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 
 @dataclass(frozen=True)

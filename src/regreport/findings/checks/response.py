@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from regreport.findings.checks import thresholds
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 ResponseKind = Literal["binary", "count", "measurement"]
 

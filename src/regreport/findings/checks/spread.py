@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from regreport.columns import Array
-from regreport.diagnostics.positions import Positions
 from regreport.diagnostics.spread import SpreadChange, part_sds, spread_along, spread_between
 from regreport.findings.checks import thresholds
 from regreport.findings.checks.directions import Directions
 from regreport.findings.checks.verdict import Verdict, grade
 from regreport.formula import Node
+from regreport.numerics.positions import Positions
 
 
 @dataclass(frozen=True, eq=False)

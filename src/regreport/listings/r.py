@@ -10,12 +10,12 @@ import numpy as np
 from regreport.columns import Column, level_order
 from regreport.formula import name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.listings.plan import Plan
+from regreport.listings.r_expressions import RWriter, symbol
+from regreport.listings.scope import Scope
+from regreport.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
 from regreport.reading.contents import unused_name
 from regreport.study.results import Study
-from regreport.wording.listings.plan import Plan
-from regreport.wording.listings.r_expressions import RWriter, symbol
-from regreport.wording.listings.scope import Scope
-from regreport.wording.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
 
 _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 

@@ -12,7 +12,7 @@ from regreport.columns import Array, Column, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula import Evaluator, Formula, Node
 from regreport.formula.evaluator import recoded
-from regreport.model.sample import SMALLEST, Sample, require_finite
+from regreport.models.sample import SMALLEST, Sample, require_finite
 
 INTERCEPT = "(Intercept)"
 Values = Callable[[Node], Column]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.distributions import f_p_value, tukey_critical, tukey_p_value
-from regreport.model.linear_model import Estimate, FTest
-from regreport.model.predictors import Predictor, Predictors
+from regreport.models.linear import Estimate, FTest
+from regreport.models.predictors import Predictor, Predictors
+from regreport.numerics.distributions import f_p_value, tukey_critical, tukey_p_value
 
 MOST_GROUPS_PAIRED = 200  # 19,900 pairs.
 

@@ -3,31 +3,30 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from regreport.classroom.answers import Asked, Choice, Number
+from regreport.classroom.descriptions import boxes_description, scatter_description
+from regreport.classroom.output import MOST_PRODUCTS
+from regreport.classroom.steps import Steps
 from regreport.errors import RegreportError, listing
 from regreport.findings.checks.diagnosis import CONDITIONS
-from regreport.model.prediction import Predictions
+from regreport.models.prediction import Predictions
 from regreport.options import QUESTION_NAMES
 from regreport.wording import inference, numbers, predictions
-from regreport.wording.answers import Asked, Choice, Number
-from regreport.wording.descriptions import boxes_description, scatter_description
+from regreport.wording.context import Wording
 from regreport.wording.equation import MOST_TERMS, column_name
-from regreport.wording.output import MOST_PRODUCTS
-from regreport.wording.voice import Voice
-
-if TYPE_CHECKING:
-    from regreport.wording.narrative import Narrative
+from regreport.wording.paragraphs import Paragraphs
 
 MOST_COEFFICIENTS_ASKED = 4
 
 
 class Examiner:
-    def __init__(self, voice: Voice, text: "Narrative") -> None:
-        self._voice, self._text, self._steps = voice, text, text.steps
-        self._study, self._model, self._examples = voice.study, voice.model, voice.study.examples
-        self._say, self._marks = voice.say.questions, voice.say.marking
-        self._names = [voice.name(predictor) for predictor in voice.study.predictors.live]
+    def __init__(self, words: Wording, text: Paragraphs, steps: Steps) -> None:
+        self._words, self._text, self._steps = words, text, steps
+        self._study, self._model, self._examples = words.study, words.model, words.study.examples
+        self._say, self._marks = words.say.questions, words.say.marking
+        self._names = [words.name(predictor) for predictor in words.study.predictors.live]
 
     def ask(self, names: Sequence[str]) -> list[Asked]:
         if unknown := [name for name in names if name not in QUESTION_NAMES]:
@@ -55,9 +54,9 @@ class Examiner:
         if study.diagnosis.response_kind == "binary":
             return None
         if study.simple:
-            answer = scatter_description(self._voice, study.simple.correlation)
+            answer = scatter_description(self._words, study.simple.correlation)
         elif study.groups and len(study.groups.counts) <= MOST_TERMS:
-            answer = boxes_description(self._voice, study.groups.factor)
+            answer = boxes_description(self._words, study.groups.factor)
         else:
             return None
         return self._asked("describe", 3, self._say.describe(kind), [answer], kind, figures=["data"])
@@ -70,7 +69,7 @@ class Examiner:
         for j in model.fit.kept[:MOST_COEFFICIENTS_ASKED]:
             column, simple = model.design.columns[j], self._study.kind == "simple"
             name = "intercept" if not column.parts else "slope" if simple else column.name
-            prompt = self._say.coefficient(column_name(self._voice, column), simple)
+            prompt = self._say.coefficient(column_name(self._words, column), simple)
             found += self._number(name, prompt, model.fit.coefficients[j])
         working = [self._steps.equation.fitted]
         return self._asked("equation", 2, self._say.equation(), [], working=working, numbers=found)
@@ -83,9 +82,9 @@ class Examiner:
         plain = study.kind == "simple" and study.predictors.live[0].shape == "linear"
         # No student can read an orthogonal polynomial's coefficients.
         by_eye = any(node.is_call("poly") for node in self._model.formula.variables) and len(self._names) <= 2
-        causal = any(map(self._voice.is_randomized, study.predictors.live))
+        causal = any(map(self._words.is_randomized, study.predictors.live))
         prompt = self._say.slope(self._names, plain, study.kind == "groups", by_eye)
-        crossed = any(reading.moderators for reading in study.readings)
+        crossed = any(meaning.moderators for meaning in study.meanings)
         answer = [*text.slopes, text.warning("slope")]
         facts = (len(self._names) > 1, crossed, causal, study.kind == "groups", by_eye)
         return self._asked("slope", 3 if plain else 5, prompt, answer, *facts, working=self._steps.log_slope)
@@ -117,22 +116,22 @@ class Examiner:
 
     def _case(self, case: Predictions) -> str:
         """The case's values and, where a student could not work them out, those of the model's columns."""
-        voice, model = self._voice, self._model
-        at = voice.say.phrases.settings(predictions.settings_of(voice, case, 0))
+        words, model = self._words, self._model
+        at = words.say.phrases.settings(predictions.settings_of(words, case, 0))
         if not (model.sample.learned or any(column.kind == "date" for column in case.cases.values())):
             return at
-        columns = [(column_name(voice, model.design.columns[j]), case.rows[0, j]) for j in model.fit.kept]
+        columns = [(column_name(words, model.design.columns[j]), case.rows[0, j]) for j in model.fit.kept]
         return self._say.with_columns(at, [(name, numbers.exact(v)) for name, v in columns if name and v])
 
     @cached_property
     def predict(self) -> Asked | None:
-        voice, case, step = self._voice, self._examples.new_case, self._steps.prediction
+        words, case, step = self._words, self._examples.new_case, self._steps.prediction
         if not step or not case.cases:
             return None
         at, scale = self._case(case), self._study.scale
-        decimals = predictions.prediction_decimals(voice, case, 0)
+        decimals = predictions.prediction_decimals(words, case, 0)
         found = self._number("prediction", self._say.predict(at, None), case.mean.value[0], decimals)
-        prompt = self._say.predict(at, voice.original if scale.undo else None)
+        prompt = self._say.predict(at, words.original if scale.undo else None)
         facts = (bool(scale.undo),)
         answer, working = (
             [step["meaning"], self._text.warning("prediction")],
@@ -142,18 +141,18 @@ class Examiner:
 
     @cached_property
     def residual(self) -> Asked | None:
-        voice, at, step = self._voice, self._examples.row, self._steps.row
+        words, at, step = self._words, self._examples.row, self._steps.row
         if self._model.fit.exact:
             return None
-        observed, fitted, residual = predictions.residual_texts(voice, at)
+        observed, fitted, residual = predictions.residual_texts(words, at)
         workable = step["fitted"] != fitted and len(self._examples.row_case.cases) <= MOST_PRODUCTS
         given = (
             (self._case(self._examples.row_case), None)
             if workable
-            else ("", voice.y.estimate(self._model.fitted[at], fitted))
+            else ("", words.y.estimate(self._model.fitted[at], fitted))
         )
-        facts = (step["name"], *given, voice.y.estimate(self._model.design.response[at], observed))
-        decimals = predictions.residual_decimals(voice, at)
+        facts = (step["name"], *given, words.y.estimate(self._model.design.response[at], observed))
+        decimals = predictions.residual_decimals(words, at)
         found = self._number("residual", self._say.residual(*facts, False), numbers.parsed(residual), decimals)
         working = [*step["columns"], self._say.fitted_step(step["fitted"]), self._say.residual_step(step["residual"])]
         prompt = self._say.residual(*facts, True)
@@ -164,7 +163,7 @@ class Examiner:
         examples, along = self._examples, self._examples.along
         if along is None:
             return None
-        x, alone = self._voice.name(along), len(examples.row_case.cases) == 1
+        x, alone = self._words.name(along), len(examples.row_case.cases) == 1
         inside, outside = x.value(examples.inside), x.value(examples.outside)
         values = [outside, inside] if examples.outside_first else [inside, outside]
         answer = self._say.extrapolation_answer(x, x.span(along.low, along.high), inside, outside, alone)
@@ -189,7 +188,7 @@ class Examiner:
     def test(self) -> Asked | None:
         text, study = self._text, self._study
         single = study.kind in ("simple", "mean") or study.options.alternative != "two-sided"
-        if not (inference.single_test_words(self._voice) if single else inference.overall_test_words(self._voice)):
+        if not (inference.single_test_words(self._words) if single else inference.overall_test_words(self._words)):
             return None
         prompt = self._say.test(study.kind, self._names, study.options.alternative)
         answer = [*text.hypotheses, text.test, text.warning("inference")]
@@ -206,11 +205,11 @@ class Examiner:
 
     @cached_property
     def causation(self) -> Asked | None:
-        voice, live = self._voice, self._study.predictors.live
+        words, live = self._words, self._study.predictors.live
         if not live:
             return None
-        predictor = next((p for p in live if voice.is_randomized(p)), live[0])
-        x, assigned = voice.name(predictor), voice.is_randomized(predictor)
+        predictor = next((p for p in live if words.is_randomized(p)), live[0])
+        x, assigned = words.name(predictor), words.is_randomized(predictor)
         choice = Choice([self._say.yes(), self._say.no()], 0 if assigned else 1)
         answer = [self._say.causation_answer(x, assigned)]
         return self._asked("causation", 2, self._say.causation(x, assigned), answer, assigned, choice=choice)

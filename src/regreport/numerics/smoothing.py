@@ -3,7 +3,7 @@
 import numpy as np
 
 from regreport.columns import Array
-from regreport.diagnostics.positions import Positions
+from regreport.numerics.positions import Positions
 
 _SPANS = (30, 100, 500), (0.8, 0.75, 0.5)  # Rows, and the share of them in each window: more rows bear more detail.
 _FEWEST_ROWS, _FEWEST_VALUES = 8, 3

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.linear_model import FTest, Model
+from regreport.models.linear import FTest, Model
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.least_squares import Fit, blocks
+from regreport.models.least_squares import Fit, blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,13 +14,13 @@ class Covariance:
     matrix: Array  # All NaN for a fit with no residual variation.
     df: int
     # Basis rows of cases with leverage 1, whose variance HC2 and HC3 cannot estimate.
-    blind: Array
+    leverage_one_rows: Array
 
     def variance(self, coordinates: Array) -> Array:
         """NaN where the data holds no estimate of it."""
         variance = np.einsum("ij,ij->i", coordinates @ self.matrix, coordinates)
         length = np.einsum("ij,ij->i", coordinates, coordinates)
-        unknown = ((coordinates @ self.blind.T) ** 2).sum(axis=1) > 1e-16 * length
+        unknown = ((coordinates @ self.leverage_one_rows.T) ** 2).sum(axis=1) > 1e-16 * length
         return np.where(unknown | (variance < self.noise * length), np.nan, variance)
 
     @property
@@ -30,7 +30,7 @@ class Covariance:
 
 def covariance(fit: Fit, kind: str, clusters: Array | None = None) -> Covariance:
     """R: vcov, sandwich::vcovHC, and sandwich::vcovCL(type = "HC1")."""
-    df, blind, e = fit.df_residual, np.empty((0, fit.rank)), fit.weighted_residuals
+    df, leverage_one_rows, e = fit.df_residual, np.empty((0, fit.rank)), fit.weighted_residuals
     kind = kind if clusters is None else "cluster"
     if fit.exact:
         matrix = np.full((fit.rank, fit.rank), np.nan)
@@ -44,11 +44,11 @@ def covariance(fit: Fit, kind: str, clusters: Array | None = None) -> Covariance
     else:
         if kind in ("hc2", "hc3"):
             pinned = fit.leverage == 1
-            blind = fit.basis[pinned]
+            leverage_one_rows = fit.basis[pinned]
             e = np.where(pinned, 0, e) / np.where(pinned, 1, 1 - fit.leverage) ** (0.5 if kind == "hc2" else 1)
         matrix = np.zeros((fit.rank, fit.rank))
         for rows in blocks(fit.n, fit.rank):
             scores = fit.basis[rows] * e[rows, None]
             matrix += scores.T @ scores
         matrix *= fit.n / df if kind == "hc1" else 1
-    return Covariance(kind, matrix, df, blind)
+    return Covariance(kind, matrix, df, leverage_one_rows)

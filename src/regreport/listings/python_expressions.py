@@ -10,8 +10,8 @@ import numpy as np
 from regreport.formula import Node
 from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
 from regreport.formula.shapes import varying_columns
-from regreport.wording.listings.scope import Scope
-from regreport.wording.listings.source_text import number, numbers, string
+from regreport.listings.scope import Scope
+from regreport.listings.source_text import number, numbers, string
 
 COMPARISON, EITHER, BOTH, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
 _OPERATORS = {"|": EITHER, "&": BOTH, "+": SUM, "-": SUM, "^": POWER} | dict.fromkeys(("*", "/", "%%", "%/%"), PRODUCT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regreport.columns import Array
-from regreport.model.linear_model import Model
+from regreport.models.linear import Model
 
 
 @dataclass(frozen=True)

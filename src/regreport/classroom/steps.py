@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from regreport.model.descriptives import Bivariate, bivariate
-from regreport.model.prediction import Predictions
+from regreport.classroom.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
+from regreport.models.descriptives import Bivariate, bivariate
+from regreport.models.prediction import Predictions
 from regreport.wording import numbers, predictions
+from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, column_name, write_equation
 from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence, quantity
-from regreport.wording.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
 from regreport.wording.vocabulary import Variable
-from regreport.wording.voice import Voice
 
 
 def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
@@ -33,22 +33,22 @@ def worked(pattern: str, rule: Callable[..., float], result: float, *operands: f
 
 
 class Steps:
-    def __init__(self, voice: Voice) -> None:
-        self._voice, self._study, self._model = voice, voice.study, voice.model
-        self._good, self._examples = voice.study.goodness, voice.study.examples
-        self._n, self._df = voice.model.fit.n, voice.model.fit.df_residual
-        self.weighted = bool(voice.options.weights)
+    def __init__(self, words: Wording) -> None:
+        self._words, self._study, self._model = words, words.study, words.model
+        self._good, self._examples = words.study.goodness, words.study.examples
+        self._n, self._df = words.model.fit.n, words.model.fit.df_residual
+        self.weighted = bool(words.options.weights)
         self.centred = self._good.centred
-        self.coefficients = voice.model.fit.rank
+        self.coefficients = words.model.fit.rank
         self.has_terms = bool(self._good.test.df)
-        self.crossed = any(len(predictor.terms) > 1 for predictor in voice.study.predictors.live)
-        self.has_offset = bool(voice.model.formula.offsets)
+        self.crossed = any(len(predictor.terms) > 1 for predictor in words.study.predictors.live)
+        self.has_offset = bool(words.model.formula.offsets)
         self.can_extrapolate = self._examples.along is not None
         self.lineup_answer = self._examples.lineup_position + 1
 
     @cached_property
     def _output(self) -> Output:
-        return printed_output(self._voice)
+        return printed_output(self._words)
 
     @cached_property
     def _line(self) -> Bivariate | None:
@@ -56,11 +56,11 @@ class Steps:
 
     @property
     def x(self) -> Variable:
-        return self._voice.x
+        return self._words.x
 
     @cached_property
     def equation(self) -> Equation:
-        return write_equation(self._voice, self._output.coefficients)
+        return write_equation(self._words, self._output.coefficients)
 
     @cached_property
     def line(self) -> dict[str, str]:
@@ -112,10 +112,10 @@ class Steps:
 
     def _transformed(self, case: Predictions) -> list[str]:
         """The values of the model's columns that are functions of the case's own: 'log(girth) = 2.6741'."""
-        voice, design = self._voice, self._model.design
+        words, design = self._words, self._model.design
         columns = [(design.columns[j], case.rows[0, j]) for j in self._output.coefficients]
         return [
-            voice.say.questions.value_step(column_name(voice, column), numbers.exact(value, 5))
+            words.say.questions.value_step(column_name(words, column), numbers.exact(value, 5))
             for column, value in columns[:MOST_PRODUCTS]
             if len(column.parts) == 1
             and column.parts[0][0].kind != "name"
@@ -123,22 +123,22 @@ class Steps:
         ]
 
     def _in_original_units(self, value: float) -> list[str]:
-        base, y = self._study.scale.base, self._voice.y
+        base, y = self._study.scale.base, self._words.y
         if y.is_date:
             return [
-                self._voice.say.questions.day_step(y.amount(numbers.count(value)), y.bare(0), y.estimate(value, ""))
+                self._words.say.questions.day_step(y.amount(numbers.count(value)), y.bare(0), y.estimate(value, ""))
             ]
         if not base:
             return []
         pattern = ("e" if base == math.e else numbers.exact(base)) + "^{}"
         step = worked(pattern, lambda power: base**power, float(self._study.scale.ratio(value)), value, digits=3)
-        return [self._voice.say.questions.value_step(self._voice.outcome, step)] if step else []
+        return [self._words.say.questions.value_step(self._words.outcome, step)] if step else []
 
     @cached_property
     def log_slope(self) -> list[str]:
         """From a lone slope to the ratio or difference that its sentence gives, where logarithms are involved."""
         study, base = self._study, self._study.scale.base
-        difference = study.readings[0].differences[0] if study.simple else None
+        difference = study.meanings[0].differences[0] if study.simple else None
         if (
             difference is None
             or difference.kind not in ("step", "doubling")
@@ -155,20 +155,20 @@ class Steps:
             pattern, lambda b, step: base ** (b * step) if base else b * step, result, slope, change / slope, digits=3
         )
         return [
-            self._voice.say.questions.log_slope_step(self.x, difference.kind == "doubling", change / slope, working)
+            self._words.say.questions.log_slope_step(self.x, difference.kind == "doubling", change / slope, working)
         ]
 
     @cached_property
     def row(self) -> dict[str, Any]:
-        voice, at = self._voice, self._examples.row
-        observed, fitted, residual = predictions.residual_texts(voice, at)
-        decimals = predictions.residual_decimals(voice, at)
+        words, at = self._words, self._examples.row
+        observed, fitted, residual = predictions.residual_texts(words, at)
+        decimals = predictions.residual_decimals(words, at)
         return {
-            "name": voice.row_name(at),
+            "name": words.row_name(at),
             "columns": self._transformed(self._examples.row_case),
-            "fitted": prediction_working(voice, self._output, self._examples.row_case, decimals) or fitted,
+            "fitted": prediction_working(words, self._output, self._examples.row_case, decimals) or fitted,
             "residual": f"{observed} − {numbers.operand(fitted)} = {residual}",
-            "meaning": predictions.row_sentence(voice, at),
+            "meaning": predictions.row_sentence(words, at),
         }
 
     @cached_property
@@ -205,33 +205,33 @@ class Steps:
     @cached_property
     def coefficient(self) -> dict[str, Any]:
         """The interval and the t test for one coefficient."""
-        voice, model, j = self._voice, self._model, self._examples.coefficient
+        words, model, j = self._words, self._model, self._examples.coefficient
         if j is None:
             return {}
         b, line = model.coefficients[j], self._line if model.classical and not self.weighted else None
         error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
         return {
-            "quantity": quantity(voice, j),
+            "quantity": quantity(words, j),
             "error": error or self._output.errors[j],
             "has_formula": bool(error),
             "df": numbers.count(model.covariance.df),
             "critical_t": self._output.critical_t,
-            "interval": interval_working(voice, self._output, j),
-            "interval_meaning": coefficient_interval_sentence(voice, j),
+            "interval": interval_working(words, self._output, j),
+            "interval_meaning": coefficient_interval_sentence(words, j),
             "t": worked("{} / {}", np.divide, b.statistic, b.value, b.std_error, digits=3),
-            "test_meaning": coefficient_test_sentence(voice, j),
+            "test_meaning": coefficient_test_sentence(words, j),
         }
 
     @cached_property
     def prediction(self) -> dict[str, Any]:
-        voice, case = self._voice, self._examples.new_case
-        working = prediction_working(voice, self._output, case, predictions.prediction_decimals(voice, case, 0))
-        at = predictions.settings_of(voice, case, 0)
+        words, case = self._words, self._examples.new_case
+        working = prediction_working(words, self._output, case, predictions.prediction_decimals(words, case, 0))
+        at = predictions.settings_of(words, case, 0)
         if not working or len(at) > MOST_PRODUCTS:
             return {}
-        meaning = [*predictions.prediction_sentences(voice, case, 0), predictions.no_interval_sentence(voice, case)]
+        meaning = [*predictions.prediction_sentences(words, case, 0), predictions.no_interval_sentence(words, case)]
         return {
-            "case": voice.say.phrases.settings(at),
+            "case": words.say.phrases.settings(at),
             "columns": self._transformed(case),
             "working": working,
             "back": self._in_original_units(float(case.mean.value[0])),

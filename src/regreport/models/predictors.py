@@ -12,8 +12,8 @@ from regreport.columns import Array, Column
 from regreport.formula import Evaluator, Node, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.formula.shapes import degree, varying_columns
-from regreport.model.design import present_levels
-from regreport.model.linear_model import Estimate, Model
+from regreport.models.design import present_levels
+from regreport.models.linear import Estimate, Model
 
 Shape = Literal["factor", "linear", "log", "polynomial", "other"]
 

@@ -16,11 +16,9 @@ import numpy as np
 from regreport.columns import Column
 from regreport.formula import Node, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
-from regreport.reading.contents import unused_name
-from regreport.study.results import Study
-from regreport.wording.listings.plan import Plan
-from regreport.wording.listings.python_expressions import ATOM, POLY, Code, PythonWriter, binary, grouped_by, literal
-from regreport.wording.listings.source_text import (
+from regreport.listings.plan import Plan
+from regreport.listings.python_expressions import ATOM, POLY, Code, PythonWriter, binary, grouped_by, literal
+from regreport.listings.source_text import (
     WIDTH,
     bracketed,
     filled,
@@ -31,6 +29,8 @@ from regreport.wording.listings.source_text import (
     string,
     strings,
 )
+from regreport.reading.contents import unused_name
+from regreport.study.results import Study
 
 _INDENT = "    "
 _PANDAS_MISSING = {"#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>"}

@@ -9,11 +9,11 @@ import numpy as np
 from regreport.columns import Array
 from regreport.errors import RegreportError
 from regreport.formula import Formula
-from regreport.model.covariance import Covariance, covariance
-from regreport.model.design import Design, build_design
-from regreport.model.distributions import f_p_value, t_critical, t_p_value
-from regreport.model.least_squares import Fit, least_squares
-from regreport.model.sample import Sample
+from regreport.models.covariance import Covariance, covariance
+from regreport.models.design import Design, build_design
+from regreport.models.least_squares import Fit, least_squares
+from regreport.models.sample import Sample
+from regreport.numerics.distributions import f_p_value, t_critical, t_p_value
 
 
 @dataclass(frozen=True, eq=False)

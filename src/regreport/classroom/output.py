@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regreport.model.prediction import Predictions
+from regreport.models.prediction import Predictions
 from regreport.wording import numbers
+from regreport.wording.context import Wording
 from regreport.wording.equation import printed_coefficients
-from regreport.wording.voice import Voice
 
 MOST_PRODUCTS = 8  # In a sum that a student is asked to work out.
 
@@ -19,11 +19,11 @@ class Output:
     critical_t: str
 
 
-def printed_output(voice: Voice) -> Output:
+def printed_output(words: Wording) -> Output:
     """With enough digits to give the example row's fitted value, the example prediction and the example interval."""
-    model, examples = voice.model, voice.study.examples
+    model, examples = words.model, words.study.examples
     for digits in range(4, 10):
-        coefficients = printed_coefficients(voice, [examples.row], examples.new_case, digits)
+        coefficients = printed_coefficients(words, [examples.row], examples.new_case, digits)
         errors = {j: numbers.number(model.coefficients.std_error[j], digits) for j in coefficients}
         output = Output(coefficients, errors, numbers.number(model.critical_t, digits))
         if (j := examples.coefficient) is None:
@@ -37,16 +37,16 @@ def printed_output(voice: Voice) -> Output:
     return output
 
 
-def interval_working(voice: Voice, output: Output, column: int) -> str:
-    b = voice.model.coefficients[column]
+def interval_working(words: Wording, output: Output, column: int) -> str:
+    b = words.model.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
     sum_ = f"{output.coefficients[column]} ± {output.critical_t} × {numbers.operand(output.errors[column])}"
-    return f"{sum_} = {voice.say.tables.between(low, high)}"
+    return f"{sum_} = {words.say.tables.between(low, high)}"
 
 
-def prediction_working(voice: Voice, output: Output, case: Predictions, decimals: int) -> str:
+def prediction_working(words: Wording, output: Output, case: Predictions, decimals: int) -> str:
     """'42.71 + 0.5729 × 85 = 91.4', or nothing where the sum is too long."""
-    model, row, value = voice.model, case.rows[0], float(case.mean.value[0])
+    model, row, value = words.model, case.rows[0], float(case.mean.value[0])
     columns = model.design.columns
     factor_parts = {j: [model.design.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}
     used = [j for j in output.coefficients if row[j] or not any(factor_parts[j])]

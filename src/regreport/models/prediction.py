@@ -7,7 +7,7 @@ import numpy as np
 
 from regreport.columns import Array, Column
 from regreport.formula.shapes import varying_columns
-from regreport.model.linear_model import Estimate, Model
+from regreport.models.linear import Estimate, Model
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ from regreport.formula import Formula, Node
 from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
 from regreport.formula.parser import parse
 from regreport.formula.syntax import operation, r_name, standing_alone
-from regreport.model.design import present_levels
-from regreport.wording.listings.scope import Scope
-from regreport.wording.listings.source_text import number, numbers, string, strings
+from regreport.listings.scope import Scope
+from regreport.listings.source_text import number, numbers, string, strings
+from regreport.models.design import present_levels
 
 _TAKE_ANY_KIND = ("I", "is.na", "as.numeric", *FACTOR_MAKERS)
 _FLAGS = ("test", "raw", "center", "scale", "na.rm")

@@ -11,10 +11,10 @@ from regreport.columns import Array, Column
 from regreport.formula import Evaluator, Node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.formula.shapes import varying_columns
-from regreport.model.design import present_levels
+from regreport.listings.scope import Scope
+from regreport.models.design import present_levels
 from regreport.reading import guarded
 from regreport.study.results import Study
-from regreport.wording.listings.scope import Scope
 
 _LARGEST_INTEGER = 2**31 - 1
 _LOOKS_TYPED = re.compile(r"(?i)[-+]?([\d.]+([de][-+]?\d+)?i?|0x[\da-f]+|inf|infinity|nan)|true|false")
@@ -59,7 +59,7 @@ class Plan:
         model = self.study.model
         if model.fit.exact:
             return "# The fit is perfect, so there are no standard errors."
-        if len(model.covariance.blind):
+        if len(model.covariance.leverage_one_rows):
             return f"# A row has leverage 1, so the library cannot compute {model.covariance.kind.upper()} errors."
         return None
 

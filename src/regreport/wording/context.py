@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from regreport.findings.evidence import conclusion
-from regreport.model.linear_model import FTest
-from regreport.model.predictors import Predictor
+from regreport.models.linear import FTest
+from regreport.models.predictors import Predictor
 from regreport.study.results import Study
 from regreport.wording import numbers
 from regreport.wording.phrasebook import Phrasebook
@@ -31,7 +31,7 @@ class TestWords:
     rejects: bool
 
 
-class Voice:
+class Wording:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.model = study.model

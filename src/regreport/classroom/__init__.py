@@ -1,0 +1,1 @@
+"""The questions of worksheets and the worked steps of handouts."""
