@@ -82,6 +82,8 @@ def test_a_config_file_takes_any_option_and_the_command_line_wins(command):
         ([*FIT, "--unit", "light=h, height=cm"], "Repeat --unit"),
         ([*FIT, "--exclude", "1-99999999999"], "at most 1,000,000"),
         ([*FIT, "--sample-size", "20"], "Add --versions"),
+        ([*FIT, "--keep", "soil"], "Add --versions"),
+        ([*FIT, "--keep", "soyl", "--versions", "2"], "It is given to --keep"),
         ([*FIT, "--questions", "slope"], "Add --template worksheet"),
     ],
 )

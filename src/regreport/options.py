@@ -18,9 +18,10 @@ TEMPLATE_NAMES = ("report", "diagnostics", "handout", "worksheet")
 QUESTION_NAMES: tuple[str, ...] = ("describe", "equation", "slope", "intercept", "r_squared", "sigma", "predict")
 QUESTION_NAMES += ("residual", "extrapolation", "interval", "test", "conditions", "causation")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
+VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.
-DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", "versions", "roster", "sample_size", "seed")
 READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "stack")
+DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", *VERSION_OPTIONS, "seed")
 HEADING_OPTIONS = ("title", "author", "course")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
@@ -68,9 +69,14 @@ class Options:
     versions: int | None = None
     roster: str | None = None
     sample_size: str = "80%"
+    keep: tuple[str, ...] = ()
 
     # Named by a config file, which serves many data sets: a column that this one lacks is no mistake.
     optional_columns: frozenset[str] = frozenset()
+
+    @property
+    def has_versions(self) -> bool:
+        return self.versions is not None or bool(self.roster)
 
     def updated(self, given: Mapping[str, Any], *, from_config: bool = False) -> "Options":
         """With values as users type them: one item for a list, "3,17" for rows, "x=cm" for a mapping."""
@@ -213,6 +219,7 @@ _TIDY = {
     "label": _by_column,
     "unit": _by_column,
     "randomized": _texts,
+    "keep": _texts,
     "questions": _words,
     "seed": _whole_number,
     "versions": _whole_number,

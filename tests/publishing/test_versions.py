@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from reader import sentences, text_of
 
 import regreport
+from regreport.reading import read_table
 from regreport.reading.roster import read_roster
 
 
@@ -105,6 +107,63 @@ def test_new_cases_keep_their_meaning_in_a_version(folder, plants):
 def test_codes_keep_their_digits(folder, plants, copies):
     pd.concat([plants] * copies).assign(postcode="02134", card="12345678901234567891").to_csv("plants.csv", index=False)
     analysis = regreport.analyze("plants.csv", "height ~ light")
-    analysis.save("v.json", versions=1)
+    analysis.save("v.json", versions=1, keep=["postcode", "card"])
     assert Path("v-1.csv").read_text("utf-8").endswith(",02134,12345678901234567891\n")
     assert analysis.augment().postcode[0] == "02134"
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "columns", "terms"),
+    [
+        ("height ~ light", {"where": "water > 5", "randomized": "soil"}, "height light", "light"),
+        ("height ~ light", {"weights": "water", "keep": "Private"}, "height light water private", "light"),
+        (["height ~ light", "height ~ water"], {}, "height light water", "light"),
+        ("height ~ . - private - soil", {}, "height light water", "light water"),
+        (
+            "height ~ . - soil - private",
+            {"keep": ["soil", "private"]},
+            "height light water soil private",
+            "light water",
+        ),
+        ("height ~ . - soil - private", {"keep": "rownames"}, "height light water rownames", "light water"),
+    ],
+)
+def test_students_get_the_columns_in_use_and_the_same_model(folder, plants, formula, options, columns, terms):
+    data = plants.assign(private=np.arange(60) % 7, rownames=np.arange(60) * 3 % 11)
+    analysis = regreport.analyze(data, formula, **options)
+    analysis.save("v.json", versions=1)
+    assert list(pd.read_csv("v-1.csv")) == columns.split()
+    assert [row["term"] for row in json.loads(Path("v-1.json").read_bytes())["coefficients"][1:]] == terms.split()
+
+
+def test_a_kept_column_stays_out_of_the_dot(folder, plants):
+    plants[["height", "light"]].to_csv("plants.csv")  # With an index column that has no name.
+    analysis = regreport.analyze("plants.csv", "height ~ .")
+    analysis.save("v.json", versions=1, keep=analysis.augment().columns[0])
+    assert pd.read_csv("v-1.csv").shape == (48, 3)
+    assert len(json.loads(Path("v-1.json").read_bytes())["coefficients"]) == 2
+
+
+def test_a_seed_draws_the_rows_that_it_always_has(folder, plants):
+    regreport.analyze(plants.assign(row=range(60)), "height ~ light").save(
+        "v.json", versions=1, sample_size=6, keep="row"
+    )
+    assert pd.read_csv("v-1.csv").row.tolist() == [18, 20, 28, 30, 35, 36]  # As release 0.1.0 drew them.
+
+
+def test_a_key_is_of_every_row_in_the_csv(folder, plants):
+    data = plants[:12].assign(name=[*"abcdefghij", "Total", "k"])
+    regreport.analyze(data, "height ~ light", id="name").save("v.json", versions=12)
+    for row in pd.read_csv("v-answers.csv").itertuples():
+        given = pd.read_csv(row.data)
+        assert (row.rows, row.slope) == pytest.approx((len(given), np.polyfit(given.light, given.height, 1)[0]))
+
+
+def test_a_csv_that_loses_a_row_when_read_is_never_handed_out(folder, monkeypatch):
+    def without_the_last_row(stream, *arguments):
+        return read_table(io.BytesIO(b"".join(stream.readlines()[:-1])), *arguments)
+
+    monkeypatch.setattr("regreport.study.versions.read_table", without_the_last_row)
+    monkeypatch.setattr("regreport.study.versions.MOST_DRAWS", 3)
+    with pytest.raises(regreport.RegreportError, match="only 47 of its rows"):
+        versions(versions=1)

@@ -59,6 +59,7 @@ GROUPS = {
         _option("--versions", "N", "Make N versions, each from a different sample."),
         _option("--roster", "FILE", "Make a version for each name in this file."),
         _option("--sample-size", "80%", "The share, or the number, of rows in a version."),
+        _option("--keep", "COLUMN", "Another column for the students' data. Repeatable.", multiple=True),
         _option("--seed", "N", "The same seed gives the same versions."),
     ],
     "Reading, only where the file is ambiguous": [

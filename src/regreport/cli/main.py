@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,7 @@ def command(data: tuple[str, ...], config: str | None, copy_templates: str | Non
     targets = Targets.of(
         outputs if isinstance(outputs, tuple | list) else [outputs], run["augment"], run["figures"], *also_read
     )
+    targets = replace(targets, outputs_typed=bool(run["output"]))
     _refuse_idle_options(given, options, targets)
     paths = _write_up(source, options, targets, bool(run["quiet"]))
     if run["open"]:
@@ -87,6 +89,8 @@ def _refuse_idle_options(given: dict[str, Any], options: Options, targets: Targe
     """Typed for this run, they would do nothing. In a config file, they may serve another run."""
     if "sample_size" in given and options.versions is None and not options.roster:
         raise RegreportError("--sample-size is the size of each student's version. Add --versions or --roster.")
+    if "keep" in given and not options.has_versions:
+        raise RegreportError("--keep adds a column to each student's data. Add --versions or --roster.")
     is_quiz = any(path.suffix.lower() == ".xml" for path in targets.outputs)
     if "questions" in given and options.template == "report" and not (is_quiz or options.versions or options.roster):
         raise RegreportError("--questions chooses a worksheet's questions. Add --template worksheet.")

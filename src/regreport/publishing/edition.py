@@ -47,19 +47,19 @@ class Edition:
         if suffix == ".json":
             yield path, results.json_bytes(self.results())
             return
-        folder = tagged(path, "figures", suffix="")
-        rendered = self._rendered([document for document in self.documents() if document], suffix, folder.name)
-        yield from zip((path, tagged(path, "key")), rendered, strict=False)
-        if suffix == ".md":
-            yield from self.figure_files(folder)
+        documents, paths = [document for document in self.documents() if document], (path, tagged(path, "key"))
+        folders = [tagged(path, "figures", suffix="") for path in paths]
+        yield from zip(paths, self._rendered(documents, suffix, folders), strict=False)
+        for document, folder in zip(documents, folders if suffix == ".md" else (), strict=False):
+            yield from self.figure_files(folder, document)
 
-    def figure_files(self, folder: Path) -> Iterator[tuple[Path, bytes]]:
-        blocks = [block for document in self.documents() if document for block in walk(document.blocks)]
+    def figure_files(self, folder: Path, *documents: Document) -> Iterator[tuple[Path, bytes]]:
+        blocks = [block for document in documents or self.documents() if document for block in walk(document.blocks)]
         for figure in dict.fromkeys(block.figure for block in blocks if isinstance(block, Picture)):
             for name, image in self.gallery.named_images(figure).items():
                 yield folder / name, image
 
-    def _rendered(self, documents: list[Document], suffix: str, figure_folder: str) -> list[bytes]:
+    def _rendered(self, documents: list[Document], suffix: str, folders: list[Path]) -> list[bytes]:
         # Each format's library is loaded only for it.
         if suffix == ".docx":
             from regreport.render.word import word_bytes
@@ -68,7 +68,9 @@ class Edition:
         if suffix == ".md":
             from regreport.render.markdown import markdown
 
-            return [markdown(document, self.gallery, figure_folder).encode() for document in documents]
+            return [
+                markdown(d, self.gallery, folder.name).encode() for d, folder in zip(documents, folders, strict=False)
+            ]
         pages = [partial(html.page, document, self.gallery, self.voice.folders) for document in documents]
         if suffix == ".pdf":
             from regreport.render.pdf import pdfs

@@ -1,25 +1,35 @@
-"""Writes a set of files all together or not at all, and never over an input."""
+"""Writing a set of files all together or not at all, and never over an input or the user's own work."""
 
 import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from regreport.errors import RegreportError
+from regreport.errors import RegreportError, listing
+from regreport.publishing.record import RECORD_NAME, Entry, Record, Sample, checksum
 
 
-def identity(file: Path | int) -> tuple[int, int] | None:
-    """What a file is, under whatever name or link."""
+def _full_name(path: Path) -> str:
+    return os.path.realpath(path).casefold()  # Windows and macOS ignore letter case.
+
+
+def _identity(file: Path | int) -> object:
+    """Return a value that is equal for all the names and links of one existing file, or else None."""
     try:
         status = os.stat(file)  # noqa: PTH116  It may be a descriptor.
     except (OSError, ValueError):
         return None
-    return status.st_dev, status.st_ino
+    if status.st_ino:  # Some network and cloud drives give 0 for every file.
+        return status.st_dev, status.st_ino
+    return _full_name(file) if isinstance(file, Path) else None
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a refusal."""
     try:
         yield
     except (OSError, ValueError) as error:
@@ -27,22 +37,37 @@ def _blaming(path: Path) -> Iterator[None]:
         raise RegreportError(f"cannot write '{path}': {getattr(error, 'strerror', None) or error}.{hint}") from None
 
 
-class Batch:
-    """Each file is written beside its place under a temporary name, and moved there when the block ends well."""
+class _StagedFile(NamedTuple):
+    path: Path
+    place: Path  # With links followed.
+    temporary: Path
+    entry: Entry
 
-    def __init__(self, inputs: Iterable[Path | int]) -> None:
-        self._inputs = set(map(identity, inputs)) - {None}
-        self._staged: dict[str, tuple[Path, Path, Path]] = {}  # The name as given, the real place, the temporary file.
+
+class Batch:
+    """Each file is written beside its place under a temporary name, and moved there if the `with` block ends well.
+
+    The `typed` paths are those that the user named. Any other file is replaced only if regreport wrote it.
+    """
+
+    def __init__(self, inputs: Iterable[Path | int], typed: Iterable[Path] = (), *, recorded: bool = True) -> None:
+        self._recorded = recorded
+        self._inputs = set(map(_identity, inputs)) - {None}
+        self._typed: set[str] = set()
+        self._staged: dict[str, _StagedFile] = {}
         self._new_folders: list[Path] = []
+        self._record = cache(Record)
+        for path in typed:
+            self._check(path)
+            self._typed.add(_full_name(path))
 
     @property
     def paths(self) -> list[Path]:
-        return [given for given, _, _ in self._staged.values()]
+        return [file.path for file in self._staged.values()]
 
-    def check(self, path: Path) -> None:
-        """Refuse now what would fail after the work is done."""
-        with _blaming(path):
-            if identity(path) in self._inputs:
+    def _check(self, path: Path) -> None:
+        with _writing(path):
+            if _identity(path) in self._inputs:
                 raise RegreportError(f"'{path}' is one of the input files, and would be overwritten. Use another name.")
             if not path.parent.is_dir():
                 raise RegreportError(f"cannot write '{path}': there is no folder '{path.parent}'. Create it first.")
@@ -51,40 +76,76 @@ class Batch:
             if path.exists():
                 path.open("r+b").close()  # Windows locks a file that Word or Acrobat has open.
 
-    def make_folder(self, folder: Path) -> None:
-        with _blaming(folder):
-            self._new_folders += [place for place in (*reversed(folder.parents), folder) if not place.exists()]
-            folder.mkdir(parents=True, exist_ok=True)
-
-    def add(self, path: Path, content: bytes) -> None:
-        self.check(path)
-        with _blaming(path):
+    def add(self, path: Path, content: bytes, sample: Sample | None = None) -> None:
+        """Stage a file, making its folder if need be."""
+        with _writing(path.parent):
+            self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self._check(path)
+        with _writing(path):
             place = path.resolve()
-            key = str(place).casefold()  # Windows and macOS ignore letter case.
-            if key in self._staged:
-                if self._staged[key][2].read_bytes() != content:
-                    raise RegreportError(f"two different outputs would both be written to '{path}'. Rename one.")
-                return
             temporary = place.with_name(f".regreport-{os.urandom(6).hex()}.tmp")
-            self._staged[key] = (path, place, temporary)
-            with temporary.open("xb") as stream:
-                if place.exists():
+            file = _StagedFile(path, place, temporary, Entry(place.name, checksum(content), sample))
+            first = self._staged.setdefault(_full_name(path), file)
+            if first.entry.checksum != file.entry.checksum:
+                raise RegreportError(f"two different outputs would both be written to '{path}'. Rename one.")
+            if first is file:
+                with temporary.open("xb") as stream:
                     with suppress(OSError):
                         shutil.copymode(place, temporary)  # A private file stays private.
-                stream.write(content)
+                    stream.write(content)
+
+    def leftover_versions(self) -> list[Path]:
+        """Return the files of these class sets that an earlier run made from samples that this run does not have."""
+        versions = [file for file in self._staged.values() if file.entry.sample]
+        samples = {file.entry.sample for file in versions}
+        sets = {sample.class_set for sample in samples if sample}
+        return [
+            path
+            for folder in dict.fromkeys(file.path.parent for file in versions)
+            for name, _, sample in self._record(folder.resolve()).latest.values()
+            if sample and sample.class_set in sets and sample not in samples
+            if _full_name(path := folder / name) not in self._staged and path.exists()
+        ]
+
+    def _is_users_work(self, file: _StagedFile) -> bool:
+        with _writing(file.path):
+            if not file.place.exists() or checksum(file.place.read_bytes()) == file.entry.checksum:
+                return False
+            return not self._record(file.place.parent).wrote(file.place)
+
+    def _commit(self) -> None:
+        untyped = [file for name, file in self._staged.items() if name not in self._typed]
+        if kept := [f"'{file.path}'" for file in untyped if self._is_users_work(file)]:
+            them = "it" if len(kept) == 1 else "them"
+            raise RegreportError(
+                f"{listing(kept, 4)} would be replaced, and may hold your own work: regreport has no record of "
+                f"writing {them}, or you have edited {them} since.\nMove or delete {them}, or choose another name."
+            )
+        # A run that writes only what was typed starts no record.
+        recorded = {file.place.parent for file in untyped if self._recorded}
+        entries: dict[Path, list[Entry]] = {}
+        for file in self._staged.values():
+            entries.setdefault(file.place.parent, []).append(file.entry)
+        for folder in entries:
+            with _writing(folder / RECORD_NAME):
+                if folder in recorded or self._record(folder).latest:
+                    self._record(folder).add(entries[folder])
+        for file in self._staged.values():
+            with _writing(file.path):
+                file.temporary.replace(file.place)
 
     def __enter__(self) -> "Batch":
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
-            for given, place, temporary in () if failure else self._staged.values():
-                with _blaming(given):
-                    temporary.replace(place)
+            if not failure:
+                self._commit()
         finally:
-            for _given, _place, temporary in self._staged.values():
+            for file in self._staged.values():
                 with suppress(OSError, ValueError):
-                    temporary.unlink()
+                    file.temporary.unlink()
             for folder in reversed(self._new_folders):
                 with suppress(OSError):
                     folder.rmdir()  # Only if nothing was put in it.

@@ -11,6 +11,7 @@ from regreport.errors import RegreportError, listing
 from regreport.options import PATH_OPTIONS, user_path
 from regreport.publishing.edition import Edition
 from regreport.publishing.files import Batch
+from regreport.publishing.record import Sample, checksum
 from regreport.publishing.targets import Targets, tagged
 from regreport.reading import csv_bytes
 from regreport.render.rows import augmented
@@ -34,9 +35,8 @@ def publish(
     voice: Wording, text: DocumentText, targets: Targets, worker: Worker, progress: Progress = lambda done, total: None
 ) -> Published:
     study = voice.study
-    with Batch([*targets.also_read, *_inputs(study)]) as batch:
-        for path in filter(None, (*targets.outputs, targets.augment)):
-            batch.check(path)
+    typed = [*(targets.outputs if targets.outputs_typed else ()), *filter(None, [targets.augment])]
+    with Batch([*targets.also_read, *_inputs(study)], typed) as batch:
         writer = _Writer(batch, targets, voice.folders)
         if study.options.versions is not None or study.options.roster:
             _write_versions(study, writer, worker, progress)
@@ -46,7 +46,10 @@ def publish(
             batch.add(path, quiz.to_bytes())
         if targets.augment:
             batch.add(targets.augment, csv_bytes(augmented(study)))
-    return Published(batch.paths, _font_warning(writer.lacking))
+    return Published(
+        batch.paths,
+        "\n".join(filter(None, [_font_warning(writer.lacking), _leftover_warning(batch.leftover_versions())])),
+    )
 
 
 def _inputs(study: Study) -> Iterator[Path]:
@@ -65,13 +68,12 @@ class _Writer:
 
             self.quizzes[path] = moodle.Quiz(folders)
 
-    def write(self, edition: Edition, tag: str = "", student: str = "") -> None:
+    def write(self, edition: Edition, tag: str = "", student: str = "", sample: Sample | None = None) -> None:
         files = [edition.files(tagged(path, tag)) for path in self.targets.outputs if path not in self.quizzes]
         if self.targets.figures:
             files.append(edition.figure_files(self.targets.figures / tag))
         for path, content in (file for some in files for file in some):
-            self.batch.make_folder(path.parent)
-            self.batch.add(path, content)
+            self.batch.add(path, content, sample)
         for quiz in self.quizzes.values():
             quiz.add(edition.quiz_key(), edition.gallery, [edition.text.title, *filter(None, [student])])
         self.lacking |= edition.gallery.lacking
@@ -85,7 +87,7 @@ def _write_versions(study: Study, writer: _Writer, worker: Worker, progress: Pro
     if not writer.targets.outputs:
         raise RegreportError("versions need an output file to take their names from.")
     base, students, answers = writer.targets.outputs[0], students_of(study.options), []
-    waiting: list[tuple[Edition, str, str]] = []
+    waiting: list[tuple[Edition, str, str, Sample]] = []
     for done, version in enumerate(draw_versions(study, students, lambda tag: tagged(base, tag, suffix=".csv").name)):
         progress(done, len(students))
         voice, student = Wording(version.study), version.student
@@ -94,9 +96,10 @@ def _write_versions(study: Study, writer: _Writer, worker: Worker, progress: Pro
         edition.documents()  # The worker draws these figures while the version before is written.
         for ready in waiting:
             writer.write(*ready)
-        waiting = [(edition, student.tag, name)]
+        sample = Sample(base.stem, checksum(version.csv))
+        waiting = [(edition, student.tag, name, sample)]
         data = tagged(base, student.tag, suffix=".csv")
-        writer.batch.add(data, version.csv)
+        writer.batch.add(data, version.csv, sample)
         asked = edition.text.questions(study.options.questions)
         found = {number.name: number.value for question in asked for number in question.numbers}
         who = {"student": student.name} if student.name else {"version": int(student.tag)}
@@ -112,3 +115,9 @@ def _font_warning(lacking: set[str]) -> str:
         f"no installed font has the characters {listing(sorted(lacking), 5)}, so they show as boxes.\n"
         "Install the Noto Sans font for that script (on Debian or Ubuntu, fonts-noto-cjk or fonts-noto-core)."
     )
+
+
+def _leftover_warning(paths: list[Path]) -> str:
+    if not paths:
+        return ""
+    return f"versions from an earlier run are still there, and are not in the new answers: {listing(paths, 6)}."

@@ -8,11 +8,11 @@ from regreport.resources import FONTS, TEMPLATES
 
 
 def copy_templates(folder: Path) -> list[Path]:
+    """Copy the built-in templates into `folder`, where none of them may exist yet, and return the copies."""
     sources = sorted(path for path in TEMPLATES.rglob("*") if path.is_file() and not path.is_relative_to(FONTS))
-    with Batch(sources) as batch:
+    with Batch(sources, recorded=False) as batch:
         for source in sources:
             target = folder / source.relative_to(TEMPLATES)
-            batch.make_folder(target.parent)
             if target.exists():
                 raise RegreportError(f"'{target}' exists, and may hold your edits. Copy the templates to a new folder.")
             batch.add(target, source.read_bytes())

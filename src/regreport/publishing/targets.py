@@ -19,6 +19,7 @@ class Targets:
     augment: Path | None = None
     figures: Path | None = None
     also_read: tuple[Path | int, ...] = ()  # Inputs that the study knows nothing of, such as a config file.
+    outputs_typed: bool = True  # False where the command chose the name.
 
     @classmethod
     def of(cls, outputs: Iterable[Any], augment: Any = None, figures: Any = None, *also_read: Path | int) -> "Targets":

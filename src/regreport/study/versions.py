@@ -6,15 +6,19 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regreport import limits
+from regreport.columns import find_name, typeable
 from regreport.errors import RegreportError
-from regreport.options import READING_OPTIONS, Options
+from regreport.formula import Formula, parse_formula
+from regreport.options import READING_OPTIONS, VERSION_OPTIONS, Options
 from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
+from regreport.study.inputs import ROLES, wanted_names
 from regreport.study.new_cases import with_settled_cases
 from regreport.study.results import Study, run_study
 
@@ -36,6 +40,7 @@ class Version:
 
 
 def students_of(options: Options) -> list[Student]:
+    """Return a student for each name in the roster, or for each numbered version."""
     if options.roster and options.versions is not None:
         raise RegreportError("give --versions or --roster, not both: a roster has a version for each name.")
     names = read_roster(options.roster) if options.roster else []
@@ -59,7 +64,7 @@ def students_of(options: Options) -> list[Student]:
 
 
 def sample_size(given: str, n: int) -> int:
-    """From '80%', 0.8 or 50."""
+    """Return the number of rows that '80%', '0.8' or '50' means, out of `n`."""
     found = re.fullmatch(r"(\d{0,12}\.?\d{1,12}) ?(%?)", given.strip())
     value = float(found[1]) if found else 0
     size = round(value / 100 * n) if found and found[2] else round(value * n) if value < 1 else int(value)
@@ -71,12 +76,10 @@ def sample_size(given: str, n: int) -> int:
 
 
 def draw_versions(study: Study, students: list[Student], file_name: Callable[[str], str]) -> Iterator[Version]:
-    """Each study is of the student's CSV as it reads back, so rereading the file cannot give another answer."""
-    model, table = study.model, study.table
-    size, options = sample_size(study.options.sample_size, model.fit.n), _options_for_a_version(study)
-    # Read back, an index column under a name of its own would be part of the dot.
-    unwanted = table.index_names - {"rownames", *study.inputs.columns}
-    frame = table.frame(model.sample.rows, model.formula.columns).drop(columns=list(unwanted))
+    """Yield each student's CSV, with the study of that CSV as it reads back, so that the two cannot disagree."""
+    model, names = study.model, _columns_to_hand_out(study)
+    size, options = sample_size(study.options.sample_size, model.fit.n), _options_for_a_version(study, names)
+    frame = study.table.frame(model.sample.rows, model.formula.columns)[names]
     drawn: set[bytes] = set()
     for student in students:
         rng = np.random.default_rng([options.seed, student.key])
@@ -87,7 +90,7 @@ def draw_versions(study: Study, students: list[Student], file_name: Callable[[st
                 continue
             csv = csv_bytes(frame.iloc[rows])
             try:
-                version = _study_of(csv, file_name(student.tag), options, study)
+                version = _study_of(csv, file_name(student.tag), size, options, study)
             except RegreportError as refusal:
                 cause = str(refusal).partition("\n")[0].rstrip(".")
                 continue
@@ -101,23 +104,50 @@ def draw_versions(study: Study, students: list[Student], file_name: Callable[[st
             )
 
 
-def _options_for_a_version(study: Study) -> Options:
-    """The rows are already chosen and cleaned, and a CSV cannot hold the labels and units that were read."""
-    defaults, columns = Options(), study.inputs.columns
-    spent = (*READING_OPTIONS, "where", "exclude", "explain_rows", "versions", "roster", "sample_size")
+def _role_columns(options: Options) -> list[str]:
+    return [name for role in ROLES if (name := getattr(options, role))]
+
+
+def _columns_to_hand_out(study: Study) -> list[str]:
+    """Return the columns that the models use and those of --keep, in the file's order. Any other may be private."""
+    table = study.table
+    used = [name for formula in study.inputs.formulas for name in formula.columns] + _role_columns(study.options)
+    kept = [find_name(typed, table.names, " It is given to --keep.") for typed in study.options.keep]
+    return sorted({*used, *kept}, key=table.position)
+
+
+def _options_for_a_version(study: Study, names: list[str]) -> Options:
+    """Return the options for a CSV of these columns, whose rows are already chosen and cleaned."""
+    options, defaults = study.options, Options()
+    columns = [column for name, column in study.inputs.columns.items() if name in names]
+    applied = (*READING_OPTIONS, *VERSION_OPTIONS, "where", "exclude", "explain_rows")
     return replace(
-        with_settled_cases(study.model, study.table, study.options),
-        label={name: column.label for name, column in columns.items() if column.label},
-        unit={name: column.unit for name, column in columns.items() if column.unit},
-        **{name: getattr(defaults, name) for name in spent},
+        with_settled_cases(study.model, study.table, options),
+        formula=tuple(_same_model(formula, names, _role_columns(options)) for formula in study.inputs.formulas),
+        # A CSV cannot hold the labels and units that were read.
+        label={column.name: column.label for column in columns if column.label},
+        unit={column.name: column.unit for column in columns if column.unit},
+        randomized=tuple(name for name in options.randomized if name in names),
+        **{name: getattr(defaults, name) for name in applied},
     )
 
 
-def _study_of(csv: bytes, name: str, options: Options, whole: Study) -> Study:
-    table = read_table(io.BytesIO(csv), options)
+def _same_model(formula: Formula, names: list[str], roles: list[str]) -> str:
+    """Return the formula as typed, or with its terms spelt out if `.` or `- x` means something else in the CSV."""
+    with suppress(RegreportError):
+        if parse_formula(formula.source, names, {*roles, "rownames"}).written() == formula.written():
+            return formula.source
+    return formula.written(lambda name: typeable(name, names), "'")
+
+
+def _study_of(csv: bytes, name: str, size: int, options: Options, whole: Study) -> Study:
+    """Fit the model to a student's CSV, and refuse a sample that would give a wrong or a different kind of key."""
+    table = read_table(io.BytesIO(csv), options, wanted_names(options))
     table.source = Source(name)
     study = run_study(table, options)
     fit, full = study.model.fit, whole.model.fit
+    if fit.n != size:
+        raise RegreportError(f"only {fit.n:,} of its rows are read back from the CSV")
     if fit.rank != full.rank or len(fit.centres) != len(full.centres):
         raise RegreportError("it loses a level or a coefficient")
     if fit.exact and not full.exact:
