@@ -57,13 +57,13 @@ def test_a_private_file_stays_private(folder):
 
 
 @pytest.mark.parametrize(
-    "name", ["lab-1.csv", "lab-answers.csv", "lab-1-key.md", "lab-1.docx", "lab-1-figures/main.png", "plots/1/main.png"]
+    "name", ["lab-1.csv", "lab-answers.csv", "lab-1-key.md", "lab-1.docx", "lab-1-figures/data.png", "plots/1/data.png"]
 )
 def test_a_file_that_was_not_typed_is_replaced_only_as_regreport_left_it(folder, name):
     analysis, path = regreport.analyze("plants.csv", "height ~ light"), Path(name)
 
     def save(seed):
-        options = {"template": "worksheet", "questions": "describe,slope", "versions": 1, "seed": seed}
+        options = {"template": "worksheet", "questions": "describe,equation", "versions": 1, "seed": seed}
         return analysis.save("lab.md", "lab.docx", figures="plots", **options)
 
     def refused():

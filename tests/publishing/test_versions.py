@@ -30,6 +30,7 @@ def test_each_key_and_answer_is_its_own_csvs(folder):
         assert sentences(again, "slope") in text_of(f"ws-{i}-key.html").replace("\u00a0", " ")
 
 
+@pytest.mark.filterwarnings("ignore:versions from an earlier run")
 def test_a_sample_depends_on_the_seed_and_the_name_alone(folder):
     def sample_of_b(roster, seed):
         Path("roster.txt").write_text(roster)

@@ -86,7 +86,7 @@ def test_diagnostics_fit_on_two_pages_when_everything_is_wrong(folder):
     assert "The author" in text_of(path)
 
 
-@pytest.mark.skipif(not browser.find_browser(), reason="no browser is installed")
+@pytest.mark.skipif(not browser.find_browsers(), reason="no browser is installed")
 def test_without_pango_a_browser_prints_the_pdf(folder, monkeypatch):
     monkeypatch.setattr(pdf, "load_engine", lambda: None)
     analysis = regreport.analyze("plants.csv", "height ~ light")
@@ -98,7 +98,7 @@ def test_without_pango_a_browser_prints_the_pdf(folder, monkeypatch):
 
 def test_with_neither_the_message_suits_the_system(folder, monkeypatch):
     monkeypatch.setattr(pdf, "load_engine", lambda: None)
-    monkeypatch.setattr(browser, "find_browser", lambda: None)
+    monkeypatch.setattr(browser, "find_browsers", list)
     with pytest.raises(regreport.RegreportError, match=r"(?s)Pango or a browser.*Install"):
         regreport.analyze("plants.csv", "height ~ light").save("first.html", "out.pdf")
     assert [path.name for path in folder.iterdir()] == ["plants.csv"]

@@ -9,6 +9,7 @@ from regreport.document.outline import Composer
 from regreport.document.text import DocumentText
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
+from regreport.figures.plot import Figure
 from regreport.publishing.targets import tagged
 from regreport.render import html, results
 from regreport.wording.context import Wording
@@ -48,18 +49,22 @@ class Edition:
             yield path, results.json_bytes(self.results())
             return
         documents, paths = [document for document in self.documents() if document], (path, tagged(path, "key"))
-        folders = [tagged(path, "figures", suffix="") for path in paths]
+        folders: dict[Figure, Path] = {}
+        for document, place in zip(documents, paths, strict=False):
+            for figure in _figures(document):  # One that only the key shows stays out of the student's folder.
+                folders.setdefault(figure, tagged(place, "figures", suffix=""))
         yield from zip(paths, self._rendered(documents, suffix, folders), strict=False)
-        for document, folder in zip(documents, folders if suffix == ".md" else (), strict=False):
-            yield from self.figure_files(folder, document)
+        for figure, folder in folders.items() if suffix == ".md" else ():
+            yield from ((folder / name, image) for name, image in self.gallery.named_images(figure).items())
 
-    def figure_files(self, folder: Path, *documents: Document) -> Iterator[tuple[Path, bytes]]:
-        blocks = [block for document in documents or self.documents() if document for block in walk(document.blocks)]
-        for figure in dict.fromkeys(block.figure for block in blocks if isinstance(block, Picture)):
+    def figure_files(self, folder: Path) -> Iterator[tuple[Path, bytes]]:
+        for figure in dict.fromkeys(
+            figure for document in self.documents() if document for figure in _figures(document)
+        ):
             for name, image in self.gallery.named_images(figure).items():
                 yield folder / name, image
 
-    def _rendered(self, documents: list[Document], suffix: str, folders: list[Path]) -> list[bytes]:
+    def _rendered(self, documents: list[Document], suffix: str, folders: dict[Figure, Path]) -> list[bytes]:
         # Each format's library is loaded only for it.
         if suffix == ".docx":
             from regreport.render.word import word_bytes
@@ -68,9 +73,7 @@ class Edition:
         if suffix == ".md":
             from regreport.render.markdown import markdown
 
-            return [
-                markdown(d, self.gallery, folder.name).encode() for d, folder in zip(documents, folders, strict=False)
-            ]
+            return [markdown(document, self.gallery, folders).encode() for document in documents]
         pages = [partial(html.page, document, self.gallery, self.voice.folders) for document in documents]
         if suffix == ".pdf":
             from regreport.render.pdf import pdfs
@@ -78,3 +81,7 @@ class Edition:
             self.gallery.check_fonts(words_of(documents[-1]))
             return pdfs(pages, self._worker)
         return [page().encode() for page in pages]
+
+
+def _figures(document: Document) -> list[Figure]:
+    return [block.figure for block in walk(document.blocks) if isinstance(block, Picture)]

@@ -1,18 +1,20 @@
 """CommonMark with pipe tables. The figures are PNG files in a folder beside it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from urllib.parse import quote
 
 from regreport.document import blocks as b
 from regreport.figures.gallery import Gallery
+from regreport.figures.plot import Figure
 
 _SPECIAL = re.compile(r"[\\`*\[\]$|~^@{]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
 _MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), "sup": ("<sup>", "</sup>")}
 
 
-def markdown(document: b.Document, gallery: Gallery, folder: str) -> str:
-    return b.printable(_joined(document.blocks, gallery, folder)) + "\n"
+def markdown(document: b.Document, gallery: Gallery, folders: Mapping[Figure, Path]) -> str:
+    return b.printable(_joined(document.blocks, gallery, folders)) + "\n"
 
 
 def _escaped(text: str) -> str:
@@ -54,11 +56,11 @@ def _table(table: b.Table) -> Iterator[str]:
         yield _inline([b.Span(table.note)])
 
 
-def _joined(blocks: Sequence[b.Block], gallery: Gallery, folder: str) -> str:
-    return "\n\n".join(part for block in blocks for part in _parts(block, gallery, folder) if part)
+def _joined(blocks: Sequence[b.Block], gallery: Gallery, folders: Mapping[Figure, Path]) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block, gallery, folders) if part)
 
 
-def _parts(block: b.Block, gallery: Gallery, folder: str) -> Iterator[str]:
+def _parts(block: b.Block, gallery: Gallery, folders: Mapping[Figure, Path]) -> Iterator[str]:
     match block:
         case b.Heading():
             yield f"{'#' * block.level} {_inline(block.text)}"
@@ -66,17 +68,19 @@ def _parts(block: b.Block, gallery: Gallery, folder: str) -> Iterator[str]:
             yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
         case b.Items():
             marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
-            texts = [_joined(item, gallery, folder) for item in block.items]
+            texts = [_joined(item, gallery, folders) for item in block.items]
             yield "\n".join(m + re.sub(r"\n(?=.)", "\n" + " " * len(m), t) for m, t in zip(marks, texts, strict=True))
         case b.Table() | b.Card():
             yield from _table(block.as_table() if isinstance(block, b.Card) else block)
         case b.Picture():
-            yield _joined(block.beside, gallery, folder)
+            yield _joined(block.beside, gallery, folders)
             named = zip(block.figure.plots, gallery.named_images(block.figure), strict=True)
-            yield "\n".join(f"![{_escaped(plot.alt)}]({quote(f'{folder}/{name}')})" for plot, name in named)
+            yield "\n".join(
+                f"![{_escaped(plot.alt)}]({quote(f'{folders[block.figure].name}/{name}')})" for plot, name in named
+            )
             yield _caption(block.label, block.figure.caption)
         case b.Code():
             yield f"{_fence(block.text, 3)}{block.language}\n{block.text}\n{_fence(block.text, 3)}"
         case b.Question():
             yield _caption(block.label, block.prompt)
-            yield _joined(block.answer, gallery, folder) or "\n\n".join(["&nbsp;"] * block.lines)
+            yield _joined(block.answer, gallery, folders) or "\n\n".join(["&nbsp;"] * block.lines)

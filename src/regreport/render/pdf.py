@@ -10,7 +10,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from regreport.render.browser import print_with_browser
+from regreport.render.browser import chosen_browser, print_with_browser
 from regreport.resources import FONTS
 from regreport.workers import Worker
 
@@ -30,7 +30,7 @@ def load_engine() -> ModuleType | None:
 
 
 def has_engine() -> bool:
-    return load_engine() is not None
+    return chosen_browser() is None and load_engine() is not None
 
 
 def pdfs(pages: Sequence[Callable[..., str]], worker: Worker) -> list[bytes]:
@@ -57,6 +57,9 @@ def print_with_weasyprint(html: str) -> bytes:
             return super().fetch(url, headers)
 
     with _LOCK:
-        return engine.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"})).write_pdf(
-            pdf_variant="pdf/ua-1"
-        )
+        fonts = engine.text.fonts.FontConfiguration()
+        try:
+            page = engine.HTML(string=html, url_fetcher=Fetcher(allowed_protocols={"data"}))
+            return page.write_pdf(font_config=fonts, pdf_variant="pdf/ua-1")
+        finally:
+            fonts.__del__()  # Only this removes its temporary folder, and the garbage collector may never call it.
