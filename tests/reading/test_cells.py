@@ -13,6 +13,7 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from regreport.errors import RegreportError, listing, rows_named
+from regreport.formula import parse_formula
 from regreport.options import Options
 from regreport.reading import csv_bytes, describe, guarded, read_like, read_table, table_of
 
@@ -115,6 +116,57 @@ def test_refusal_and_its_fix(cells, message, fix, first):
     with pytest.raises(RegreportError, match=message):
         table(cells, ";").column("x")
     np.testing.assert_equal(table(cells, ";", **fix).column("x").values[0], first)
+
+
+@pytest.mark.parametrize("sep", [",", "\t", ";"])
+def test_a_thousand_among_hundreds_is_not_taken_for_a_decimal(sep):
+    cells = ["812", "993", "1.064", "1.127"]
+    with pytest.raises(RegreportError, match="--decimal"):
+        table(cells, sep).column("x")
+    assert table(cells, sep, decimal=",").column("x").values.tolist() == [812, 993, 1064, 1127]
+    assert table([*cells, "2.5"], sep).column("x").values[2] == 1.064
+
+
+def test_a_thousand_among_hundreds_is_refused_whatever_other_columns_do():
+    with pytest.raises(RegreportError, match="--decimal"):
+        read_table(io.StringIO("y,x\n1.5,812\n2.5,993\n4.5,1.064\n"), Options()).column("x")
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "value"),
+    [
+        ([" 1,200 ", " - ", " (35)"], {}, 0),
+        ([" 12.00 ", " -   ", " 3.50 "], {}, 0),
+        ([" 1,200 ", " -   ", " 5 "], {"na": ("-",)}, NAN),
+        (["1,200", "-", "5"], {}, NAN),
+        (["12  ", "-   ", "5   "], {}, NAN),
+        ([" 1,200 ", " - ", " 0 "], {}, NAN),
+    ],
+)
+def test_only_an_accounting_dash_is_zero(cells, options, value):
+    np.testing.assert_equal(table(cells, **options).column("x").values[1], value)
+
+
+def test_a_padded_dash_that_could_be_zero_or_missing_is_refused():
+    with pytest.raises(RegreportError, match="'-' in line 3, with spaces"):
+        table(["12", " - ", "5"]).column("x")
+
+
+def test_letter_case_tells_codes_with_digits_apart():
+    levels = table(["URA3", "ura3", "Brca1 null", "BRCA1 null", "Group1", "group1", "Group1"]).column("x").levels
+    assert set(levels) == {"URA3", "ura3", "Brca1 null", "BRCA1 null", "Group1"}
+
+
+def test_later_changes_to_a_dataframe_do_not_reach_its_table():
+    frame = pd.DataFrame({"x": [1.0, 2.0], "g": ["a", "b"]})
+    read = read_table(frame, Options())
+    frame.iloc[0] = [9.0, "z"]
+    assert (read.column("x").values[0], read.column("g").levels) == (1, ("a", "b"))
+
+
+def test_a_dot_of_too_many_columns_is_refused_before_any_is_read():
+    with pytest.raises(RegreportError, match="too many terms"):
+        parse_formula("x0 ~ .", [f"x{i}" for i in range(2000)])
 
 
 def test_a_bad_cell_matters_only_where_it_is_used():

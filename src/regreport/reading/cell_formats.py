@@ -1,68 +1,131 @@
-"""Which cells of a sheet show a percent or currency sign. The library that reads the values does not say."""
+"""Finds a sheet's percent and currency formats and its hidden rows, which the library for the values does not give."""
 
-import io
 import re
-import warnings
 import zipfile
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
 from xml.etree import ElementTree
 
-FORMAT_ROWS = 300  # A column's unit is that of most of its numbers in these first rows.
-_SIGN = re.compile("[%$€£¥₹₩₽₺₪₱₦฿]")
+from regreport.reading.numbers import CURRENCY
+
+_SIGN = re.compile(rf"%|(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z])")
 _CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_BUILT_IN_UNITS = dict.fromkeys(("5", "6", "7", "8", "42", "44"), "$") | dict.fromkeys(("9", "10"), "%")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\s(?=[^>]*\bhidden=["'][1t])[^>]*\br=["'](\d+)""")
+_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s>/])([^>]*)")
+_WITHOUT_REFERENCE = re.compile(rb"<(?:\w+:)?(?:row|c)(?=[\s>/])(?![^>]*\sr=)")
 
 
-def shown_units(archive: zipfile.ZipFile | None, data: bytes, sheet: str) -> dict[tuple[int, int], str] | None:
-    """The sign at each (row from 1, column from 0) that has one. None for .xls and .xlsb, where we cannot tell."""
+@dataclass(frozen=True)
+class SheetFormats:
+    """What a sheet shows besides its values. Rows count from 1, as in the sheet, and columns from 0."""
+
+    units: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))  # By column, then by row.
+    hidden_rows: set[int] = field(default_factory=set)
+
+
+def sheet_formats(archive: zipfile.ZipFile | None, sheet: str) -> SheetFormats | None:
+    """Return the formats of the named sheet, or None for .xls and .xlsb, whose formats are not read."""
     members = archive.namelist() if archive else []
     if archive and "content.xml" in members:
-        return _opendocument_units(archive, sheet)
-    if not archive or "xl/workbook.xml" not in members:
-        return None
-    styles = archive.read("xl/styles.xml").decode(errors="replace") if "xl/styles.xml" in members else ""
-    codes = " ".join(re.findall(r'formatCode="([^"]*)"', styles))
-    # Most workbooks use no such format, and openpyxl is slow to import.
-    if _SIGN.search(codes) or re.search(r'numFmtId="(?:[5-9]|10|42|44)"', styles):
-        return _excel_units(data, sheet)
-    return {}
+        return _opendocument_formats(archive, sheet)
+    return _excel_formats(archive, sheet) if archive and "xl/workbook.xml" in members else None
 
 
-def _excel_units(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
-    import openpyxl
+@cache
+def column_number(letters: bytes) -> int:
+    """Return the number, from 1, of the column that a sheet calls by these letters."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
-    with warnings.catch_warnings(action="ignore"):  # About features that it would lose on saving.
-        cells = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet]
-        cells.reset_dimensions()
-        return {
-            (cell.row, cell.column - 1): unit
-            for row in cells.iter_rows(max_row=FORMAT_ROWS)
-            for cell in row
-            if cell.value is not None and (unit := _unit_of_format(cell.number_format or ""))
-        }
+
+def sheet_member(archive: zipfile.ZipFile, sheet: str) -> str:
+    """Return the name of the file, inside an .xlsx archive, that holds the named sheet."""
+    entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
+    entry = next(entry for entry in entries if entry.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(other.attrib["Target"] for other in links if other.get("Id") == link)
+    path = "xl/" + target.removeprefix("/").removeprefix("xl/")
+    return next(name for name in archive.namelist() if name.casefold() == path.casefold())
+
+
+def _excel_formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
+    # Patterns pick out the few cells that matter several times faster than an XML parser visits them all.
+    xml, formats = archive.read(sheet_member(archive, sheet)), SheetFormats()
+    styles, hides = _units_of_styles(archive), b"hidden=" in xml
+    if (styles or hides) and _WITHOUT_REFERENCE.search(xml, 0, 100_000):
+        xml = _with_references(xml)
+    if hides:
+        formats.hidden_rows.update(map(int, _HIDDEN_ROW.findall(xml)))
+    if styles:
+        styled = rb"""\ss=["'](%s)["']""" % b"|".join(styles)
+        has_style = rb"(?=[^>]*?%s)" % styled if b"0" not in styles else rb"(?:(?=[^>]*?%s)|(?![^>]*\ss=))" % styled
+        cell = rb"""<(?:\w+:)?c(?=\s)%s[^>]*?\sr=["']([A-Z]+)(\d+)""" % has_style
+        for style, letters, row in re.findall(cell, xml):
+            formats.units[column_number(letters) - 1][int(row)] = styles[style or b"0"]
+    return formats
+
+
+def _with_references(xml: bytes) -> bytes:
+    """Return the sheet with a reference such as r="B7" on every row and cell. A writer may leave them out."""
+    row = column = 0
+
+    def completed(tag: re.Match[bytes]) -> bytes:
+        nonlocal row, column
+        given = re.search(rb"""\sr=["']([A-Z]*)(\d+)""", tag[2])
+        if tag[1] == b"row":
+            row, column = int(given[2]) if given else row + 1, 0
+        else:
+            column = column_number(given[1]) if given else column + 1
+        letters, rest = b"", column
+        while rest:
+            rest, letter = divmod(rest - 1, 26)
+            letters = b"%c%s" % (65 + letter, letters)
+        return tag[0] if given else b'<%s r="%s%d"%s' % (tag[1], letters, row, tag[2])
+
+    return _ROW_OR_CELL.sub(completed, xml)
+
+
+def _units_of_styles(archive: zipfile.ZipFile) -> dict[bytes, str]:
+    """Return the percent or currency sign of each cell style that shows one, by the style's number."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    root = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    units = _BUILT_IN_UNITS | {
+        custom.get("numFmtId", ""): _unit_of_format(custom.get("formatCode", ""))
+        for custom in root.iterfind("{*}numFmts/{*}numFmt")
+    }
+    styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
+    return {b"%d" % number: unit for number, style in styles if (unit := units.get(style.get("numFmtId", "")))}
 
 
 def _unit_of_format(code: str) -> str:
     # A quoted or escaped % is only printed: it does not multiply by 100. "[$" opens a locale or a currency.
-    code = re.sub(r'"[^"]*"|\\.', lambda literal: literal[0].replace("%", ""), code)
-    sign = _SIGN.search(re.sub(r"\[\$|_.", "", code))
-    return sign[0] if sign else ""
+    code = re.sub(r'"([^"]*)"|\\(.)|[_*].|\[\$', lambda part: (part[1] or part[2] or "").replace("%", ""), code)
+    sign = _SIGN.search(code)
+    return _CURRENCY_SIGNS.get(sign[0], sign[0]) if sign else ""
 
 
-def _opendocument_units(archive: zipfile.ZipFile, sheet: str) -> dict[tuple[int, int], str]:
-    units: dict[tuple[int, int], str] = {}
-    line, is_wanted = 1, False
+def _opendocument_formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
+    formats, line, is_wanted = SheetFormats(), 1, False
     for event, element in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
-        if event == "start" and element.tag == _TABLE + "table":
-            is_wanted = element.get(_TABLE + "name") == sheet
+        if element.tag == _TABLE + "table":
+            if is_wanted:
+                break
+            is_wanted = event == "start" and element.get(_TABLE + "name") == sheet
         elif event == "end" and element.tag == _TABLE + "table-row":
             if is_wanted:
-                units |= {(line, column): unit for column, unit in _row_units(element).items()}
-                line += int(element.get(_TABLE + "number-rows-repeated", 1))
-            if line > FORMAT_ROWS:
-                break
+                lines = range(line, line + int(element.get(_TABLE + "number-rows-repeated", 1)))
+                for column, unit in _row_units(element).items():
+                    formats.units[column].update(dict.fromkeys(lines, unit))
+                if element.get(_TABLE + "visibility") in ("collapse", "filter") and any(map(len, element)):
+                    formats.hidden_rows.update(lines)
+                line = lines.stop
             element.clear()
-    return units
+    return formats
 
 
 def _row_units(row: ElementTree.Element) -> dict[int, str]:
@@ -71,7 +134,7 @@ def _row_units(row: ElementTree.Element) -> dict[int, str]:
     for cell in row:
         repeats = min(int(cell.get(_TABLE + "number-columns-repeated", 1)), 16_384)
         is_percent = cell.get(_OFFICE + "value-type") == "percentage"
-        if unit := "%" if is_percent else _CURRENCY_SIGNS.get(cell.get(_OFFICE + "currency", "")):
+        if unit := "%" if is_percent else _unit_of_format(cell.get(_OFFICE + "currency", "")):
             units |= dict.fromkeys(range(column, column + repeats), unit)
         column += repeats
     return units

@@ -26,6 +26,8 @@ class ColumnCells:
     in_sheet: bool = False
     ignore: Sequence[int] = ()
     categorical: bool = False
+    unit: str | None = None  # The unit that the user, or the file's row of units, gives the column.
+    first_year: int | None = None  # The earliest year that two digits stand for, if that is settled already.
 
     @cached_property
     def texts(self) -> list[str]:

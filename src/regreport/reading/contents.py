@@ -1,5 +1,6 @@
 """What each format hands over: names, and columns that are either typed already or still cells of text."""
 
+import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -54,7 +55,10 @@ class TypedColumn:
     notes: Sequence[Note] = ()
     decimal: str | None = None
     date_order: str | None = None
+    first_part: str | None = None  # What the 6 of the time 6:05 counts: "hours", "minutes" or "either".
+    day_start: float = 0.0  # A time of day before this hour belongs to the next day.
     codes: Array | None = None  # Each row's stored number, where the levels are value labels.
+    code_of_label: Mapping[str, float] = field(default_factory=dict)  # Where those numbers have replaced the labels.
 
     def take(self, rows: Array) -> "TypedColumn":
         return replace(self, column=self.column.take(rows), codes=None if self.codes is None else self.codes[rows])
@@ -66,10 +70,11 @@ class TypedColumn:
         column = self.column
         present = ~np.isnan(column.values)
         codes, rows = np.unique(self.codes[present], return_index=True)
-        pairs = zip(codes, column.values[present][rows], strict=True)
-        told = note("value_codes", column=column.name, codes=[[number_text(c), column.text(v)] for c, v in pairs])
+        pairs = [(column.text(at), code) for at, code in zip(column.values[present][rows], codes, strict=True)]
+        told = note("value_codes", column=column.name, codes=[[number_text(code), label] for label, code in pairs])
         numbers = replace(column, kind="number", values=np.where(present, self.codes, np.nan), levels=())
-        return TypedColumn(numbers, [told if old.kind == "value_labels" else old for old in self.notes])
+        notes = [told if old.kind == "value_labels" else old for old in self.notes]
+        return TypedColumn(numbers, notes, code_of_label=dict(pairs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,4 +137,13 @@ def cell_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, int):
         return StoredNumber(value)
+    if isinstance(value, datetime.timedelta):
+        return duration_text(value.total_seconds())
     return "" if value is None else str(value)
+
+
+def duration_text(seconds: float) -> str:
+    """Return a length of time as hours, minutes and seconds, such as 26:05:00."""
+    minutes, rest = divmod(round(abs(seconds), 6), 60)
+    text = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest:09.6f}".rstrip("0").removesuffix(".")
+    return "-" + text if seconds < 0 else text

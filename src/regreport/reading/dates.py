@@ -7,12 +7,16 @@ ORDERS = ("dmy", "mdy", "ymd")
 _EPOCH = datetime(1970, 1, 1)
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:length]: month for month, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
+# Hours ahead of UTC. Google Forms ends each timestamp with such a name.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
+_ZONES |= {"ast": -4, "adt": -3, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_ZONES |= {"akst": -9, "akdt": -8, "hst": -10, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
 _DATE = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<first>\d{4}|\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?(?P<mark>[-/.年]|\.? )"
     r"(?:(?P<second>\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?(?:[-/.月]|[.,]? ))?(?P<third>\d{4}|\d\d?)日?"
-    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))?\s?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?P<zone_sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?)?",
+    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))?\s?(?:(?P<half>[ap])\.? ?m\.?)?"
+    r" ?(?P<zone>z|[a-z]{3,5})?(?:(?P<zone_sign>[-+−])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?)?",
     re.IGNORECASE,
 )
 
@@ -43,6 +47,15 @@ def possible_orders(parts: re.Match[str]) -> tuple[str, ...]:
     return ORDERS if len(third) == 2 and parts["mark"] == "-" else ORDERS[:2]
 
 
+def has_short_year(parts: re.Match[str]) -> bool:
+    return all(len(part) < 4 for part in parts.group("first", "third") if part.isdecimal())
+
+
+def unknown_zone(parts: re.Match[str]) -> str | None:
+    """Return the name of the date's time zone if its distance from UTC is not known, so that the time stays local."""
+    return parts["zone"] if parts["zone"] and parts["zone"].lower() not in _ZONES else None
+
+
 def days_of(parts: re.Match[str], order: str) -> float:
     """NaN if there is no such day. `order` only settles what the spelling leaves open."""
     first, second, third = parts.group("first", "second", "third")
@@ -54,16 +67,17 @@ def days_of(parts: re.Match[str], order: str) -> float:
         order = "mdy" if first.isalpha() else "ymd" if order == "ymd" and len(third) < 4 else "dmy"
     year, month, day = ((first, second, third)[order.index(letter)] for letter in "ymd")
     try:
-        century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
+        century = 0 if len(year) == 4 else 2000  # centuries.py moves these, once it has seen the whole column.
         hour = int(parts["hour"] or 0)
         if parts["half"]:
-            hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
+            hour = hour % 12 + 12 * (parts["half"].lower() == "p")
         month_number = _MONTHS.get(month.lower()) or int(month)
         moment = datetime(century + int(year), month_number, int(day), hour, int(parts["minute"] or 0))
     except ValueError:
         return float("nan")
     zone = 3600 * int(parts["zone_hours"] or 0) + 60 * int(parts["zone_minutes"] or 0)
-    seconds = float(parts["seconds"] or 0) + (zone if parts["zone_sign"] == "-" else -zone)
+    seconds = float(parts["seconds"] or 0) + (-zone if parts["zone_sign"] == "+" else zone)
+    seconds -= 3600 * _ZONES.get((parts["zone"] or "").lower(), 0)
     return ((moment - _EPOCH).total_seconds() + seconds) / 86_400
 
 

@@ -16,7 +16,8 @@ from regreport.reading.levels import tidy
 from regreport.reading.source import check_size
 
 
-def read_frame(frame: pd.DataFrame) -> Contents:
+def read_frame(frame: pd.DataFrame, *, is_shared: bool = True) -> Contents:
+    """Return the frame's columns. If it `is_shared` with the caller, later changes to it do not reach them."""
     check_not_empty(*frame.shape)
     names = [_name(label) for label in frame.columns]
     if names[0] in ("", "Unnamed: 0"):  # What pandas makes of a CSV's unnamed index.
@@ -25,9 +26,9 @@ def read_frame(frame: pd.DataFrame) -> Contents:
     else:
         unnamed = set()
     names = [name or unused_name(f"column_{position + 1}", names) for position, name in enumerate(names)]
-    # Under copy-on-write this costs nothing, and later changes to the caller's frame do not reach it.
-    frame, width = frame.copy(deep=False), len(names)
-    index = frame.index
+    # From pandas 3, a shallow copy is copied on write. Before that, only a deep one is safe.
+    frame = frame.copy(deep=is_shared and int(pd.__version__.partition(".")[0]) < 3)
+    index, width = frame.index, len(names)
     levels = [at for at, name in enumerate(index.names) if name is not None and _name(name) not in names]
     if index.names == [None] and not pd.api.types.is_integer_dtype(index.dtype):
         levels = [0]
@@ -75,7 +76,9 @@ def read_series(name: str, series: pd.Series) -> Cells | TypedColumn:
         return TypedColumn(Column(name, "date", (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")))
     if dtype.kind == "m":
         seconds = series.dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
-        return TypedColumn(Column(name, "number", seconds, unit="seconds"), [note("durations", column=name)])
+        return TypedColumn(
+            Column(name, "number", seconds, unit="seconds"), [note("durations", column=name, unit="seconds")]
+        )
     if not isinstance(dtype, pd.StringDtype):
         return Cells.of([_text(value) for value in series.astype(object).tolist()])
     codes, distinct = series.array.factorize()
@@ -83,6 +86,8 @@ def read_series(name: str, series: pd.Series) -> Cells | TypedColumn:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, str):  # Before pandas 3, every cell of a text column comes this way.
+        return cell_text(value)
     if value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, np.bool_ | np.datetime64):

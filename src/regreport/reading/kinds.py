@@ -8,7 +8,9 @@ import numpy as np
 from regreport.columns import LOGICAL_LEVELS, Array, Column, level_order
 from regreport.errors import RegreportError, listing
 from regreport.reading import dates
+from regreport.reading.centuries import with_centuries
 from regreport.reading.column_cells import ColumnCells, flags
+from regreport.reading.compound import as_compound
 from regreport.reading.contents import Note, TypedColumn, note
 from regreport.reading.guard import all_guarded, without_guard
 from regreport.reading.levels import TRUTH, merged_spellings
@@ -19,7 +21,11 @@ _ORDER_WORDS = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
 
 
 def typed(found: ColumnCells) -> TypedColumn:
-    return _as_patterned_dates(found) or as_numbers(found) or _as_logical(found) or _as_dates(found) or _as_text(found)
+    """Return the column as the first kind that fits it, or refuse the cells that spoil that kind."""
+    for as_kind in (_as_patterned_dates, as_compound, as_numbers, _as_logical, _as_dates):
+        if reading := as_kind(found):
+            return reading
+    return _as_text(found)
 
 
 def _as_logical(found: ColumnCells) -> TypedColumn | None:
@@ -48,7 +54,9 @@ def _as_patterned_dates(found: ColumnCells) -> TypedColumn | None:
     if np.isnan([dates.days_by_pattern(text, pattern) for text in sample]).all():
         return None
     days = np.array([dates.days_by_pattern(text, pattern) for text in found.texts])
-    return _date_reading(found, days, None) if found.mostly(~np.isnan(days)) else None
+    if not found.mostly(~np.isnan(days)):
+        return None
+    return _date_reading(found, with_centuries(found, days, np.full(len(days), "%y" in pattern)), None)
 
 
 def _as_dates(found: ColumnCells) -> TypedColumn | None:
@@ -78,7 +86,16 @@ def _as_dates(found: ColumnCells) -> TypedColumn | None:
                 f"the dates in the column '{found.name}' can be read in more than one order, such as "
                 f"{found.first(differing)}.\nAdd {', or '.join(fixes)}."
             )
-    return _date_reading(found, days[best], best if unsettled.any() else None)
+    local = flags(part and dates.unknown_zone(part) for part in parts) & found.filled
+    if local.any() and len({part["zone"] for part in parts if part}) > 1:
+        raise found.refuse(local, "times in several zones, which must be known ones such as GMT+2")
+    is_short = flags(part and dates.has_short_year(part) for part in parts)
+    try:
+        return _date_reading(found, with_centuries(found, days[best], is_short), best if unsettled.any() else None)
+    except RegreportError:
+        if found.categorical:
+            return None
+        raise
 
 
 def _date_reading(found: ColumnCells, days: Array, order: str | None) -> TypedColumn:

@@ -7,19 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regreport.reading.contents import Cells, TypedColumn, note
+from regreport.reading.contents import Cells, Note, TypedColumn, note
 from regreport.reading.frames import read_series, stored_factor
+
+
+def without_declared_missing(
+    name: str, series: pd.Series, missing: Sequence[tuple[Any, Any]]
+) -> tuple[pd.Series, list[Note]]:
+    """Return the series with a gap for each value in the `missing` ranges, ends included, and a note of how many."""
+    declared = np.zeros(len(series), bool)
+    for low, high in missing:
+        declared |= ((series == low) if low == high else series.between(low, high)).to_numpy(bool, na_value=False)
+    if not declared.any():
+        return series, []
+    return series.mask(declared), [note("declared_missing", column=name, cells=int(declared.sum()))]
 
 
 def read_labelled(
     name: str, series: pd.Series, labels: Mapping[Any, str], missing: Sequence[tuple[Any, Any]]
 ) -> Cells | TypedColumn:
     """Categories if every value has a label, and else the values. `missing` holds ranges, ends included."""
-    declared = np.zeros(len(series), bool)
-    for low, high in missing:
-        declared |= ((series == low) if low == high else series.between(low, high)).to_numpy(bool, na_value=False)
-    series = series.mask(declared)
-    notes = [note("declared_missing", column=name, cells=int(declared.sum()))] if declared.any() else []
+    series, notes = without_declared_missing(name, series, missing)
     present = set(series.dropna().unique()) - {""} if labels else set()
     used = {code: labels[code] for code in sorted(present & labels.keys())}
     # A lone label is on a special value, such as 0 "none", rather than on a category.

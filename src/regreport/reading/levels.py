@@ -12,6 +12,12 @@ _SHORT_WORDS = ("no", "ja", "si", "sí", "ok", "up", "on")
 _WORD = re.compile(r"[^\W\d_]+")
 _LETTER_PAIR = re.compile(r"[^\W\d_]{2}")
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1++)++")  # Genotypes and credit ratings: AABB, Aaa.
+_NUMBERED = re.compile(r"([^\W\d_]+)\d")
+# A number after one of these makes no code, as it does in the gene URA3 and its mutant ura3.
+_NUMBERED_WORDS = re.compile(
+    r"(?i)batch|block|class|day|diet|dose|drug|farm|field|grade|group|level|method|month|period|phase|plot|round"
+    r"|sample|school|section|session|site|stage|subject|team|test|time|treatment|trial|type|visit|wave|week|year|zone"
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -26,6 +32,8 @@ def level_key(text: str) -> str:
     """Spellings of one level have the same key. A word's letter case is ignored; a code's is not."""
     spaced = " ".join(text.split())
     if not _LETTER_PAIR.search(spaced):  # Spares a million identifiers the closer look.
+        return spaced
+    if not all(map(_NUMBERED_WORDS.fullmatch, _NUMBERED.findall(spaced))):
         return spaced
     words = _WORD.findall(spaced)
     is_word = any(

@@ -8,13 +8,16 @@ import numpy as np
 from regreport.columns import LOGICAL_LEVELS, Array, Column, number_text
 from regreport.errors import RegreportError, closest, listing
 from regreport.options import Options
+from regreport.reading.centuries import years_of
 from regreport.reading.column_cells import ColumnCells, flags
+from regreport.reading.compound import compound_values, durations_in
 from regreport.reading.contents import Cells, Contents, TypedColumn, as_cells, cell_text
 from regreport.reading.dates import date_parts
 from regreport.reading.guard import without_guard
 from regreport.reading.kinds import typed
 from regreport.reading.levels import TRUTH, level_key, tidy
 from regreport.reading.numbers import spelling_of
+from regreport.reading.quantities import finite, without_declared_codes
 from regreport.reading.source import Source
 from regreport.reading.table import Table
 
@@ -35,22 +38,38 @@ def read_like(table: Table, name: str, like: Column, source: Table) -> Column:
     position = table.position(name)
     raw = table.contents.fetch(position)
     if isinstance(raw, TypedColumn) and like.kind == "number":
-        raw = raw.as_codes()
-        table.used_as_numbers.add(table.names[position])
+        raw = durations_in(raw.as_codes(), like.unit)
     if isinstance(raw, TypedColumn) and raw.column.kind == like.kind and not like.is_factor:
-        values = table.column(name).values
+        values = finite(without_declared_codes(raw, table.options.na).column, (), table.contents.place).values
     else:
         found = replace(table.column_cells(position, as_cells(raw)), options=source.options)
-        values = _level_positions(found, like) if like.is_factor else _quantities(found, like, source.reading_of(like))
+        fitted = replace(source.reading_of(like) or TypedColumn(like), column=like)
+        values = _level_positions(found, like) if like.is_factor else _quantities(found, fitted)
     return replace(like, values=values - like.origin)
 
 
-def _quantities(found: ColumnCells, like: Column, fitted: TypedColumn | None) -> Array:
+def _quantities(found: ColumnCells, fitted: TypedColumn) -> Array:
+    """Return the numbers or dates of new cases. Each number may also be typed as a time, a height or a label."""
+    like = fitted.column
+    if like.kind == "date":  # A two-digit year is the one nearest to the data.
+        middle = like.origin + (np.nanmin(like.values) + np.nanmax(like.values)) / 2
+        return _plain_quantities(replace(found, first_year=int(years_of(np.array(middle))) - 50), fitted)
+    special = compound_values(found, fitted)
+    codes = {level_key(label): code for label, code in fitted.code_of_label.items()}
+    special = np.fmax(special, [codes.get(level_key(text), np.nan) for text in found.texts]) if codes else special
+    rest = Cells(
+        [text if np.isnan(value) else "" for text, value in zip(found.texts, special, strict=True)], found.cells.codes
+    )
+    return np.fmax(special[found.cells.codes], _plain_quantities(replace(found, cells=rest), fitted))
+
+
+def _plain_quantities(found: ColumnCells, fitted: TypedColumn) -> Array:
+    like = fitted.column
     if not found.filled.any():
         return np.full(len(found.cells.codes), np.nan)
-    order = found.options.date_format or (fitted.date_order if fitted else None)
+    order = found.options.date_format or fitted.date_order
     # The data's own mark settles 1,200 only where it is a point: beside decimal commas, a typed 1.200 could be either.
-    decimal = found.decimal or (fitted.decimal if fitted else None)
+    decimal = found.decimal or fitted.decimal
     if decimal == "," and found.decimal is None and any("." in text for text in found.texts):
         found = replace(found, delimiter=";", options=replace(found.options, decimal=None))
     else:

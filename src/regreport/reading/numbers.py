@@ -10,7 +10,10 @@ import numpy as np
 from regreport.columns import Array
 from regreport.reading.contents import StoredNumber
 
-CURRENCY = r"(?:US|R|C|A|NZ|HK)?\$|[€£¥₹₩₽₺₪₱₦฿¢]|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|kr\.?|zł|Kč"
+CURRENCY = (
+    r"(?:US|R|C|A|NZ|HK)?\$|[€£¥₹₩₽₺₪₱₦฿¢₫₴]|kr\.?|zł|Kč"
+    r"|USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|CNY|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|MXN|BRL|ZAR|KRW"
+)
 # A closed list, because "5a" and "5b" are classes, and "3.2S" is a slip.
 MEASURE = (
     r"[kmµμ]?g|lbs?|oz|[kcmµμn]?m[²³]?|in|inch(?:es)?|ft|mi|miles|ha|[mdµμ]?[lL]|m?s|sec|mins?|h|hrs?|hours?|days?"

@@ -13,6 +13,10 @@ from regreport.reading.contents import Note, TypedColumn, note
 from regreport.reading.numbers import CURRENCY, Spelling, number_values, spelling_of
 
 _MISSING_CODES = frozenset((99, 999, 9999, 99999, 999999, 99.9, 999.9, -9, -99, -999, -9999, -99999, -99.9, -999.9))
+_NON_ANSWER = re.compile(
+    r"(?i)^(?:(?:i )?(?:don.?t|do not) know|dk|refus(?:ed|al)|no (?:answer|response)|not (?:applicable|answered|asked)"
+    r"|inapplicable|n/?a|missing|(?:i )?prefer not|declined to|does not apply)\b"
+)
 _Having = Callable[[Callable[[Spelling], object]], Array]
 
 
@@ -37,8 +41,13 @@ def as_numbers(found: ColumnCells) -> TypedColumn | None:
         marked = f" with a decimal {'point' if decimal == '.' else 'comma'}" if (strays & numeric).any() else ""
         raise found.refuse(strays, "numbers" + marked)
     unit = _unit(found, having, {spelling.unit for spelling in distinct.values()}, values)
+    is_money = having(lambda how: how.unit or how.bracketed or how.has_thousands(decimal)).any()
+    zeros = _accounting_zeros(found, values, bool(is_money))
+    values[zeros] = 0
 
-    notes = found.missing_notes(found.marks)
+    notes = found.missing_notes(found.marks & ~zeros)
+    if zeros.any():
+        notes.append(note("dash_for_zero", column=found.name, cells=int(found.counts[zeros].sum())))
     styles = {
         "decimal_comma": having(lambda how: decimal == "," and "," in how.digits),
         "thousands": having(lambda how: how.has_thousands(decimal)),
@@ -58,7 +67,28 @@ def _plain(value: float) -> str:
     return np.format_float_positional(value, trim="-")
 
 
+def _accounting_zeros(found: ColumnCells, values: Array, is_money: bool) -> Array:
+    """Return which texts are the padded dash that an accounting format shows for zero. A bare dash is missing."""
+    raw, dashes = found.cells.texts, found.marks & (found.counts > 0)
+    dashes[dashes] = [found.texts[at] == "-" and raw[at].endswith(" ") for at in np.flatnonzero(dashes)]
+    none = np.zeros_like(dashes)
+    if not dashes.any() or "-" in map(str.strip, found.options.na) or (values[found.filled] == 0).any():
+        return none
+    # That format ends each number with one space, where a negative one has its bracket.
+    numbers = [raw[at] for at in np.flatnonzero(found.filled) if not raw[at].endswith(")")]
+    paddings = {len(text) - len(text.rstrip(" ")) for text in numbers}
+    if found.delimiter == "|" or max(paddings, default=0) > 1:  # The spaces only line up the columns.
+        return none
+    if paddings <= {1} and (is_money or any(raw[at].endswith("-   ") for at in np.flatnonzero(dashes))):
+        return dashes
+    raise RegreportError(
+        f"the column '{found.name}' has {found.first(dashes)}, with spaces around it, as an accounting format "
+        'shows zero.\nIf it means zero, replace it with 0 in the data. If it means missing, add --na="-".'
+    )
+
+
 def _decimal_mark(found: ColumnCells, having: _Having) -> str:
+    """Return the column's decimal mark, or refuse if its numbers read equally well with either."""
     points, commas = (found.counts[having(lambda how, m=mark: how.decimals == m)].sum() for mark in ".,")  # type: ignore[misc]
     if points or commas:
         return "." if points >= commas else ","
@@ -66,16 +96,22 @@ def _decimal_mark(found: ColumnCells, having: _Having) -> str:
     with_point, with_comma = having(lambda how: "." in how.digits), having(lambda how: "," in how.digits)
     if found.options.decimal or not (with_point.any() or with_comma.any()):
         return found.options.decimal or "."
-    if found.decimal == "." or (found.decimal == "," and (found.delimiter != "," or not with_point.any())):
+    # Beside 993, a 1.064 may well be the next thousand, whatever the file's other columns do.
+    whole = having(lambda how: not re.search("[.,]", how.digits))
+    whole[whole] = [bool(re.fullmatch(r"\D*\d{3}\D*", text)) for text in found.chosen(whole)]
+    below_hundred = all(re.match(r"\D*\d\d?[.,]", text) for text in found.chosen(with_point | with_comma))
+    as_decimals = with_comma if found.decimal == "," else with_point
+    is_foreign = found.decimal == found.delimiter == "," and with_point.any()
+    if found.decimal and not is_foreign and not (whole.any() and below_hundred and as_decimals.any()):
         return found.decimal
     if with_comma.any():
         is_english = found.delimiter == "," or bool(having(lambda how: how.unit in ("$", "£")).any())
     else:
+        # A sheet that kept 1.234 as text did not take it for a decimal number itself.
+        is_english = found.delimiter != ";" and found.decimal is None and not found.in_sheet
         # No program that writes 12.500 with its zeros would write 950 without decimals.
         padded = having(lambda how: re.search(r"\.\d\d0$", how.digits)).any()
-        bare = having(lambda how: re.fullmatch(r"\d{3}", how.digits)).any()
-        # A sheet that kept 1.234 as text did not take it for a decimal number itself.
-        is_english = found.delimiter != ";" and found.decimal is None and not (found.in_sheet or (padded and bare))
+        is_english = is_english and not (whole.any() and (padded or below_hundred))
     if is_english or found.categorical:
         return "."
     mark, other, word = (",", ".", "comma") if with_comma.any() else (".", ",", "point")
@@ -95,7 +131,10 @@ def _unit(found: ColumnCells, having: _Having, units: set[str], values: Array) -
     same = having(lambda how: how.unit == unit or (len(unit) > 2 and how.unit.rstrip("s") == unit.rstrip("s")))
     bare = having(lambda how: not how.unit)
     if unit == "%":
-        harmless = bare & ((values == 0) | (np.abs(values) > 1))  # Beside 45%, 0.5 could be 50% or 0.5%.
+        # Beside 45%, 0.5 could be 50% or 0.5%. So could 1.2 beside 95% and 130%.
+        sizes = np.abs(values[same])
+        could_be_share = (np.abs(values) < sizes.min() / 10) & (np.abs(values) < sizes.max() / 50)
+        harmless = bare & ((values == 0) | ((np.abs(values) > 1) & ~could_be_share))
     else:
         harmless = bare if re.fullmatch(CURRENCY, unit) else bare & (values == 0)
     strays = found.filled & ~same & ~harmless
@@ -116,6 +155,9 @@ def without_declared_codes(reading: TypedColumn, declared: Sequence[str]) -> Typ
         codes = dict(zip(values.tolist(), declared, strict=True))
     else:
         return reading
+    if reading.codes is not None:
+        for code, mark in zip(number_values(declared, list(map(spelling_of, declared)), "."), declared, strict=True):
+            codes |= dict.fromkeys(column.values[reading.codes == code][:1].tolist(), mark)
     hit = np.isin(column.values, list(codes))
     if not hit.any():
         return reading
@@ -123,6 +165,19 @@ def without_declared_codes(reading: TypedColumn, declared: Sequence[str]) -> Typ
     told = note("missing_marks", column=column.name, marks=marks, cells=int(hit.sum()))
     column = replace(column, values=np.where(hit, np.nan, column.values))
     return replace(reading, column=column, notes=[*reading.notes, told])
+
+
+def refuse_non_answers(labelled: TypedColumn, ignore: Sequence[int], place: Callable[[int], str]) -> None:
+    """Refuse to use a scale's codes if the lowest or the highest stands for an answer such as "Don't know"."""
+    column, codes = labelled.column, labelled.as_codes().column.values
+    codes[list(ignore)] = np.nan
+    for row in () if np.isnan(codes).all() else (int(np.nanargmax(codes)), int(np.nanargmin(codes))):
+        if _NON_ANSWER.search(label := column.text(column.values[row])):
+            code = number_text(codes[row])
+            raise RegreportError(
+                f"the column '{column.name}' is used as numbers, but its code {code} in {place(row)} stands for "
+                f"'{label}'.\nCount it as missing with --na=\"{code}\"."
+            )
 
 
 def finite(column: Column, ignore: Sequence[int], place: Callable[[int], str]) -> Column:

@@ -18,6 +18,7 @@ from regreport.reading.frames import read_frame
 from regreport.reading.labelled import read_labelled
 from regreport.reading.source import reading_as
 
+_DIFFTIME_UNITS = {"secs": "seconds", "mins": "minutes"}
 _ATOMIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)
 
 
@@ -70,7 +71,7 @@ def _read_data_frame(value: RObject, encoding: str) -> Contents:
     stored = _attributes(value, encoding, ["names", "row.names"])
     columns, details = [], []
     for name, column in zip(stored["names"], value.value, strict=True):
-        detail = _attributes(column, encoding, ["class", "levels", "label", "dim", "na_values", "na_range"])
+        detail = _attributes(column, encoding, ["class", "levels", "label", "dim", "na_values", "na_range", "units"])
         if column.info.type not in _ATOMIC or detail.get("dim", [0])[1:] not in ([], [1]):
             continue  # A list or a matrix is not a variable.
         if codes := _pairs(column.attributes).get("labels"):
@@ -81,7 +82,7 @@ def _read_data_frame(value: RObject, encoding: str) -> Contents:
     frame = pd.concat(columns, axis="columns") if columns else pd.DataFrame()
     if all(isinstance(name, str) for name in stored["row.names"]):
         frame.index = pd.Index(stored["row.names"])
-    contents = read_frame(frame)
+    contents = read_frame(frame, is_shared=False)
 
     def fetch(position: int) -> Cells | TypedColumn:
         detail = details[position] if position < len(details) else {}
@@ -93,7 +94,11 @@ def _read_data_frame(value: RObject, encoding: str) -> Contents:
         return read_labelled(contents.names[position], frame.iloc[:, position], labels, missing)
 
     labels = {position: str(detail["label"][0]) for position, detail in enumerate(details) if detail.get("label")}
-    return replace(contents, fetch=fetch, labels=labels)
+    durations = {at: detail for at, detail in enumerate(details) if "difftime" in detail.get("class", ())}
+    units = {
+        at: _DIFFTIME_UNITS.get(unit, unit) for at, detail in durations.items() for unit in detail.get("units", ())
+    }
+    return replace(contents, fetch=fetch, labels=labels, units=units)
 
 
 def _classed(series: pd.Series, detail: dict[str, list[Any]]) -> pd.Series:

@@ -7,6 +7,7 @@ import numpy as np
 
 from regreport.columns import Array, Column
 from regreport.errors import RegreportError, listing
+from regreport.formula.evaluator import recoded
 from regreport.reading.contents import Cells, Contents, TypedColumn, as_cells, note, position_of, unused_name
 from regreport.reading.levels import tidy
 
@@ -60,6 +61,7 @@ def stacked(contents: Contents, typed_names: Sequence[str]) -> Contents:
         labels={new: contents.labels[old] for new, old in others.items() if old in contents.labels},
         units={new: contents.units[old] for new, old in others.items() if old in contents.units}
         | {NEW_NAMES.index("value"): unit for unit in units},
+        unnamed=frozenset(names[len(NEW_NAMES) :]),
         is_plain=False,
     )
 
@@ -76,14 +78,26 @@ def _filled_length(part: Cells | TypedColumn) -> int:
 
 def _joined(parts: Sequence[Cells | TypedColumn]) -> Cells | TypedColumn:
     """Return the parts as one column, so that one decimal mark and one unit are decided for all the groups."""
-    parts = [part.as_codes() if isinstance(part, TypedColumn) else part for part in parts]
     typed = [part for part in parts if isinstance(part, TypedColumn)]
-    if len(typed) == len(parts) and len({(t.column.kind, t.column.unit, t.column.levels) for t in typed}) == 1:
-        column = replace(typed[0].column, name="value", values=np.concatenate([t.column.values for t in typed]))
-        return replace(typed[0], column=column, notes=[told for part in typed for told in part.notes])
-    cells = list(map(as_cells, parts))
+    if len(typed) == len(parts) and len({(t.column.kind, t.column.unit, t.codes is None) for t in typed}) == 1:
+        return _joined_typed(typed)
+    cells = [as_cells(part.as_codes()) if isinstance(part, TypedColumn) else part for part in parts]
     starts = np.cumsum([0, *(len(part.texts) for part in cells)])
     codes = np.concatenate([part.codes + start for part, start in zip(cells, starts, strict=False)])
     keys = [(type(text), text) for part in cells for text in part.texts]
     distinct = {key: position for position, key in enumerate(dict.fromkeys(keys))}
     return Cells([text for _, text in distinct], np.array([distinct[key] for key in keys])[codes])
+
+
+def _joined_typed(parts: Sequence[TypedColumn]) -> TypedColumn:
+    columns = [part.column for part in parts]
+    levels = {level: at for at, level in enumerate(dict.fromkeys(level for c in columns for level in c.levels))}
+    values = [recoded(c.values, [levels[level] for level in c.levels]) if levels else c.values for c in columns]
+    codes = [part.codes for part in parts if part.codes is not None]
+    notes = [told for part in parts for told in part.notes if told.kind != "value_labels"]
+    return replace(
+        parts[0],
+        column=replace(columns[0], name="value", values=np.concatenate(values), levels=tuple(levels)),
+        notes=[*notes, note("value_labels", column="value")] if codes else notes,
+        codes=np.concatenate(codes) if codes else None,
+    )

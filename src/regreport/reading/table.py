@@ -1,22 +1,30 @@
 """The table that the rest of the program sees: columns typed on demand, with a note on every decision."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from regreport.columns import Array, Column
+from regreport.columns import Array, Column, matching_names
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.column_cells import ColumnCells
+from regreport.reading.compound import durations_in
 from regreport.reading.contents import Cells, Contents, Note, TypedColumn, position_of
 from regreport.reading.kinds import typed
 from regreport.reading.numbers import are_codes
-from regreport.reading.quantities import finite, likely_day_numbers, likely_missing_codes, without_declared_codes
+from regreport.reading.quantities import (
+    finite,
+    likely_day_numbers,
+    likely_missing_codes,
+    refuse_non_answers,
+    without_declared_codes,
+)
 from regreport.reading.source import Source
 from regreport.reading.stacking import stacked
 
@@ -63,24 +71,47 @@ class Table:
     def column_cells(self, position: int, cells: Cells) -> ColumnCells:
         contents = self.contents
         setting = (contents.place, contents.delimiter, contents.decimal, contents.in_sheet)
-        return ColumnCells(self.names[position], cells, self.options, *setting)
+        return ColumnCells(self.names[position], cells, self.options, *setting, unit=self._given_unit(position))
+
+    def _given_unit(self, position: int) -> str | None:
+        """Return the column's unit from --unit, or else from the file's row of units."""
+        return self._typed_units.get(self.names[position]) or self.contents.units.get(position)
+
+    @cached_property
+    def _typed_units(self) -> dict[str, str]:
+        return {name: unit for typed, unit in self.options.unit.items() for name in matching_names(typed, self.names)}
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        """The file's variable labels, with the column's name added to any that would not tell it from another."""
+        labels = self.contents.labels
+        uses = Counter(labels.get(position, name).casefold() for position, name in enumerate(self.names))
+        return {
+            position: f"{label} ({self.names[position]})" if uses[label.casefold()] > 1 else label
+            for position, label in labels.items()
+        }
 
     def _read(self, position: int, request: _Request) -> TypedColumn:
         with self._lock:
             if request not in self._readings[position]:
                 self._readings[position][request] = self._typed(position, *request)
             reading = self._readings[position][request]
-        return reading.as_codes() if self.names[position] in self.used_as_numbers else reading
+        if reading.codes is None or self.names[position] not in self.used_as_numbers:
+            return reading
+        refuse_non_answers(reading, request[1], self.contents.place)
+        return reading.as_codes()
 
     def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> TypedColumn:
         reading = self.contents.fetch(position)
         if isinstance(reading, Cells):
             reading = typed(replace(self.column_cells(position, reading), categorical=categorical, ignore=ignore))
+        else:
+            reading = durations_in(reading, self._given_unit(position))
         if self.options.na:
             reading = without_declared_codes(reading, self.options.na)
         column = finite(reading.column, ignore, self.contents.place)
         unit = column.unit or (self.contents.units.get(position) if column.kind == "number" else None)
-        return replace(reading, column=replace(column, label=self.contents.labels.get(position), unit=unit))
+        return replace(reading, column=replace(column, label=self._labels.get(position), unit=unit))
 
     def reading_of(self, column: Column) -> TypedColumn | None:
         """How `column`, or the column that it is a part of, was read."""

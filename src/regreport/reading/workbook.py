@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from regreport import limits
 from regreport.errors import RegreportError
 from regreport.options import Options
-from regreport.reading.cell_formats import FORMAT_ROWS, shown_units
+from regreport.reading.cell_formats import SheetFormats, column_number, sheet_formats
 from regreport.reading.choosing import choose_table
 from regreport.reading.column_cells import ColumnCells
 from regreport.reading.contents import Cells, Contents, StoredNumber, TypedColumn, cell_text, note
@@ -54,8 +54,8 @@ def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Conte
             _check_cells(*(last + 1 for last in sheet.end or (0, 0)))
             values = sheet.to_python(skip_empty_area=False)
             _fill_merged_labels(values, (sheet.merged_cell_ranges or []) if shows_merges else [])
-            units = shown_units(archive, data, name)
-        return _read_sheet(values, units, options, wanted)
+            formats = sheet_formats(archive, name)
+        return _read_sheet(values, formats, options, wanted)
 
     names = [sheet.name for sheet in (sheets if options.sheet else visible)]
     return choose_table(names, read, options.sheet, wanted, "sheet")
@@ -71,28 +71,29 @@ def _fill_merged_labels(values: list[list[Any]], ranges: Sequence[tuple[tuple[in
 
 
 def _read_sheet(
-    values: list[list[Any]], units: dict[tuple[int, int], str] | None, options: Options, wanted: Sequence[str]
+    values: list[list[Any]], formats: SheetFormats | None, options: Options, wanted: Sequence[str]
 ) -> Contents:
     rows = [Row(line, list(map(cell_text, cells))) for line, cells in enumerate(values, 1)]
     grid = lay_out([row for row in rows if not is_blank(row.cells)], wanted)
 
     def fetch(column: int) -> Cells | TypedColumn:
-        at = grid.positions[column]
         cells = grid.contents.fetch(column)
         assert isinstance(cells, Cells)
-        numbers = [row.line for row in grid.body[:FORMAT_ROWS] if type(values[row.line - 1][at]) in (int, float)]
-        if units is None:
+        if formats is None:
             return _with_percent_warning(ColumnCells(grid.contents.names[column], cells, options)) or cells
-        shown = [units.get((line, at), "") for line in numbers if line <= FORMAT_ROWS]
-        unit = max(shown, key=shown.count, default="")
-        return replace(cells, texts=[_in_unit(text, unit) for text in cells.texts]) if unit else cells
+        at = grid.positions[column]
+        if not (units := formats.units.get(at)):
+            return cells
+        return Cells.of([_in_unit(row.cells[at], units.get(row.line)) for row in grid.body])
 
-    return replace(grid.contents, fetch=fetch, in_sheet=True)
+    hidden = [row.line for row in grid.body if row.line in formats.hidden_rows] if formats else []
+    notes = [*grid.contents.notes, *([note("hidden_rows", lines=hidden)] if hidden else [])]
+    return replace(grid.contents, fetch=fetch, notes=notes, in_sheet=True)
 
 
-def _in_unit(text: str, unit: str) -> str:
+def _in_unit(text: str, unit: str | None) -> str:
     """A stored number as its cell shows it: 0.45 as 45%."""
-    if not isinstance(text, StoredNumber):
+    if not (unit and isinstance(text, StoredNumber)):
         return text
     return StoredNumber(f"{float(text) * 100:.15g}%" if unit == "%" else text + unit)
 
@@ -116,17 +117,13 @@ def _check_extent(archive: zipfile.ZipFile) -> None:
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             with archive.open(name) as sheet:
                 stated = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d+)"', start := sheet.read(2000))
-                if not stated or int(stated[2]) * _column_number(stated[1]) > limits.SHEET_CELLS:
+                if not stated or int(stated[2]) * column_number(stated[1]) > limits.SHEET_CELLS:
                     # The stated extent includes cells that are only formatted.
                     height, letters = 0, {b"A"}
                     for cell in _CELL_WITH_VALUE.finditer(start + sheet.read()):
                         height = max(height, int(cell[2]))
                         letters.add(cell[1])
-                    _check_cells(height, max(map(_column_number, letters)))
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+                    _check_cells(height, max(map(column_number, letters)))
 
 
 def _check_cells(height: int, width: int) -> None:
