@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from regreport.render.browser import find_browsers
-from regreport.render.pdf import load_engine
+from regreport.render.weasy import load_engine
 
 needs_pdf = pytest.mark.skipif(not (load_engine() or find_browsers()), reason="a PDF needs Pango or a browser")
 FORMATS = [".html", pytest.param(".pdf", marks=needs_pdf), ".docx", ".md"]

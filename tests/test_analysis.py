@@ -1,5 +1,10 @@
 import html
+import io
+import multiprocessing
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,6 +12,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import regreport
+from regreport.render.formats import FORMATS, Format
 
 
 def test_the_three_tables(plants):
@@ -57,9 +63,38 @@ def test_threads_give_the_same_pages(plants):
         (lambda data: regreport.analyze(data, "height ~ light", levle=0.9), "Did you mean 'level'"),
         (lambda data: regreport.analyze(np.eye(3), "height ~ light"), "DataFrame"),
         (lambda data: regreport.analyze(data, "height ~ light").save("out.html", level=0.9), "to analyze"),
+        (lambda data: regreport.analyze(data, "height ~ light").render("tex"), "cannot tell the format"),
+        (lambda data: regreport.analyze(data, "height ~ light").render("md", versions=2), "Use render_files"),
+        (lambda data: regreport.analyze(data, "height ~ light").render("md", keep="soil"), "Add --versions"),
         (lambda data: regreport.analyze(data, "height ~ soil").predict(pd.DataFrame({"soil": ["peat"]})), "peat"),
     ],
 )
 def test_refusals(plants, attempt, cause):
     with pytest.raises(regreport.RegreportError, match=cause):
         attempt(plants)
+
+
+def test_rendering_gives_what_saving_writes_and_touches_no_file(folder, monkeypatch):
+    def no_process(*_, **__):
+        pytest.fail("the API started a process")
+
+    analysis = regreport.analyze(io.BytesIO(Path("plants.csv").read_bytes()), "height ~ light", template="worksheet")
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", no_process)
+    asked = {"versions": 2, "questions": "describe", "augment": "rows.csv"}
+    files, page = analysis.render_files("ws.md", "quiz.xml", **asked), analysis.render("html")
+    assert [path.name for path in folder.iterdir()] == ["plants.csv"]
+    assert {"ws-2-key.md", "ws-2-figures/data.png", "ws-2.csv", "ws-answers.csv", "quiz.xml"} <= set(files)
+    assert files["quiz.xml"].count(b'type="category"') == 2
+    assert {path.as_posix(): path.read_bytes() for path in analysis.save("ws.md", "quiz.xml", **asked)} == files
+    assert page == analysis.render(".HTML") == analysis.save("ws.html")[0].read_bytes()
+
+
+def test_list_columns_is_the_commands_listing(command):
+    assert regreport.list_columns("plants.csv", na="-") + "\n" == command("plants.csv", "--na", "-")[1]
+
+
+def test_a_format_is_one_row_and_one_module(plants, monkeypatch):
+    module = SimpleNamespace(files=lambda documents, path: [(path, documents.title.encode())])
+    monkeypatch.setitem(sys.modules, "regreport.render.title", module)
+    monkeypatch.setitem(FORMATS, ".txt", Format("title", None))
+    assert regreport.analyze(plants, "height ~ light").render("txt", title="Mine") == b"Mine"

@@ -1,19 +1,16 @@
 """Fit a linear regression and get a write-up in correct, plain sentences."""
 
-from typing import TYPE_CHECKING, Any
-
-from regreport.errors import RegreportError
 from regreport.version import __version__
 
+TYPE_CHECKING = False  # The command cannot answer Ctrl-C until this file has run, so it imports nothing slow.
 if TYPE_CHECKING:
-    from regreport.analysis import Analysis, analyze
+    from regreport.analysis import Analysis, RegreportError, analyze, list_columns
 
-__all__ = ["Analysis", "RegreportError", "__version__", "analyze"]
+__all__ = ["Analysis", "RegreportError", "__version__", "analyze", "list_columns"]
 
 
-def __getattr__(name: str) -> Any:
-    """NumPy and the rest load on first use, so that the command's help is instant."""
-    if name in ("Analysis", "analyze"):
+def __getattr__(name: str) -> object:
+    if name in __all__:
         from regreport import analysis
 
         return getattr(analysis, name)

@@ -1,39 +1,204 @@
-"""The public API."""
+"""The API. NumPy and the rest are imported on first use, so that the command can start its workers before them."""
 
+import errno
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, listing
-from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, Options
-from regreport.publishing.edition import Edition
-from regreport.publishing.publish import publish
+from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, READING_OPTIONS, Options
 from regreport.publishing.targets import Targets
-from regreport.reading import read_table
-from regreport.render import html, results, rows, terminal
-from regreport.study.inputs import wanted_names
-from regreport.study.new_cases import predict_cases
-from regreport.study.results import Study, run_study
-from regreport.wording.context import Wording
-from regreport.wording.templating import blaming_templates_in
-from regreport.workers import Worker
+from regreport.render.formats import FORMATS
+
+__all__ = ["FORMATS", "Analysis", "RegreportError", "Targets", "analyze", "list_columns"]
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FilePath = str | os.PathLike[str]
+Data: TypeAlias = "pd.DataFrame | FilePath | IO[bytes]"
+MOST_WORKERS = 16  # The main process cannot prepare versions for more.
 
 
-def analyze(data: "pd.DataFrame | FilePath", formula: str | Sequence[str], **options: Any) -> "Analysis":
+def analyze(data: Data, formula: str | Sequence[str], **options: Any) -> "Analysis":
     """Fit `formula` to a DataFrame or a file. Keywords mirror the command's options: level=0.9, unit={"x": "cm"}.
 
     Several formulas are compared, and the first is written up. A refusal raises RegreportError.
     """
-    chosen = Options().updated({"formula": formula, **options})
-    return Analysis(run_study(read_table(data, chosen, wanted_names(chosen)), chosen))
+    return Analysis(data, Options().updated({"formula": formula, **options}))
+
+
+def list_columns(data: Data, **options: Any) -> str:
+    """Return a listing of each column's kind and values, with a command to try. The keywords say how to read a file."""
+    return column_listing(data, _with_only(READING_OPTIONS, Options(), options))
+
+
+def column_listing(data: Data, options: Options) -> str:
+    """Return what `list_columns` does, for options that are already parsed."""
+    from regreport.reading import read_table
+    from regreport.render import terminal
+
+    with _explaining_failures([]):
+        name = os.fspath(data) if isinstance(data, str | os.PathLike) else "DATA"
+        return terminal.column_listing(read_table(data, options), name, options)
+
+
+def copy_templates(folder: Path) -> None:
+    """Copy the built-in templates into `folder`, where none of them may exist yet."""
+    from regreport.publishing import starter
+
+    starter.copy_templates(folder)
+
+
+def start_workers(targets: Targets, options: Options) -> AbstractContextManager[Executor | None]:
+    """Start as many worker processes as these files can use, which is none if they have no figures."""
+    if not targets.image_kinds:
+        return nullcontext()
+    from regreport.workers import worker_pool
+
+    count = 1
+    if options.has_versions:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        is_slow = any(form.is_slow for form in targets.outputs.values())  # If not, this process fills a core itself.
+        count = max(1, min(cores if is_slow else cores - 1, 2 * (options.versions or cores), MOST_WORKERS))
+    return worker_pool(count, preload="regreport.figures.drawing")
+
+
+class Analysis:
+    """An analysis is a fitted model with its checks and its write-up. In a notebook it shows the report."""
+
+    def __init__(self, data: Data, options: Options) -> None:
+        from regreport.publishing.write_up import WriteUp
+
+        with _explaining_failures([]):
+            self._write_up = WriteUp.of(data, options)
+        self.columns = self._write_up.columns
+
+    def tidy(self) -> "pd.DataFrame":
+        """Return a row for each coefficient."""
+        return _frame(self._write_up.coefficients())
+
+    def glance(self) -> "pd.DataFrame":
+        """Return one row for the whole model."""
+        return _frame([self._write_up.fit()])
+
+    def augment(self) -> "pd.DataFrame":
+        """Return the rows used, with their fitted values, residuals and influence."""
+        return self._write_up.augmented()
+
+    def predict(self, new: "pd.DataFrame | dict[str, Any] | FilePath") -> "pd.DataFrame":
+        """Return a row for each new case, on the scale of the formula's left side. A dict may hold values or lists."""
+        import pandas as pd
+
+        if isinstance(new, dict):
+            new = pd.DataFrame(new if any(map(pd.api.types.is_list_like, new.values())) else [new])
+        found = _frame(self._write_up.predictions(new))
+        return found.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(found) else found
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what the JSON output holds."""
+        with _explaining_failures(self._write_up.template_folders):
+            return self._write_up.results()
+
+    def summary(self, width: int = 100, data_name: str | None = None) -> str:
+        """Return the command's summary. `data_name` is how a command that it suggests should name the data file."""
+        with _explaining_failures(self._write_up.template_folders):
+            return self._write_up.summary(width, data_name)
+
+    def render(self, format: str, **options: Any) -> bytes:
+        """Return the document in a format such as "pdf", without its key or other files. The keywords are `save`'s."""
+        name = Path(f"report.{format}".replace("..", "."))
+        targets = Targets.of([name])
+        analysis = self._for_files(targets, options)
+        if analysis._write_up.options.has_versions and not targets.outputs[name].is_quiz:
+            raise RegreportError("render() gives one file, and versions are several. Use render_files().")
+        return analysis._render(targets, None)[name.as_posix()]
+
+    def render_files(
+        self,
+        *names: FilePath,
+        figures: FilePath | None = None,
+        augment: FilePath | None = None,
+        executor: Executor | None = None,
+        **options: Any,
+    ) -> dict[str, bytes]:
+        """Return every file that `save` would write, keys and figures included, by name. Nothing is written."""
+        targets = Targets.of(names, augment, figures)
+        return self._for_files(targets, options)._render(targets, executor)
+
+    def save(
+        self,
+        *paths: FilePath,
+        figures: FilePath | None = None,
+        augment: FilePath | None = None,
+        executor: Executor | None = None,
+        **options: Any,
+    ) -> list[Path]:
+        """Write a document in the format of each path's ending, and return all the files written.
+
+        The keywords are the options that leave the fit alone, such as template, paper, title and versions.
+        An `executor`, such as a ProcessPoolExecutor, draws the figures and lays out the documents.
+        """
+        targets = Targets.of(paths, augment, figures)
+        written, messages = self._for_files(targets, options).publish(targets, executor)
+        for message in messages:
+            warnings.warn(message, stacklevel=2)
+        return written
+
+    def publish(
+        self, targets: Targets, executor: Executor | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> tuple[list[Path], list[str]]:
+        """Write all the files or none, as `save` does, and return their paths and any warnings."""
+        from regreport.publishing.files import Batch
+        from regreport.publishing.outputs import Outputs
+
+        outputs = Outputs(self._write_up, targets, executor, progress)
+        inputs = [*targets.also_read, *self._write_up.input_files()]
+        with _explaining_failures(self._write_up.template_folders), Batch(inputs, targets.typed) as batch:
+            for output in outputs:
+                batch.add(*output)
+        return batch.paths, outputs.warnings() + batch.warnings()
+
+    def _render(self, targets: Targets, executor: Executor | None) -> dict[str, bytes]:
+        from regreport.publishing.files import name_clash
+        from regreport.publishing.outputs import Outputs
+
+        outputs, files = Outputs(self._write_up, targets, executor, None), dict[str, bytes]()
+        with _explaining_failures(self._write_up.template_folders):
+            for path, content, _ in outputs:
+                if files.setdefault(path.as_posix(), content) != content:
+                    raise name_clash(path)
+        for message in outputs.warnings():
+            warnings.warn(message, stacklevel=3)
+        return files
+
+    def _for_files(self, targets: Targets, options: dict[str, Any]) -> "Analysis":
+        """Return this analysis with other options for its documents."""
+        chosen = _with_only((*DOCUMENT_OPTIONS, *HEADING_OPTIONS), self._write_up.options, options)
+        targets.refuse_idle_options([name for name, value in options.items() if value], chosen)
+        changed = copy(self)
+        if options:
+            changed._write_up = self._write_up.with_options(chosen)
+        return changed
+
+    def _repr_html_(self) -> str:
+        from regreport.render import html
+
+        documents = self._write_up.documents()
+        with _explaining_failures(documents.template_folders):
+            document, _ = documents.compose(documents.template)
+            return html.framed(html.page(document, documents.gallery, documents.template_folders), documents.title)
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self._write_up.formula} on {self._write_up.n:,} rows>"
 
 
 def _frame(columns: Any) -> "pd.DataFrame":
@@ -42,66 +207,33 @@ def _frame(columns: Any) -> "pd.DataFrame":
     return pd.DataFrame(columns)
 
 
-class Analysis:
-    """A fitted model with its checks and its write-up. In a notebook it shows the report."""
+def _with_only(allowed: Sequence[str], options: Options, given: dict[str, Any]) -> Options:
+    """Return the options updated with those given, which must all be among the `allowed`."""
+    updated = options.updated(given)
+    if others := [name for name in given if name not in allowed]:
+        raise RegreportError(f"give {listing(others)} to analyze(). The options here are {listing(allowed, 20)}.")
+    return updated
 
-    def __init__(self, study: Study) -> None:
-        self._study = study
-        self._voice = Wording(study)
-        self._text = DocumentText(self._voice)
 
-    def tidy(self) -> "pd.DataFrame":
-        """A row for each coefficient."""
-        return _frame(results.coefficient_columns(self._study))
+@contextmanager
+def _explaining_failures(template_folders: list[Path]) -> Iterator[None]:
+    """Turn a dead worker, a full temporary folder or a mistake in one of the user's templates into a refusal."""
+    from regreport.wording.templating import blaming_templates_in
 
-    def glance(self) -> "pd.DataFrame":
-        """One row for the whole model."""
-        return _frame([results.fit_record(self._study)])
-
-    def augment(self) -> "pd.DataFrame":
-        """The rows used, with their fitted values, residuals and influence."""
-        return rows.augmented(self._study)
-
-    def predict(self, new: "pd.DataFrame | dict[str, Any] | FilePath") -> "pd.DataFrame":
-        """A row for each new case, on the scale of the formula's left side. A dict may hold values or lists."""
-        import pandas as pd
-
-        if isinstance(new, dict):
-            new = pd.DataFrame(new if any(map(pd.api.types.is_list_like, new.values())) else [new])
-        study = self._study
-        found = _frame(results.prediction_columns(predict_cases(study.model, study.table, study.options, (), new)))
-        return found.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(found) else found
-
-    def to_dict(self) -> dict[str, Any]:
-        """What the JSON output holds."""
-        with blaming_templates_in(self._voice.folders):
-            return results.results(self._study, self._text)
-
-    def save(
-        self, *paths: FilePath, figures: FilePath | None = None, augment: FilePath | None = None, **options: Any
-    ) -> list[Path]:
-        """Write a document in the format of each path's ending, and return all the files written.
-
-        The keywords are the options that leave the fit alone, such as template, paper, title and versions.
-        """
-        allowed = (*DOCUMENT_OPTIONS, *HEADING_OPTIONS)
-        chosen = self._study.options.updated(options)
-        if others := [name for name in options if name not in allowed]:
-            raise RegreportError(f"give {listing(others)} to analyze(). save() takes {listing(allowed, 20)}.")
-        voice = Wording(self._study.with_options(chosen)) if options else self._voice
-        targets = Targets.of(paths, augment, figures)
-        with blaming_templates_in(voice.folders):
-            done = publish(voice, DocumentText(voice) if options else self._text, targets, Worker())
-        if done.warning:
-            warnings.warn(done.warning, stacklevel=2)
-        return done.paths
-
-    def _repr_html_(self) -> str:
-        return html.framed(Edition(self._voice, self._text, Worker(), ["svg"]).page(), self._text.title)
-
-    def __str__(self) -> str:
-        with blaming_templates_in(self._voice.folders):
-            return terminal.summary(self._voice, self._text, 100)
-
-    def __repr__(self) -> str:
-        return f"<Analysis of {self._study.model.formula.source} on {self._study.model.fit.n:,} rows>"
+    try:
+        with blaming_templates_in(template_folders):
+            yield
+    except (RegreportError, OSError, BrokenExecutor) as error:
+        cause = error.__cause__ if isinstance(error, RegreportError) else error  # A template may have been blamed.
+        if isinstance(cause, BrokenExecutor):
+            raise RegreportError(
+                "a worker process ended before its work was done, perhaps for lack of memory.\n"
+                "Close other programs and try again."
+            ) from cause
+        is_full = isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if is_full or "No usable temporary directory" in str(cause):
+            raise RegreportError(
+                "the folder for temporary files is full, or cannot be written.\n"
+                "Free some space on its disk, or set the environment variable TMPDIR to another folder."
+            ) from cause
+        raise

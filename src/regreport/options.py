@@ -79,23 +79,23 @@ class Options:
         return self.versions is not None or bool(self.roster)
 
     def updated(self, given: Mapping[str, Any], *, from_config: bool = False) -> "Options":
-        """With values as users type them: one item for a list, "3,17" for rows, "x=cm" for a mapping."""
+        """Return a copy with these values, which may be as users type them: "3,17" for rows, "x=cm" for a mapping."""
         known = [option.name for option in fields(self) if option.name != "optional_columns"]
-        tidy: dict[str, Any] = {}
+        parsed: dict[str, Any] = {}
         for name, value in given.items():
             if name not in known:
                 guess = closest(name, known)
                 raise RegreportError(f"there is no option '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
-            if isinstance(value, str) and not value and (name not in _TIDY or name == "predict_from"):
-                tidy[name] = getattr(Options(), name)  # As from a script's unset variable.
+            if isinstance(value, str) and not value and (name not in _PARSERS or name == "predict_from"):
+                parsed[name] = getattr(Options(), name)  # As from a script's unset variable.
             elif value is not None:
-                tidy[name] = _TIDY.get(name, _text)(name, value)
+                parsed[name] = _PARSERS.get(name, _text)(name, value)
         if from_config:
-            named = (column for name in ("label", "unit", "randomized") for column in tidy.get(name, ()))
-            tidy["optional_columns"] = frozenset(named)
-        for name in tidy.keys() & {"label", "unit"}:
-            tidy[name] = {**getattr(self, name), **tidy[name]}
-        options = replace(self, **tidy)
+            named = (column for name in ("label", "unit", "randomized") for column in parsed.get(name, ()))
+            parsed["optional_columns"] = frozenset(named)
+        for name in parsed.keys() & {"label", "unit"}:
+            parsed[name] = {**getattr(self, name), **parsed[name]}
+        options = replace(self, **parsed)
         if options.cluster and options.se not in ("classical", "hc1"):
             raise RegreportError(f"--cluster has standard errors of its own. Leave out --se {options.se}.")
         return options
@@ -106,7 +106,7 @@ def flag(name: str) -> str:
 
 
 def user_path(given: "str | os.PathLike[str]") -> Path:
-    """With ~ for the home folder, which Windows' shells leave as it is."""
+    """Return the path with ~ replaced by the home folder, which Windows' shells do not do."""
     return Path(os.path.expanduser(given))  # noqa: PTH111  Path.expanduser raises on Excel's "~$book.xlsx".
 
 
@@ -132,7 +132,7 @@ def _texts(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _expression(name: str, value: Any) -> str:
-    """Without the quotes that a shell has left on: cmd's single ones, or a word processor's curly ones."""
+    """Remove the quotes that a shell has left on: cmd's single ones, or a word processor's curly ones."""
     return re.sub(r"^(?:'([^']*)'|[“‘]([^“‘]*)[”’])$", r"\1\2", _text(name, value))
 
 
@@ -141,7 +141,7 @@ def _formulas(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _condition(name: str, value: Any) -> str | None:
-    """Several conditions must all hold."""
+    """Join several conditions into one that needs them all."""
     parts = list(filter(None, _formulas(name, value)))
     return " & ".join(f"({part})" for part in parts) if len(parts) > 1 else next(iter(parts), None)
 
@@ -205,7 +205,7 @@ def _by_column(name: str, value: Any) -> dict[str, str]:
     return pairs
 
 
-_TIDY = {
+_PARSERS = {
     "formula": _formulas,
     "where": _condition,
     "level": _probability,

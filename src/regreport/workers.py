@@ -1,75 +1,92 @@
-"""Has slow work done, here or in a second process. Both ways run the same function and give the same bytes.
-
-Run as a module, this file is that process: it answers pickled requests on its standard input until that closes.
-"""
+"""The command's worker processes, which draw figures and lay out documents beside the main process."""
 
 import gc
-import pickle
-import subprocess
+import logging
+import multiprocessing
+import os
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from importlib import import_module
-from typing import Any
-
-from regreport.short_run import run_tuned
+from pathlib import Path
 
 
-def _call(function: str, arguments: tuple[Any, ...]) -> Any:
-    module, _, name = function.rpartition(".")
-    return getattr(import_module(module), name)(*arguments)
+@contextmanager
+def worker_pool(count: int, preload: str) -> Iterator[Executor | None]:
+    """Start `count` processes, which import the module `preload` at once, and end them when the block ends.
 
-
-class Worker:
-    def request(self, function: str, *arguments: Any) -> Callable[[], Any]:
-        """Return what waits for the result. The function goes by its dotted name, so that only its process loads it."""
-        return lambda: _call(function, arguments)
-
-    def close(self) -> None:
-        pass
-
-
-class BackgroundWorker(Worker):
-    def __init__(self, preload: str) -> None:
-        """The process starts at once, and imports that module while this one does other things."""
-        command = [sys.executable, "-P", "-m", __name__, preload]  # -P keeps the user's folder off the import path.
-        self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._courier = ThreadPoolExecutor(1)
-
-    def request(self, function: str, *arguments: Any) -> Callable[[], Any]:
-        answer = self._courier.submit(self._exchange, pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
-        return lambda: answer.result() or _call(function, arguments)
-
-    def _exchange(self, request: bytes) -> Any:
-        """None if the process has gone, in which case doing the work here shows why."""
-        assert self._process.stdin and self._process.stdout
+    Yield None where the system cannot give a pool its semaphores or its temporary folder.
+    """
+    with ExitStack() as cleanup:
         try:
-            self._process.stdin.write(request)
-            self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            return None
+            folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="regreport-", ignore_cleanup_errors=True))
+            settings = (Path.cwd(), folder, preload)
+            # A new interpreter imports from its current folder first, and the user's may hold a random.py.
+            with chdir(Path(os.__file__).parent):
+                pool = ProcessPoolExecutor(count, multiprocessing.get_context(_start_method()), _prepare, settings)
+                cleanup.callback(_end, pool, set(multiprocessing.active_children()))
+                with _without_ctrl_c():
+                    for _ in range(count):
+                        pool.submit(int)  # A pool starts a process only when it is given work.
+        except (OSError, NotImplementedError):
+            pool = None
+        yield pool
 
-    def close(self) -> None:
-        self._process.kill()
-        self._courier.shutdown(cancel_futures=True)
-        with suppress(OSError, ValueError):
-            self._process.communicate()
+
+def _start_method() -> str:
+    """Return "fork" where it is safe, as it saves starting two interpreters: on Linux, before any thread exists."""
+    alone = threading.active_count() == 1 and "numpy" not in sys.modules  # NumPy's threads are not counted.
+    return "fork" if sys.platform == "linux" and alone else "spawn"
 
 
-def _serve() -> None:
-    requests, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    import_module(sys.argv[1])
+@contextmanager
+def _without_ctrl_c() -> Iterator[None]:
+    """Keep Ctrl-C from the processes that start in this block, so that only the main process answers it."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _prepare(current_folder: Path, temporary_folder: str, preload: str) -> None:
+    """Set up a new worker."""
+    gc.disable()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A fork inherits the command's handler.
+    os.chdir(current_folder)
+    tempfile.tempdir = temporary_folder  # The main process removes it, however this one ends.
+    logging.getLogger("matplotlib").addHandler(logging.NullHandler())
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(Exception):  # The first task that needs the module raises the same error, where it is seen.
+        import_module(preload)
     gc.freeze()
     gc.enable()
-    while requests.peek(1):  # type: ignore[union-attr]
-        pickle.dump(_call(*pickle.load(requests)), answers)
-        answers.flush()
 
 
-if __name__ == "__main__":
-    run_tuned(_serve)
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _end(pool: Executor, others: set[multiprocessing.process.BaseProcess]) -> None:
+    """End the pool's processes now, as nothing that they are still doing is wanted."""
+    for process in set(multiprocessing.active_children()) - others:
+        process.kill()
+    # A pool waits for ever for the rest of a result that was cut short, so this wait has a limit.
+    closing = threading.Thread(target=pool.shutdown, daemon=True)
+    closing.start()
+    closing.join(2)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import regreport
-from regreport.publishing import edition
 
 FIT = ("plants.csv", "-f", "height ~ light")
 
@@ -44,7 +43,7 @@ def test_an_interruption_leaves_nothing_behind(command, folder, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(edition.html, "page", interrupted)
+    monkeypatch.setattr("regreport.render.html.page", interrupted)
     assert command(*FIT, "-o", "out.json", "-o", "out.md", "-o", "out.html")[0] == 130
     assert [path.name for path in folder.iterdir()] == ["plants.csv"]
 

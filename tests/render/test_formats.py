@@ -17,7 +17,7 @@ import regreport
 from regreport.figures import typeface
 from regreport.figures.drawing import draw_all
 from regreport.figures.plot import Axis, Plot
-from regreport.render import browser, pdf
+from regreport.render import browser, weasy
 
 AWKWARD = ["<b>R&D</b>", "$10-$20 $$", "{{7*7}}", "a*b*c _d_", "[x](y) |`z`", "=1+1", "1. \\n &amp;"]
 
@@ -88,7 +88,7 @@ def test_diagnostics_fit_on_two_pages_when_everything_is_wrong(folder):
 
 @pytest.mark.skipif(not browser.find_browsers(), reason="no browser is installed")
 def test_without_pango_a_browser_prints_the_pdf(folder, monkeypatch):
-    monkeypatch.setattr(pdf, "load_engine", lambda: None)
+    monkeypatch.setattr(weasy, "load_engine", lambda: None)
     analysis = regreport.analyze("plants.csv", "height ~ light")
     file = pypdf.PdfReader(analysis.save("out.pdf")[0])
     assert "Skia" in file.metadata.producer
@@ -97,7 +97,7 @@ def test_without_pango_a_browser_prints_the_pdf(folder, monkeypatch):
 
 
 def test_with_neither_the_message_suits_the_system(folder, monkeypatch):
-    monkeypatch.setattr(pdf, "load_engine", lambda: None)
+    monkeypatch.setattr(weasy, "load_engine", lambda: None)
     monkeypatch.setattr(browser, "find_browsers", list)
     with pytest.raises(regreport.RegreportError, match=r"(?s)Pango or a browser.*Install"):
         regreport.analyze("plants.csv", "height ~ light").save("first.html", "out.pdf")

@@ -1,1 +1,1 @@
-"""The command. Nothing here loads NumPy before the arguments are known to be good."""
+"""The command. It calls only the API, and loads no NumPy before the arguments are known to be good."""

@@ -4,6 +4,10 @@ from typing import Any
 
 import click
 
+from regreport.analysis import FORMATS
+
+_ENDINGS = ", ".join(f"{suffix} {form.purpose}".strip() for suffix, form in FORMATS.items())
+
 
 def _option(names: str, metavar: str, text: str, **settings: Any) -> click.Option:
     if not metavar:
@@ -41,9 +45,7 @@ GROUPS = {
         _option("--course", "TEXT", "The course, for the heading."),
     ],
     "Output": [
-        _option(
-            "-o --output", "FILE", ".html, .pdf, .docx, .md, .json, or .xml for Moodle. Repeatable.", multiple=True
-        ),
+        _option("-o --output", "FILE", f"{_ENDINGS}. Repeatable.", multiple=True),
         _option("--template", "NAME", "report, diagnostics, handout, worksheet, or a file."),
         _option("--template-dir", "DIR", "Your overrides of outlines, sentences and CSS."),
         _option("--copy-templates", "DIR", "Copy the built-in templates there, to edit."),
@@ -75,6 +77,8 @@ OPTIONS = [option for group in GROUPS.values() for option in group]
 
 
 class GroupedCommand(click.Command):
+    """A command whose help lists the options under the headings of GROUPS."""
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         general = [param for param in self.get_params(ctx) if param not in OPTIONS]
         groups: dict[str, Any] = {**GROUPS, "Other": general}

@@ -16,7 +16,7 @@ _BACKSLASHES = r"Put text that has backslashes in single quotes: roster = 'C:\cl
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """Keys as the API spells them. The files that it names for reading are found beside it."""
+    """Return the file's options under the API's names. The files that it names for reading are found beside it."""
     config = {}
     for key, value in _load(path).items():
         name = _option_name(key)
@@ -30,7 +30,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def misplaced_options(options: Options, columns: Sequence[str]) -> str:
-    """A warning about options typed below [label] or [unit], where TOML makes them part of that table."""
+    """Return a warning about any option typed below [label] or [unit], where TOML makes it part of that table."""
     known = {column.casefold() for column in columns}
     strays = [key for key in sorted(options.optional_columns) if _option_name(key) in _NAMES]
     strays = [repr(key) for key in strays if key.casefold() not in known and key not in options.randomized]
@@ -64,11 +64,12 @@ def _load(path: Path) -> dict[str, Any]:
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
         advice = "Write each option once, on a line of its own, with text in straight quotes: cases = 'students'"
-        told = [f"a mistake in the config file '{path}': {error}.", line and f"  {line[:100]}"]
-        raise RegreportError("\n".join([*filter(None, told), _BACKSLASHES if "\\" in line else advice])) from None
+        lines = [f"a mistake in the config file '{path}': {error}.", line and f"  {line[:100]}"]
+        raise RegreportError("\n".join([*filter(None, lines), _BACKSLASHES if "\\" in line else advice])) from None
 
 
 def _mistake(key: str, name: str, value: Any) -> str:
+    """Return what is wrong with one entry of the file, or an empty string."""
     if name not in _NAMES:
         if name == "data":
             return "the data file is named in the command, not here. Remove that line."

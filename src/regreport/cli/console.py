@@ -23,6 +23,7 @@ codecs.register_error("regreport", _spell_out)
 
 
 def show(text: str, stream: TextIO | None, end: str = "\n") -> None:
+    """Print the text, spelling out any character that the stream's encoding lacks."""
     if stream is not None:
         encoding = stream.encoding or "utf-8"
         printable = _CONTROL.sub(" ", text).encode(encoding, "regreport").decode(encoding)
@@ -35,7 +36,7 @@ def show(text: str, stream: TextIO | None, end: str = "\n") -> None:
 
 
 class StatusLine:
-    """On a terminal, says what a run is doing once it has taken more than a second."""
+    """This line tells a terminal what a run is doing, once it has taken more than a second."""
 
     def __init__(self, wanted: bool) -> None:
         self._text, self._done = "", threading.Event()

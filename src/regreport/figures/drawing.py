@@ -43,6 +43,12 @@ def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
         return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
 
 
+def missing_characters(text: str) -> set[str]:
+    """Return the characters that no installed font has."""
+    with _LOCK:
+        return typeface.lacking(text)
+
+
 def _compact(svg: bytes) -> bytes:
     """The same picture in half the bytes. A user's text has no line break or raw <, so no pattern can match it."""
     svg = re.sub(rb"(?s)<!(?:--.*?--|DOCTYPE.*?)>", b"", svg)

@@ -1,38 +1,59 @@
-"""The images of one study's figures, each drawn once and started as early as possible."""
+"""The images of one analysis's figures, each drawn once and started as early as possible."""
 
 from collections.abc import Callable, Collection
-from functools import cache
+from concurrent.futures import Executor
+from functools import cache, partial
+from typing import Any
 
-from regreport.figures.plot import Figure
-from regreport.workers import Worker
-
-_DRAW = "regreport.figures.drawing.draw_all"
+from regreport.figures.plot import Figure, Plot
 
 
 class Gallery:
-    def __init__(self, worker: Worker, kinds: Collection[str]) -> None:
-        self._worker, self._kinds = worker, kinds
-        self._ordered: dict[tuple[Figure, str], Callable[[], tuple[list[bytes], set[str]]]] = {}
-        self.lacking: set[str] = set()  # Characters that no installed font has.
+    """With an executor, a figure is drawn there in each of the `kinds` as soon as it is started."""
 
-    def order(self, figure: Figure, *kinds: str) -> None:
+    def __init__(self, executor: Executor | None, kinds: Collection[str]) -> None:
+        self._executor, self._kinds = executor, kinds
+        self._drawings: dict[tuple[Figure, str], Callable[[], tuple[list[bytes], set[str]]]] = {}
+        self.missing_characters: set[str] = set()  # No installed font has these.
+
+    def _submit(self, function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+        """Return a function that gives the call's result."""
+        if self._executor:
+            return self._executor.submit(function, *arguments).result
+        return cache(partial(function, *arguments))
+
+    def start(self, figure: Figure, *kinds: str) -> None:
         for kind in kinds or self._kinds:
-            if (figure, kind) not in self._ordered:
-                self._ordered[figure, kind] = cache(self._worker.request(_DRAW, figure.plots, kind))
+            if (figure, kind) not in self._drawings:
+                self._drawings[figure, kind] = self._submit(_draw, figure.plots, kind)
 
     def images(self, figure: Figure, kind: str) -> list[bytes]:
-        self.order(figure, kind)
-        images, lacking = self._ordered[figure, kind]()
-        self.lacking |= lacking
+        """Return an image of each of the figure's plots."""
+        self.start(figure, kind)
+        images, missing = self._drawings[figure, kind]()
+        self.missing_characters |= missing
         return images
 
-    def check_fonts(self, text: str) -> None:
-        """For words that are in no plot. A browser has fonts of its own, but a PDF must embed them."""
-        if beyond := "".join(c for c in set(text) if c.isalpha() and c > "\u04ff"):
-            self.lacking |= self._worker.request("regreport.figures.typeface.lacking", beyond)()
-
     def named_images(self, figure: Figure) -> dict[str, bytes]:
-        """Each plot as a PNG, under a file name."""
+        """Return each plot as a PNG, under a file name."""
         images = self.images(figure, "png")
         stem = figure.name.replace("_", "-")
         return {f"{stem}-{i}.png" if len(images) > 1 else f"{stem}.png": image for i, image in enumerate(images, 1)}
+
+    def check_fonts(self, text: str) -> None:
+        """Note the letters of a PDF's text that no font has. A browser has its own fonts, but a PDF must embed them."""
+        if beyond_cyrillic := "".join(c for c in set(text) if c.isalpha() and c > "\u04ff"):
+            self.missing_characters |= self._submit(_missing_characters, beyond_cyrillic)()
+
+
+# These two import on use, so that only the process that draws loads matplotlib.
+def _draw(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
+    from regreport.figures.drawing import draw_all
+
+    return draw_all(plots, kind)
+
+
+def _missing_characters(text: str) -> set[str]:
+    from regreport.figures.drawing import missing_characters
+
+    return missing_characters(text)

@@ -37,6 +37,10 @@ def _writing(path: Path) -> Iterator[None]:
         raise RegreportError(f"cannot write '{path}': {getattr(error, 'strerror', None) or error}.{hint}") from None
 
 
+def name_clash(path: Path) -> RegreportError:
+    return RegreportError(f"two different outputs would both be written to '{path}'. Rename one.")
+
+
 class _StagedFile(NamedTuple):
     path: Path
     place: Path  # With links followed.
@@ -88,25 +92,27 @@ class Batch:
             file = _StagedFile(path, place, temporary, Entry(place.name, checksum(content), sample))
             first = self._staged.setdefault(_full_name(path), file)
             if first.entry.checksum != file.entry.checksum:
-                raise RegreportError(f"two different outputs would both be written to '{path}'. Rename one.")
+                raise name_clash(path)
             if first is file:
                 with temporary.open("xb") as stream:
                     with suppress(OSError):
                         shutil.copymode(place, temporary)  # A private file stays private.
                     stream.write(content)
 
-    def leftover_versions(self) -> list[Path]:
-        """Return the files of these class sets that an earlier run made from samples that this run does not have."""
+    def warnings(self) -> list[str]:
+        """Point out the files of this class set that an earlier run made from samples that this run does not have."""
         versions = [file for file in self._staged.values() if file.entry.sample]
         samples = {file.entry.sample for file in versions}
         sets = {sample.class_set for sample in samples if sample}
-        return [
+        left = [
             path
             for folder in dict.fromkeys(file.path.parent for file in versions)
             for name, _, sample in self._record(folder.resolve()).latest.values()
             if sample and sample.class_set in sets and sample not in samples
             if _full_name(path := folder / name) not in self._staged and path.exists()
         ]
+        message = f"versions from an earlier run are still there, and are not in the new answers: {listing(left, 6)}."
+        return [message] if left else []
 
     def _is_users_work(self, file: _StagedFile) -> bool:
         with _writing(file.path):

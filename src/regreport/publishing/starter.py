@@ -1,4 +1,4 @@
-"""Copies the built-in templates out, for a user to edit."""
+"""Copying the built-in templates out, for a user to edit."""
 
 from pathlib import Path
 

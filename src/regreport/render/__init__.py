@@ -1,1 +1,1 @@
-"""One small module for each format."""
+"""Documents to bytes. Each format is one module, with one row in the table in formats.py."""

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,14 @@ from markupsafe import Markup, escape
 
 from regreport.document.blocks import Block, Document, Heading, Paragraph, Table, Text, printable, walk
 from regreport.figures.gallery import Gallery
+from regreport.render.documents import DocumentSet, File
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
+
+
+def files(documents: DocumentSet, path: Path) -> Iterator[File]:
+    for name, document in documents.named(path).items():
+        yield name, page(document, documents.gallery, documents.template_folders).encode()
 
 
 def data_url(content: bytes, media_type: str) -> Markup:
@@ -36,12 +42,12 @@ def _inline(text: Text) -> Markup:
 
 
 def _kept_whole(text: str) -> Markup:
-    """Escaped, and with no line break inside an option such as --order or a number such as .05."""
+    """Escape the text, and allow no line break inside an option such as --order or a number such as .05."""
     return Markup(re.sub(r"(?<=\s)(?:--[a-z-]+|\.\d+)", r'<span class="whole">\g<0></span>', str(escape(text))))
 
 
 def _cells(table: Table) -> Markup:
-    """Here and not in the template, where a thousand coefficients would take a second."""
+    """Return the table's head and body. In a template, a thousand coefficients would take a second."""
 
     def cell(tag: str, j: int, text: str, overhang: float = 0) -> str:
         if j in table.text_columns:
@@ -77,7 +83,7 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
 
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
-    """For a browser or, if `printed`, for WeasyPrint, which is slow to parse embedded fonts and is handed them."""
+    """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
     texts = [block.text for block in walk(document.blocks) if isinstance(block, Heading | Paragraph)]
     kind = "print" if printed else "svg"
     return _filled(
@@ -93,7 +99,7 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
 
 
 def fragment(blocks: Sequence[Block], gallery: Gallery, folders: list[Path], image_prefix: str) -> str:
-    """For another program's page. The images are files whose names follow the prefix."""
+    """Return HTML for another program's page. The images are files whose names follow the prefix."""
     return _filled(
         "html/blocks.html.j2",
         folders,
@@ -103,6 +109,6 @@ def fragment(blocks: Sequence[Block], gallery: Gallery, folders: list[Path], ima
 
 
 def framed(html: str, title: str) -> str:
-    """For a notebook: in a frame, the page's styles and the notebook's leave each other alone."""
+    """Return the page in a frame, where its styles and a notebook's leave each other alone."""
     style = "width:100%;height:48rem;border:1px solid #ccc;background:#fff"
     return f'<iframe title="{escape(title)}" sandbox style="{style}" srcdoc="{escape(html)}"></iframe>'

@@ -6,15 +6,26 @@ from pathlib import Path
 from urllib.parse import quote
 
 from regreport.document import blocks as b
-from regreport.figures.gallery import Gallery
 from regreport.figures.plot import Figure
+from regreport.render.documents import DocumentSet, File, figures_in
+from regreport.render.formats import tagged
 
 _SPECIAL = re.compile(r"[\\`*\[\]$|~^@{]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
 _MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), "sup": ("<sup>", "</sup>")}
 
 
-def markdown(document: b.Document, gallery: Gallery, folders: Mapping[Figure, Path]) -> str:
-    return b.printable(_joined(document.blocks, gallery, folders)) + "\n"
+def files(documents: DocumentSet, path: Path) -> Iterator[File]:
+    named = documents.named(path)
+    folders: dict[Figure, Path] = {}
+    for name, document in named.items():
+        for figure in figures_in(document.blocks):  # One that only the key shows stays out of the student's folder.
+            folders.setdefault(figure, tagged(name, "figures", suffix=""))
+    images = {figure: documents.gallery.named_images(figure) for figure in folders}
+    links = {figure: [quote(f"{folder.name}/{name}") for name in images[figure]] for figure, folder in folders.items()}
+    for name, document in named.items():
+        yield name, f"{b.printable(_joined(document.blocks, links))}\n".encode()
+    for figure, folder in folders.items():
+        yield from ((folder / name, image) for name, image in images[figure].items())
 
 
 def _escaped(text: str) -> str:
@@ -56,11 +67,11 @@ def _table(table: b.Table) -> Iterator[str]:
         yield _inline([b.Span(table.note)])
 
 
-def _joined(blocks: Sequence[b.Block], gallery: Gallery, folders: Mapping[Figure, Path]) -> str:
-    return "\n\n".join(part for block in blocks for part in _parts(block, gallery, folders) if part)
+def _joined(blocks: Sequence[b.Block], links: Mapping[Figure, list[str]]) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block, links) if part)
 
 
-def _parts(block: b.Block, gallery: Gallery, folders: Mapping[Figure, Path]) -> Iterator[str]:
+def _parts(block: b.Block, links: Mapping[Figure, list[str]]) -> Iterator[str]:
     match block:
         case b.Heading():
             yield f"{'#' * block.level} {_inline(block.text)}"
@@ -68,19 +79,17 @@ def _parts(block: b.Block, gallery: Gallery, folders: Mapping[Figure, Path]) -> 
             yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
         case b.Items():
             marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
-            texts = [_joined(item, gallery, folders) for item in block.items]
+            texts = [_joined(item, links) for item in block.items]
             yield "\n".join(m + re.sub(r"\n(?=.)", "\n" + " " * len(m), t) for m, t in zip(marks, texts, strict=True))
         case b.Table() | b.Card():
             yield from _table(block.as_table() if isinstance(block, b.Card) else block)
         case b.Picture():
-            yield _joined(block.beside, gallery, folders)
-            named = zip(block.figure.plots, gallery.named_images(block.figure), strict=True)
-            yield "\n".join(
-                f"![{_escaped(plot.alt)}]({quote(f'{folders[block.figure].name}/{name}')})" for plot, name in named
-            )
+            yield _joined(block.beside, links)
+            linked = zip(block.figure.plots, links[block.figure], strict=True)
+            yield "\n".join(f"![{_escaped(plot.alt)}]({link})" for plot, link in linked)
             yield _caption(block.label, block.figure.caption)
         case b.Code():
             yield f"{_fence(block.text, 3)}{block.language}\n{block.text}\n{_fence(block.text, 3)}"
         case b.Question():
             yield _caption(block.label, block.prompt)
-            yield _joined(block.answer, gallery, folders) or "\n\n".join(["&nbsp;"] * block.lines)
+            yield _joined(block.answer, links) or "\n\n".join(["&nbsp;"] * block.lines)

@@ -1,25 +1,43 @@
 """A key's questions in Moodle's XML format: numerical, multiple choice, and essays with the answer for the grader."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree as xml
 
 from regreport.document import blocks as b
-from regreport.figures.gallery import Gallery
+from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.render.html import fragment
 
 
-class Quiz:
-    def __init__(self, folders: list[Path]) -> None:
-        self._root, self._folders = xml.Element("quiz"), folders
+def files(documents: DocumentSet, path: Path) -> Iterator[File]:
+    quiz = _Quiz(documents)
+    quiz.add(documents.quiz_key(), [documents.title, *filter(None, [documents.student])])
+    yield path, _to_bytes(quiz.root)
 
-    def add(self, key: b.Document, gallery: Gallery, category: Sequence[str]) -> None:
-        """Each question carries the output and the figures that it needs, so that it can be asked alone."""
-        self._gallery = gallery
+
+def merge(quizzes: Sequence[bytes]) -> bytes:
+    """Return one quiz that holds each version's category and questions."""
+    root = xml.Element("quiz")
+    for quiz in quizzes:
+        root.extend(xml.fromstring(quiz))
+    return _to_bytes(root)
+
+
+def _to_bytes(root: xml.Element) -> bytes:
+    xml.indent(root)
+    return xml.tostring(root, "UTF-8", xml_declaration=True)
+
+
+class _Quiz:
+    def __init__(self, documents: DocumentSet) -> None:
+        self.root, self._gallery, self._folders = xml.Element("quiz"), documents.gallery, documents.template_folders
+
+    def add(self, key: b.Document, category: Sequence[str]) -> None:
+        """Add the key's questions, each with the output and the figures that it needs to be asked alone."""
         # In a category's path, a slash that is part of a name is doubled.
         path = "/".join(["$course$", "top", *(name.replace("/", "//") for name in category)])
-        _text(xml.SubElement(xml.SubElement(self._root, "question", type="category"), "category"), path)
+        _text(xml.SubElement(xml.SubElement(self.root, "question", type="category"), "category"), path)
         setting = [block for block in key.blocks if isinstance(block, b.Paragraph | b.Table | b.Picture | b.Items)]
         setting = [block for block in setting if getattr(block, "role", "") != "byline"]
         for asked in (block for block in key.blocks if isinstance(block, b.Question)):
@@ -52,7 +70,7 @@ class Quiz:
             self._html(xml.SubElement(question, "graderinfo"), asked.answer)
 
     def _question(self, kind: str, name: str, shown: Sequence[b.Block], prompt: str, asked: b.Question) -> xml.Element:
-        question = xml.SubElement(self._root, "question", type=kind)
+        question = xml.SubElement(self.root, "question", type=kind)
         _text(xml.SubElement(question, "name"), name)
         self._html(xml.SubElement(question, "questiontext"), [*shown, b.paragraph(prompt)])
         self._html(xml.SubElement(question, "generalfeedback"), asked.answer)
@@ -62,15 +80,10 @@ class Quiz:
     def _html(self, element: xml.Element, blocks: Sequence[b.Block]) -> None:
         element.set("format", "html")
         _text(element, fragment(blocks, self._gallery, self._folders, "@@PLUGINFILE@@/"))
-        for picture in (block for block in b.walk(blocks) if isinstance(block, b.Picture)):
-            for name, image in self._gallery.named_images(picture.figure).items():
-                xml.SubElement(element, "file", name=name, path="/", encoding="base64").text = base64.b64encode(
-                    image
-                ).decode()
-
-    def to_bytes(self) -> bytes:
-        xml.indent(self._root)
-        return xml.tostring(self._root, "UTF-8", xml_declaration=True)
+        for figure in figures_in(blocks):
+            for name, image in self._gallery.named_images(figure).items():
+                file = xml.SubElement(element, "file", name=name, path="/", encoding="base64")
+                file.text = base64.b64encode(image).decode()
 
 
 def _text(parent: xml.Element, text: str) -> xml.Element:

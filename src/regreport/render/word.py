@@ -2,8 +2,10 @@
 
 import datetime
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -12,15 +14,22 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Emu, Inches
 
 from regreport.document import blocks as b
-from regreport.figures.gallery import Gallery
+from regreport.figures.plot import Figure
+from regreport.render.documents import DocumentSet, File
 from regreport.render.word_styles import TABLE_STYLE, blank_document
 
 _ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
 _DIGIT = 96  # Its width in a table, in twentieths of a point.
 
 
-def word_bytes(document: b.Document, gallery: Gallery) -> bytes:
-    writer = _Writer(document, gallery)
+def files(documents: DocumentSet, path: Path) -> Iterator[File]:
+    named = documents.named(path)
+    images = {figure: documents.gallery.images(figure, "png") for figure in documents.figures()}
+    return zip(named, documents.lay_out(partial(_word_bytes, images), list(named.values())), strict=True)
+
+
+def _word_bytes(images: Mapping[Figure, list[bytes]], document: b.Document) -> bytes:
+    writer = _Writer(document, images)
     writer.write(document.blocks)
     stream = io.BytesIO()
     writer.file.save(stream)
@@ -28,8 +37,8 @@ def word_bytes(document: b.Document, gallery: Gallery) -> bytes:
 
 
 class _Writer:
-    def __init__(self, document: b.Document, gallery: Gallery) -> None:
-        self.file, self._gallery = blank_document(document.paper), gallery
+    def __init__(self, document: b.Document, images: Mapping[Figure, list[bytes]]) -> None:
+        self.file, self._images = blank_document(document.paper), images
         about = self.file.core_properties
         about.title, about.author = b.printable(document.title)[:255], b.printable(document.author or "")[:255]
         about.comments = about.last_modified_by = ""
@@ -90,14 +99,14 @@ class _Writer:
     def _picture(self, picture: b.Picture) -> None:
         self.write(picture.beside)
         paragraph, plots = self._paragraph("Figure"), picture.figure.plots
-        for plot, image in zip(plots, self._gallery.images(picture.figure, "png"), strict=True):
+        for plot, image in zip(plots, self._images[picture.figure], strict=True):
             shape = paragraph.add_run().add_picture(io.BytesIO(image), width=Inches(0.97 * plot.size[0]))
             shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
             shape._inline.docPr.set("descr", b.printable(plot.alt))
         self._labelled("Caption", picture.label, picture.figure.caption)
 
     def _table(self, table: b.Table) -> None:
-        """As XML in one piece: cell by cell, python-docx takes seconds over a long table."""
+        """Add the table as one piece of XML. Cell by cell, python-docx takes seconds over a long table."""
         if table.caption:
             self._labelled("Caption", table.label, table.caption).paragraph_format.keep_with_next = True
         rows = [table.header, *table.rows]

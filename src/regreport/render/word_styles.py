@@ -39,6 +39,7 @@ _TABLE = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId=
 
 
 def blank_document(paper: str) -> Any:
+    """Return an empty document with the page size, styles and page numbers set."""
     file: Any = docx.Document()
     section = file.sections[0]
     section.page_width, section.page_height = _PAPERS[paper]

@@ -32,13 +32,6 @@ class Student:
     key: int  # With the seed, this alone decides the sample.
 
 
-@dataclass(frozen=True, eq=False)
-class Version:
-    student: Student
-    csv: bytes
-    study: Study
-
-
 def students_of(options: Options) -> list[Student]:
     """Return a student for each name in the roster, or for each numbered version."""
     if options.roster and options.versions is not None:
@@ -75,7 +68,9 @@ def sample_size(given: str, n: int) -> int:
     return size
 
 
-def draw_versions(study: Study, students: list[Student], file_name: Callable[[str], str]) -> Iterator[Version]:
+def draw_versions(
+    study: Study, students: list[Student], file_name: Callable[[str], str]
+) -> Iterator[tuple[Student, bytes, Study]]:
     """Yield each student's CSV, with the study of that CSV as it reads back, so that the two cannot disagree."""
     model, names = study.model, _columns_to_hand_out(study)
     size, options = sample_size(study.options.sample_size, model.fit.n), _options_for_a_version(study, names)
@@ -95,7 +90,7 @@ def draw_versions(study: Study, students: list[Student], file_name: Callable[[st
                 cause = str(refusal).partition("\n")[0].rstrip(".")
                 continue
             drawn.add(fingerprint)
-            yield Version(student, csv, version)
+            yield student, csv, version
             break
         else:
             raise RegreportError(

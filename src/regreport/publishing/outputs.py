@@ -1,0 +1,118 @@
+"""Making the bytes of every file that was asked for, without writing any."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from regreport.errors import RegreportError, listing
+from regreport.publishing.record import Sample, checksum
+from regreport.publishing.targets import Targets
+from regreport.publishing.write_up import WriteUp
+from regreport.reading import csv_bytes
+from regreport.render.documents import DocumentSet, File
+from regreport.render.formats import tagged
+from regreport.study.versions import students_of
+
+Item = TypeVar("Item")
+Progress = Callable[[int, int], None]  # It is told how many versions are done, and how many there are.
+
+
+class Output(NamedTuple):
+    path: Path
+    content: bytes
+    sample: Sample | None = None
+
+
+class Outputs:
+    """Iterating over this makes the files one by one, so that a large class set need not fit in memory."""
+
+    def __init__(self, write_up: WriteUp, targets: Targets, executor: Executor | None, progress: Progress | None):
+        self._write_up, self._targets, self._executor, self._progress = write_up, targets, executor, progress
+        self._missing_characters: set[str] = set()
+
+    def __iter__(self) -> Iterator[Output]:
+        if self._write_up.options.has_versions:
+            yield from self._class_set()
+        else:
+            documents = self._write_up.documents(self._executor, self._targets.image_kinds)
+            yield from (Output(path, _finished(content)) for path, content in self._files(documents))
+        if self._targets.augment:
+            yield Output(self._targets.augment, csv_bytes(self._write_up.augmented()))
+
+    def warnings(self) -> list[str]:
+        """Return what the user should know about the files made so far."""
+        if not self._missing_characters:
+            return []
+        return [
+            f"no installed font has the characters {listing(sorted(self._missing_characters), 5)}, so they show as "
+            "boxes.\nInstall the Noto Sans font for that script (on Debian or Ubuntu, fonts-noto-cjk or "
+            "fonts-noto-core)."
+        ]
+
+    def _files(self, documents: DocumentSet, tag: str = "") -> Iterator[File]:
+        """Yield one document set in each format. Every version's quiz comes under the same name."""
+        if self._executor and self._needs_documents():
+            documents.figures()  # The workers draw them while this process loads a format's library.
+        for path, form in self._targets.outputs.items():
+            yield from form.renderer().files(documents, path if form.is_quiz else tagged(path, tag))
+        if folder := self._targets.figures:
+            for figure in documents.figures():
+                yield from ((folder / tag / name, png) for name, png in documents.gallery.named_images(figure).items())
+        self._missing_characters |= documents.gallery.missing_characters
+
+    def _needs_documents(self) -> bool:
+        return any(form.image_kind and not form.is_quiz for form in self._targets.outputs.values())
+
+    def _class_set(self) -> Iterator[Output]:
+        import pandas as pd
+
+        if not self._targets.outputs:
+            raise RegreportError("versions need an output file to take their names from.")
+        base, students = next(iter(self._targets.outputs)), students_of(self._write_up.options)
+        answers: list[dict[str, Any]] = []
+
+        def prepared() -> Iterator[tuple[str, bytes, DocumentSet]]:
+            for student, csv, version in self._write_up.versions(students, lambda tag: tagged(base, tag, ".csv").name):
+                documents = version.documents(self._executor, self._targets.image_kinds, student)
+                if self._needs_documents():
+                    documents.figures()
+                who = {"student": student.name} if student.name else {"version": int(student.tag)}
+                data = tagged(base, student.tag, ".csv").name
+                answers.append({**who, "data": data, "rows": version.n, **version.answers()})
+                yield student.tag, csv, documents
+
+        # Drawing runs some versions ahead of laying out, and that ahead of collecting, so that no worker is idle.
+        lead = (os.cpu_count() or 1) if self._executor else 0
+        started = (
+            (Sample(base.stem, checksum(csv)), [(tagged(base, tag, ".csv"), csv), *self._files(documents, tag)])
+            for tag, csv, documents in _read_ahead(prepared(), lead)
+        )
+        quizzes = defaultdict(list)
+        for done, (sample, files) in enumerate(_read_ahead(started, lead)):
+            if self._progress:
+                self._progress(done, len(students))
+            for path, content in files:
+                if path in self._targets.outputs and self._targets.outputs[path].is_quiz:
+                    quizzes[path].append(_finished(content))
+                else:
+                    yield Output(path, _finished(content), sample)
+        yield Output(tagged(base, "answers", ".csv"), csv_bytes(pd.DataFrame(answers)))
+        for path, versions in quizzes.items():
+            yield Output(path, self._targets.outputs[path].renderer().merge(versions))
+
+
+def _finished(content: bytes | Future[bytes]) -> bytes:
+    return content.result() if isinstance(content, Future) else content
+
+
+def _read_ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
+    """Yield each item only once `count` more have been made."""
+    waiting: deque[Item] = deque()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > count:
+            yield waiting.popleft()
+    yield from waiting

@@ -1,0 +1,61 @@
+"""What a format's module is given to render."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from regreport.document.blocks import Block, Document, Picture, walk
+from regreport.errors import RegreportError
+from regreport.figures.gallery import Gallery
+from regreport.figures.plot import Figure
+from regreport.render.formats import tagged
+
+File = tuple[Path, bytes | Future[bytes]]
+Page = TypeVar("Page")
+
+
+def figures_in(blocks: Sequence[Block]) -> list[Figure]:
+    return [block.figure for block in walk(blocks) if isinstance(block, Picture)]
+
+
+@dataclass(frozen=True)
+class DocumentSet:
+    """A document set is one analysis's document and key, with their images. Each is made when first asked for."""
+
+    compose: Callable[[str], tuple[Document, Document | None]]  # From a template, to the document and its key.
+    results: Callable[[], dict[str, Any]]
+    template: str
+    template_folders: list[Path]
+    title: str
+    student: str  # Empty unless this is one version of a class set.
+    gallery: Gallery
+    executor: Executor | None
+
+    def named(self, path: Path) -> dict[Path, Document]:
+        """Return the document under `path` and, if it asks questions, its key under the key's name."""
+        document, key = self.compose(self.template)
+        return {path: document, tagged(path, "key"): key} if key else {path: document}
+
+    def figures(self) -> list[Figure]:
+        """Return the figures of the document and its key, each once. The first call starts drawing them."""
+        blocks = [block for document in self.compose(self.template) if document for block in document.blocks]
+        return list(dict.fromkeys(figures_in(blocks)))
+
+    def quiz_key(self) -> Document:
+        """Return the key that a quiz takes its questions from. The default template gives the worksheet's."""
+        _, key = self.compose("worksheet" if self.template == "report" else self.template)
+        if key is None:
+            raise RegreportError(f"a quiz needs questions, and '{self.template}' asks none. Use --template worksheet.")
+        return key
+
+    def lay_out(self, make: Callable[[Page], bytes], pages: Sequence[Page]) -> Iterator[bytes | Future[bytes]]:
+        """Yield `make(page)` for each page, sharing the work with any workers.
+
+        This process takes the first page, except in a class set, where it has the next version to prepare.
+        """
+        here = len(pages) if self.executor is None else 0 if self.student else 1
+        futures = [self.executor.submit(make, page) for page in pages[here:]] if self.executor else []
+        yield from map(make, pages[:here])
+        yield from futures
