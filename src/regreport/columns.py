@@ -1,4 +1,4 @@
-"""A typed column, and how names and levels are matched and ordered."""
+"""Defines a typed column, and how names and levels are matched and ordered."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ LOGICAL_LEVELS = ("FALSE", "TRUE")
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One variable. `values` is float64 with NaN where missing.
+    """Holds one variable. `values` is float64 with NaN where missing.
 
     A text or logical value is its level's position in `levels`. A date is in days since `origin`, which is itself in
     days since 1970-01-01.
@@ -39,7 +39,7 @@ class Column:
         return replace(self, values=self.values[rows])
 
     def text(self, value: float) -> str:
-        """One value, unrounded, as a person would type it."""
+        """Return one value, unrounded, as a person would type it."""
         if np.isnan(value):
             return ""
         if self.is_factor:
@@ -51,7 +51,7 @@ class Column:
 
 
 def number_text(value: float) -> str:
-    """A number as R's as.character writes it: 15 digits, in the shorter of the two notations."""
+    """Return a number as R's as.character writes it: 15 digits, in the shorter of the two notations."""
     rounded = float(f"{value:.15g}") + 0.0
     plain = np.format_float_positional(rounded, trim="-")
     scientific = np.format_float_scientific(rounded, trim="-", exp_digits=2)
@@ -62,7 +62,7 @@ _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def _rank(character: str) -> str:
-    """Text that sorts where the character should: listed punctuation, other symbols, then digits and letters."""
+    """Return text that sorts where the character should: listed punctuation, other symbols, then digits and letters."""
     if character in _PUNCTUATION_ORDER:
         return chr(_PUNCTUATION_ORDER.index(character))
     if unicodedata.combining(character):
@@ -74,7 +74,7 @@ _ASCII_RANKS = [_rank(chr(code)) for code in range(128)]
 
 
 def level_order(level: str) -> tuple[str, str, str]:
-    """Sort key for R's English order: punctuation, digits, then letters; accents, then case, only break ties."""
+    """Return a key for R's English order: punctuation, digits, then letters. Accents, then case, break ties."""
     decomposed = unicodedata.normalize("NFD", level)
     folded = decomposed.casefold()
     ranks = folded.translate(_ASCII_RANKS) if folded.isascii() else "".join(map(_rank, folded))
@@ -82,7 +82,7 @@ def level_order(level: str) -> tuple[str, str, str]:
 
 
 def _joined(name: str) -> str:
-    """The name's letters and digits, with `_` for whatever lies between them."""
+    """Return the name's letters and digits, with `_` for whatever lies between them."""
     return "_".join("".join(c if f"a{c}".isidentifier() and c != "_" else " " for c in name).split())
 
 
@@ -91,7 +91,7 @@ def _folded(name: str) -> str:
 
 
 def matching_names(typed: str, names: Sequence[str]) -> list[str]:
-    """The names that `typed` may mean: itself, else in another case or Unicode form, else with `_` for punctuation."""
+    """Return the names that `typed` may mean: itself, or else one that differs in case or has punctuation for `_`."""
     if typed in names:
         return [typed]
     wanted = _folded(typed)
@@ -102,7 +102,7 @@ def matching_names(typed: str, names: Sequence[str]) -> list[str]:
 
 
 def typeable(name: str, names: Sequence[str] = ()) -> str:
-    """A spelling of the name for a formula that a shell leaves alone: Height_cm for 'Height (cm)'."""
+    """Return a spelling of the name for a formula that a shell leaves alone: Height_cm for 'Height (cm)'."""
     for spelling in (name, "_".join(name.split()), _joined(name), f"_{_joined(name)}"):
         if (
             is_plain_name(spelling)
@@ -118,12 +118,12 @@ def backticked(name: str) -> str:
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether a formula can hold this name without backticks."""
+    """Return whether a formula can hold this name without backticks."""
     return name.replace(".", "_").isidentifier() and name != "." and not re.match(r"\.\d", name)
 
 
 def find_name(typed: str, names: Sequence[str], place: str = "") -> str:
-    """The one column that `typed` means. `place` shows where it was typed, for the refusal."""
+    """Return the one column that `typed` means. `place` shows where it was typed, for the refusal."""
     matches = matching_names(typed, names) or matching_names(typed.strip("`"), names)
     if len(matches) == 1:
         return matches[0]

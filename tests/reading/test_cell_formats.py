@@ -17,7 +17,7 @@ from regreport.reading import read_table
 def sheet(tmp_path):
     """Reads a second sheet whose column x holds these (value, format) cells. `edit` rewrites that sheet's XML."""
 
-    def read(cells, hidden=(), edit=bytes):
+    def read(cells, hidden=(), edit=bytes, **options):
         book = openpyxl.Workbook()
         book.active.append(["A cover sheet"])
         data = book.create_sheet("Data & more")
@@ -30,7 +30,7 @@ def sheet(tmp_path):
         with zipfile.ZipFile(tmp_path / "first.xlsx") as old, zipfile.ZipFile(tmp_path / "book.xlsx", "w") as new:
             for name in old.namelist():
                 new.writestr(name, edit(old.read(name)) if name.endswith("sheet2.xml") else old.read(name))
-        return read_table(tmp_path / "book.xlsx", Options(), ["x", "y"])
+        return read_table(tmp_path / "book.xlsx", Options(**options), ["x", "y"])
 
     return read
 
@@ -80,3 +80,9 @@ def test_times_and_durations(sheet):
     column = sheet(cells).column("x")
     np.testing.assert_allclose(column.values, [6.5, 26.25, 3])
     assert column.unit == "hours"
+
+
+@pytest.mark.parametrize(("times", "minutes"), [([(6, 30), (7, 15)], [6.5, 7.25]), ([(0, 45), (1, 30)], [45, 90])])
+def test_minutes_and_seconds_that_a_sheet_took_for_hours(sheet, times, minutes):
+    table = sheet([(datetime.time(*parts), "h:mm") for parts in times], unit={"x": "minutes"})
+    assert table.column("x").values.tolist() == minutes

@@ -1,6 +1,6 @@
-"""A file or a DataFrame becomes typed columns, with a note on every decision.
+"""Turns a file or a DataFrame into typed columns, with a note on every decision.
 
-source → formats → a reader for each format → contents → kinds → table
+`formats` picks a reader, which returns `Contents`. `Table` then types each column, through `kinds`, when it is used.
 """
 
 from regreport.reading.contents import EVERY_COLUMN, Note

@@ -1,4 +1,4 @@
-"""One column's distinct cells, with all that bears on what they mean, and the refusal of those that do not fit."""
+"""Holds one column's cells while its kind is decided, and words the refusal of cells that do not fit that kind."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -17,6 +17,8 @@ from regreport.reading.numbers import is_missing_mark
 
 @dataclass(frozen=True, eq=False)
 class ColumnCells:
+    """Holds a column's cells and all that bears on their meaning. Each mask has an entry for each distinct text."""
+
     name: str
     cells: Cells
     options: Options
@@ -35,35 +37,35 @@ class ColumnCells:
 
     @cached_property
     def counts(self) -> Array:
-        """How many rows hold each text, leaving out the ignored rows."""
+        """Return how many rows hold each text, leaving out the ignored rows."""
         codes = np.delete(self.cells.codes, self.ignore) if self.ignore else self.cells.codes
         return np.bincount(codes, minlength=len(self.texts))
 
     @cached_property
     def marks(self) -> Array:
-        """Which texts would mean "missing" among numbers or dates."""
+        """Return which texts would mean "missing" among numbers or dates."""
         declared = self.options.na
         return flags(text in declared or (not text[:1].isdigit() and is_missing_mark(text)) for text in self.texts)
 
     @cached_property
     def filled(self) -> Array:
-        """Which texts have a say in what the column holds."""
+        """Return which texts count in deciding the kind: those in use that do not mean "missing"."""
         return (self.counts > 0) & ~self.marks
 
     def chosen(self, which: Array) -> list[str]:
         return [self.texts[position] for position in np.flatnonzero(which)]
 
     def rows(self, which: Array) -> Array:
-        """The rows that hold one of these texts."""
+        """Return the rows that hold one of these texts."""
         return np.setdiff1d(np.flatnonzero(which[self.cells.codes]), np.array(self.ignore, int), assume_unique=True)
 
     def first(self, which: Array) -> str:
-        """The first of these texts and where it is: "'3.2S' in line 4"."""
+        """Return the first of these texts and where it is: "'3.2S' in line 4"."""
         row = int(self.rows(which)[0])
         return f"'{shortened(self.texts[self.cells.codes[row]])}' in {self.place(row)}"
 
     def mostly(self, fitting: Array) -> bool:
-        """Whether the other texts are slips among these, rather than these being a few levels among many."""
+        """Return whether so many texts are `fitting` that the others must be typing errors rather than categories."""
         fitting, strays = fitting & self.filled, ~fitting & self.filled
         if not fitting.any() or self.categorical:
             return bool(fitting.any() and not strays.any())
@@ -87,7 +89,7 @@ class ColumnCells:
         return RegreportError(f"the column '{self.name}' holds {holds}, but has {self.first(strays)}.{more}\n{advice}")
 
     def missing_notes(self, missing: Array) -> list[Note]:
-        """Tell of marks other than the two that every program knows."""
+        """Return a note on the `missing` texts, unless they are only the empty cell and NA."""
         unusual = missing & (self.counts > 0)
         unusual[unusual] = [text not in ("", "NA") for text in self.chosen(unusual)]
         if not unusual.any():
@@ -101,12 +103,12 @@ def flags(items: Iterable[object]) -> Array:
 
 
 def quoted_argument(text: str) -> str | None:
-    """`text` as it can be pasted into any shell, if it can."""
+    """Return `text` quoted so that it pastes into any shell, or None if no quoting would do that."""
     return f'"{text}"' if re.fullmatch(r"[\w .,:<>=/+?*#~()-]{1,40}", text) else None
 
 
 def row_list(numbers: Iterable[object]) -> str:
-    """Row numbers as --exclude takes them. PowerShell would split an unquoted list."""
+    """Return the row numbers as --exclude takes them. PowerShell would split an unquoted list."""
     text = ",".join(map(str, numbers))
     return f'"{text}"' if "," in text else text
 

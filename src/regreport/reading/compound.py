@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regreport.columns import Array, Column, number_text
-from regreport.reading.column_cells import ColumnCells, flags
+from regreport.reading.column_cells import ColumnCells
 from regreport.reading.contents import TypedColumn, note
 
 _SECONDS_IN = {"milliseconds": 0.001, "seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
@@ -145,10 +145,15 @@ def _times(found: ColumnCells, fitted: TypedColumn | None = None) -> tuple[Array
     unit = unit if unit in _SECONDS_IN else None if fitted else _unit_in_name(found.name)
     if fitted:
         known = fitted.column.values * _SECONDS_IN[unit or "minutes"]
-    first_part = None
+    first_part, hints = None, f"{found.name} {found.unit or ''}"
+    # A spreadsheet stores a typed 6:05 as six hours, also where the heading says that it is minutes.
+    is_typed_so = found.in_sheet and not is_on_clock and (known >= 3600).all() and not (known % 60).any()
+    if is_typed_so and not fitted and _first_part(hints, seconds, np.empty(0), unit) == "minutes":
+        seconds[~ambiguous] /= 60
+        ambiguous, known = found.filled, np.empty(0)
     if ambiguous.any():
         stated = "hours" if is_on_clock else fitted.first_part if fitted else None
-        first_part = stated or _first_part(f"{found.name} {found.unit or ''}", seconds[ambiguous], known, unit)
+        first_part = stated or _first_part(hints, seconds[ambiguous], known, unit)
         seconds[ambiguous] *= 60 if first_part == "hours" else 1
     present = seconds[found.filled & ~np.isnan(seconds)]
     # 0:30 after 23:15 is later, whether or not the file shows which part is which.
@@ -219,13 +224,13 @@ def _heights(found: ColumnCells) -> tuple[Array, TypedColumn]:
 
 
 def _typed_column(found: ColumnCells, values: Array, unit: str | None, kind: str) -> TypedColumn:
-    shown = flags(values % 1 > 0) & found.filled
-    example = _example(found, values, shown if shown.any() else found.filled)
+    example = _example(found, values, found.filled)
     column = Column(found.name, "number", values[found.cells.codes], unit=unit)
     return TypedColumn(column, [note(kind, column=found.name, unit=unit, **example)])
 
 
 def _example(found: ColumnCells, values: Array, which: Array) -> dict[str, str]:
-    at = int(which.argmax())
+    """Return the facts for a note about the smallest of these texts."""
+    at = int(np.where(which, np.nan_to_num(values), np.inf).argmin())
     value = round(float(values[at]), 4)
     return {"example": found.texts[at], "value": "about " * bool(value != values[at]) + number_text(value)}

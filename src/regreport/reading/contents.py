@@ -1,4 +1,4 @@
-"""What each format hands over: names, and columns that are either typed already or still cells of text."""
+"""Defines what the reader of each format returns: names, and columns that are typed or are still text."""
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +15,7 @@ EVERY_COLUMN = "."  # Among the names that are wanted, as in a formula.
 
 @dataclass(frozen=True)
 class Note:
-    """A decision to tell the user about. `kind` names a macro in sentences/reading.j2, and `facts` its arguments."""
+    """Records a decision to tell the user. `kind` names a macro in sentences/reading.j2, and `facts` its arguments."""
 
     kind: str
     facts: dict[str, Any]
@@ -26,14 +26,14 @@ def note(kind: str, **facts: Any) -> Note:
 
 
 class StoredNumber(str):
-    """The text of a cell that its file stores as a number: its point is a decimal point, whatever the others use."""
+    """Marks the text of a cell that its file stores as a number, so that its point is always a decimal point."""
 
     __slots__ = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column of text, as its distinct spellings and each row's position among them. An empty cell is ""."""
+    """Holds a column of text as its distinct spellings and each row's position among them. An empty cell is ""."""
 
     texts: list[str]
     codes: Array
@@ -49,7 +49,7 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class TypedColumn:
-    """A typed column, the decisions behind it, and the conventions that new cases should follow."""
+    """Holds a typed column, the decisions behind it, and the conventions that new cases should follow."""
 
     column: Column
     notes: Sequence[Note] = ()
@@ -79,7 +79,7 @@ class TypedColumn:
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """One table of a file. Columns are fetched by position, and only when asked for."""
+    """Describes one table of a file. Its columns are fetched by position, and only when they are asked for."""
 
     names: Sequence[str]
     n_rows: int
@@ -128,7 +128,7 @@ def unused_name(name: str, taken: Sequence[str]) -> str:
 
 
 def cell_text(value: object) -> str:
-    """A stored value as the text that a CSV would hold."""
+    """Return a stored value as the text that a CSV would hold."""
     if isinstance(value, str):
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, float):

@@ -1,4 +1,4 @@
-"""Dates in the usual spellings, as days since 1970-01-01."""
+"""Parses one date in any of the usual spellings into days since 1970-01-01."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -22,7 +22,7 @@ _DATE = re.compile(
 
 
 def date_parts(text: str) -> re.Match[str] | None:
-    """None if `text` is not spelt like a date. It may still name a day that does not exist."""
+    """Return the parts of `text` if it is spelt like a date, even one that does not exist, and else None."""
     parts = _DATE.fullmatch(text)
     if not parts:
         return None
@@ -40,7 +40,7 @@ def date_parts(text: str) -> re.Match[str] | None:
 
 
 def possible_orders(parts: re.Match[str]) -> tuple[str, ...]:
-    """The orders between which this spelling leaves a choice: none for a leading year or a month's name."""
+    """Return the orders of day, month and year that the spelling leaves open. A month's name leaves none."""
     first, second, third = parts.group("first", "second", "third")
     if second is None or len(first) == 4 or not (first + second).isdecimal():
         return ()
@@ -57,7 +57,7 @@ def unknown_zone(parts: re.Match[str]) -> str | None:
 
 
 def days_of(parts: re.Match[str], order: str) -> float:
-    """NaN if there is no such day. `order` only settles what the spelling leaves open."""
+    """Return the days since 1970, or NaN if there is no such day. `order` settles what the spelling leaves open."""
     first, second, third = parts.group("first", "second", "third")
     if second is None:
         second, order = "1", "mdy" if first.isalpha() else "ydm"
@@ -82,7 +82,7 @@ def days_of(parts: re.Match[str], order: str) -> float:
 
 
 def days_by_pattern(text: str, pattern: str) -> float:
-    """NaN if `text` does not follow the strptime pattern."""
+    """Return the days since 1970, or NaN if `text` does not follow the strptime pattern."""
     try:
         moment = datetime.strptime(text, pattern)
     except (ValueError, re.error):

@@ -1,4 +1,4 @@
-"""pandas DataFrames, which also carry the formats that store their columns' types."""
+"""Reads pandas DataFrames. The readers of formats that store column types also pass their data through here."""
 
 import datetime
 from collections.abc import Mapping
@@ -51,7 +51,7 @@ def check_not_empty(n_rows: int, n_columns: int) -> None:
 
 
 def check_cells(n_rows: int, n_columns: int) -> None:
-    """A packed file states its size, so it can be refused before it is unpacked."""
+    """Refuse a packed file by the size that it states, before it is unpacked."""
     check_size(8 * n_rows * n_columns)
 
 
@@ -98,7 +98,7 @@ def _text(value: Any) -> str:
 
 
 def stored_factor(name: str, codes: Any, labels: Mapping[Any, str]) -> Column:
-    """A factor whose levels keep the order of `labels`. A code without a label is missing."""
+    """Return a factor whose levels keep the order of `labels`. A code without a label is missing."""
     levels = tuple(filter(None, dict.fromkeys(map(tidy, labels.values()))))
     order = {level: position for position, level in enumerate(levels)}
     positions = np.array([*(order.get(tidy(label), np.nan) for label in labels.values()), np.nan])

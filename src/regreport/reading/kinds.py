@@ -1,4 +1,4 @@
-"""What a column of cells holds, decided for the whole column: numbers, dates, TRUE and FALSE, or categories."""
+"""Decides for a whole column whether it holds numbers, times, dates, TRUE and FALSE, or categories."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ def _as_logical(found: ColumnCells) -> TypedColumn | None:
 
 
 def _as_patterned_dates(found: ColumnCells) -> TypedColumn | None:
-    """Dates that follow a --date-format such as %Y%m%d, which may well look like numbers."""
+    """Return the column as dates if it follows a --date-format such as %Y%m%d, even where they look like numbers."""
     pattern = found.options.date_format
     if not pattern or pattern.lower() in dates.ORDERS:
         return None
@@ -152,7 +152,7 @@ def _refuse_na_among_codes(found: ColumnCells, missing: Array, present: list[str
 
 
 def _doubts(found: ColumnCells, levels: tuple[str, ...]) -> list[Note]:
-    """Levels that were kept as typed, although they may not be meant as categories of their own."""
+    """Return notes on levels that were kept as typed, although they may not be meant as categories of their own."""
     folded = Counter(level.casefold() for level in levels)
     doubts = {
         "marks_kept": [level for level in levels if level != "NA" and len(level) > 1 and is_missing_mark(level)]

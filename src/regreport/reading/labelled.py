@@ -1,4 +1,4 @@
-"""Columns with value labels and declared missing codes, as SPSS and Stata store them and R's haven keeps them."""
+"""Reads columns with value labels and declared missing codes, as SPSS, Stata and R's haven store them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -26,7 +26,7 @@ def without_declared_missing(
 def read_labelled(
     name: str, series: pd.Series, labels: Mapping[Any, str], missing: Sequence[tuple[Any, Any]]
 ) -> Cells | TypedColumn:
-    """Categories if every value has a label, and else the values. `missing` holds ranges, ends included."""
+    """Return the column as categories if every value has a label, and else as its values."""
     series, notes = without_declared_missing(name, series, missing)
     present = set(series.dropna().unique()) - {""} if labels else set()
     used = {code: labels[code] for code in sorted(present & labels.keys())}

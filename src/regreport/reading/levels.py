@@ -1,4 +1,4 @@
-"""Which spellings are one level, and which are the words for true and false."""
+"""Decides which spellings are the same level, and which words mean true and false."""
 
 import re
 import unicodedata
@@ -22,14 +22,14 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def tidy(text: str) -> str:
-    """`text` without what nobody can see: spaces around it, zero-width marks, and accents stored apart."""
+    """Return `text` without outer spaces or zero-width marks, and with each accent joined to its letter."""
     if text.isascii():
         return text.strip(" \t\r\n\0\x1a")
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
 def level_key(text: str) -> str:
-    """Spellings of one level have the same key. A word's letter case is ignored; a code's is not."""
+    """Return a key that all spellings of one level share. It ignores a word's letter case, but keeps a code's."""
     spaced = " ".join(text.split())
     if not _LETTER_PAIR.search(spaced):  # Spares a million identifiers the closer look.
         return spaced
@@ -46,7 +46,7 @@ def level_key(text: str) -> str:
 
 
 def merged_spellings(counts: Mapping[str, int]) -> dict[str, str]:
-    """Each spelling that is a variant of another, with the commonest spelling of its level."""
+    """Return each spelling that is a variant of another, with the commonest spelling of its level."""
     groups = defaultdict(list)
     for text in counts:
         groups[level_key(text)].append(text)

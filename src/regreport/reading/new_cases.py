@@ -1,4 +1,4 @@
-"""New cases to predict, read with the conventions of the data that the model was fitted to."""
+"""Reads new cases to predict, with the conventions of the data that the model was fitted to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ from regreport.reading.table import Table
 
 
 def table_of(rows: Sequence[Mapping[str, object]]) -> Table:
-    """A table of cases that were typed in. A name that a case lacks is a missing cell."""
+    """Return a table of cases that were typed in. A name that a case lacks is a missing cell."""
     cases = [{tidy(str(name)): value for name, value in row.items()} for row in rows]
     names = list(dict.fromkeys(name for case in cases for name in case))
 
@@ -34,7 +34,7 @@ def table_of(rows: Sequence[Mapping[str, object]]) -> Table:
 
 
 def read_like(table: Table, name: str, like: Column, source: Table) -> Column:
-    """The column `name` of `table`, as the same kind as `like`, which is a column of `source`."""
+    """Return the column `name` of `table` in the kind and unit of `like`, which is a column of `source`."""
     position = table.position(name)
     raw = table.contents.fetch(position)
     if isinstance(raw, TypedColumn) and like.kind == "number":
@@ -121,7 +121,7 @@ def _level_positions(found: ColumnCells, like: Column) -> Array:
 
 
 def _as_level(text: str) -> str:
-    """4.0 as the level 4."""
+    """Return a number spelt as a level would be, such as 4 for 4.0, and any other text as it is."""
     try:
         return number_text(float(text))
     except ValueError:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, thousands separators, signs and units."""
+"""Parses numbers as people write them, with decimal commas, thousands separators, signs and units."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -39,7 +39,7 @@ _TO_FLOAT = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". 
 
 
 class Spelling(NamedTuple):
-    """How a number is written. Texts that differ only in their non-zero digits share one."""
+    """Describes how a number is written. Texts that differ only in their non-zero digits share one."""
 
     decimals: str  # The decimal marks under which it is well formed: ".", "," or both.
     digits: str
@@ -57,7 +57,7 @@ def is_missing_mark(text: str) -> bool:
 
 
 def spelling_of(text: str) -> Spelling | None:
-    """None if `text` is not a number."""
+    """Return how `text` writes a number, or None if it is not one."""
     if len(text) > 400:
         return None
     spelling = _parse_shape((text if text.isascii() else text.translate(_TO_ASCII)).translate(_TO_SHAPE))
@@ -88,19 +88,19 @@ def _parse_shape(shape: str) -> Spelling | None:
 
 
 def are_codes(texts: Iterable[str]) -> bool:
-    """Whether these are digits that a number would spoil, such as the postcode 02134 or a 20-digit identifier."""
+    """Return whether the texts are digits that a number would spoil, such as 02134 or a 20-digit identifier."""
     filled = [text for text in texts if not is_missing_mark(text)]
     return all(map(str.isdecimal, filled)) and any(len(text) > 15 or (text[0] == "0" and text[1:]) for text in filled)
 
 
 def evident_decimal(texts: Iterable[str]) -> str | None:
-    """The decimal mark of those texts that allow only one, if they agree."""
+    """Return the decimal mark of those texts that allow only one, if they agree."""
     marks = {spelling.decimals for text in texts if (spelling := spelling_of(text))} - {".,"}
     return marks.pop() if len(marks) == 1 else None
 
 
 def number_values(texts: Sequence[str], spellings: Sequence[Spelling | None], decimal: str) -> Array:
-    """NaN where a text is not a number with this decimal mark."""
+    """Return the value of each text, or NaN where it is not a number with this decimal mark."""
     pairs = zip(texts, spellings, strict=True)
     return np.array([_value(text, how, decimal) if how and decimal in how.decimals else np.nan for text, how in pairs])
 

@@ -1,4 +1,4 @@
-"""A column of numbers: its one decimal mark, its one unit, and values that stand for "missing"."""
+"""Reads a column as numbers with one decimal mark and one unit, and finds values that stand for "missing"."""
 
 import re
 from collections.abc import Callable, Sequence

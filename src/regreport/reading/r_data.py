@@ -1,4 +1,4 @@
-"""R's .rds and .rda files. Only data frames are converted, so a saved workspace may hold anything else."""
+"""Reads R's .rds and .rda files. Only data frames are converted, so a workspace may hold anything else."""
 
 import warnings
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def read_r_data(data: bytes, options: Options, wanted: Sequence[str]) -> Content
 
 
 def _pairs(node: RObject | None) -> dict[str, RObject]:
-    """A pairlist, by name."""
+    """Return the items of an R pairlist by name."""
     pairs = {}
     while node is not None and node.tag is not None:
         value, rest = node.value

@@ -1,9 +1,10 @@
-"""What each column holds, for the listing that is shown when there is no formula."""
+"""Summarizes each column for the listing that is shown when there is no formula."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from regreport.columns import Column
 from regreport.errors import RegreportError
 from regreport.reading.table import Table
 
@@ -37,5 +38,11 @@ def _summary(table: Table, name: str) -> ColumnSummary:
     if column.is_factor:
         levels = tuple(column.levels[position] for position in np.flatnonzero(np.bincount(present.astype(int))))
     elif len(present):
-        low, high = column.text(present.min()), column.text(present.max())
+        low, high = _end_text(column, present.min()), _end_text(column, present.max())
     return ColumnSummary(name, column.kind, missing, low, high, levels, label=column.label, unit=column.unit)
+
+
+def _end_text(column: Column, value: float) -> str:
+    """Return one end of the column's range. A long fraction, as of the time 6:05, is cut to six digits."""
+    is_long = column.kind == "number" and abs(value) < 1e6 and float(f"{value:.12g}") != value
+    return column.text(float(f"{value:.6g}") if is_long else value)

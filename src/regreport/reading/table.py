@@ -1,4 +1,4 @@
-"""The table that the rest of the program sees: columns typed on demand, with a note on every decision."""
+"""Gives the rest of the program its data: each column is typed on demand, with a note on every decision."""
 
 import threading
 from collections import Counter, defaultdict
@@ -54,7 +54,7 @@ class Table:
         self._lock = threading.RLock()
 
     def column(self, name: str, *, categorical: bool = False, ignore: Collection[int] = ()) -> Column:
-        """The typed column. Cells in the `ignore` rows (from 0) have no say in its kind, and are never refused."""
+        """Return the typed column. Cells in the `ignore` rows (from 0) neither decide its kind nor are refused."""
         ignored = tuple(sorted({int(row) for row in ignore if 0 <= row < self.n_rows}))
         return self._read(self.position(name), (categorical, ignored)).column
 
@@ -83,7 +83,7 @@ class Table:
 
     @cached_property
     def _labels(self) -> dict[int, str]:
-        """The file's variable labels, with the column's name added to any that would not tell it from another."""
+        """Return the file's variable labels, with the column's name added to each one that is shared."""
         labels = self.contents.labels
         uses = Counter(labels.get(position, name).casefold() for position, name in enumerate(self.names))
         return {
@@ -114,14 +114,14 @@ class Table:
         return replace(reading, column=replace(column, label=self._labels.get(position), unit=unit))
 
     def reading_of(self, column: Column) -> TypedColumn | None:
-        """How `column`, or the column that it is a part of, was read."""
+        """Return how `column` was read, even if it now holds only some of the rows."""
         with self._lock:
             readings = [r for at in self._positions.get(column.name, ()) for r in self._readings[at].values()]
         readings = [r.as_codes() for r in readings] if column.kind == "number" else readings
         return next((reading for reading in readings if reading.column.kind == column.kind), None)
 
     def notes(self, columns: Iterable[Column]) -> list[Note]:
-        """Every decision about the file and about these columns."""
+        """Return every decision about the file and about these columns."""
         notes = list(self.contents.notes)
         for reading in dict.fromkeys(filter(None, map(self.reading_of, columns))):
             notes += [*reading.notes, *likely_missing_codes(reading.column), *likely_day_numbers(reading.column)]
@@ -133,7 +133,7 @@ class Table:
         return notes
 
     def plain_read(self, columns: Iterable[Column]) -> str | None:
-        """The delimiter, if R's read.csv and pandas' read_csv would find exactly these columns."""
+        """Return the delimiter, if R's read.csv and pandas' read_csv would find exactly these columns."""
         columns = list(columns)
         if not self.contents.is_plain or self.source.path is None or self.options.na or self.notes(columns):
             return None
@@ -156,7 +156,7 @@ class Table:
         return texts == set(reading.column.levels) and not looks_typed
 
     def frame(self, rows: Array, modelled: Collection[str] = ()) -> "pd.DataFrame":
-        """These rows (from 0) of every column, cleaned. A column that would be refused keeps its cells.
+        """Return these rows (from 0) of every column, cleaned. A column that would be refused keeps its cells.
 
         So does a column of codes such as 00123, unless it is among the `modelled`.
         """

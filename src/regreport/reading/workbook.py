@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads Excel and OpenDocument workbooks."""
 
 import io
 import re
@@ -34,7 +34,7 @@ def _opened(data: bytes) -> tuple[CalamineWorkbook, zipfile.ZipFile | None]:
 
 
 def visible_cells(data: bytes) -> list[list[list[str]]]:
-    """Each visible sheet as rows of text, with no search for a table."""
+    """Return each visible sheet as rows of text, with no search for a table."""
     book, _ = _opened(data)
     with reading_as("a workbook"):
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -62,7 +62,7 @@ def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Conte
 
 
 def _fill_merged_labels(values: list[list[Any]], ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> None:
-    """A group's name, in a cell merged down beside its rows, belongs to each of them."""
+    """Copy the value of each cell that is merged down a column into all of its rows."""
     for (top, left), (bottom, right) in ranges:
         if left == right and top < len(values) and left < len(values[top]):
             for row in values[top + 1 : bottom + 1]:
@@ -92,14 +92,14 @@ def _read_sheet(
 
 
 def _in_unit(text: str, unit: str | None) -> str:
-    """A stored number as its cell shows it: 0.45 as 45%."""
+    """Return a stored number as its cell shows it, such as 45% for 0.45."""
     if not (unit and isinstance(text, StoredNumber)):
         return text
     return StoredNumber(f"{float(text) * 100:.15g}%" if unit == "%" else text + unit)
 
 
 def _with_percent_warning(found: ColumnCells) -> TypedColumn | None:
-    """Fractions in a workbook whose formats we cannot see may be shown as percentages."""
+    """Return a column of fractions with a note that they may show as percentages, and None for any other."""
     texts = list(filter(None, found.texts))
     if not all(isinstance(text, StoredNumber) and abs(float(text)) <= 1 for text in texts):
         return None
@@ -109,7 +109,7 @@ def _with_percent_warning(found: ColumnCells) -> TypedColumn | None:
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away could take all the memory."""
+    """Refuse a sheet that is too large. It loads as a full rectangle, so one far cell could take all the memory."""
     check_size(sum(member.file_size for member in archive.infolist()))
     if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
         raise RegreportError("the file is a zip archive or a document, not a workbook. Unpack it, or save it as CSV.")
