@@ -48,13 +48,14 @@ def test_workbook_cells_mean_what_they_show(tmp_path):
     assert (shown(table, "day"), shown(table, "mixed")) == (["2024-03-01", "2024-03-02"], ["1.234", "2.5"])
 
 
-def test_opendocument_percentages(tmp_path):
+def test_opendocument_percentages_and_hidden_rows(tmp_path):
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     header = '<table:table-cell office:value-type="string"><text:p>share</text:p></table:table-cell>'
     share = '<table:table-cell office:value-type="percentage" office:value="0.07"/>'
     rows = "".join(f"<table:table-row><table:table-cell/>{cell}</table:table-row>" for cell in (header, share))
+    rows += f'<table:table-row table:visibility="filter"><table:table-cell/>{share}</table:table-row>'
     with zipfile.ZipFile(tmp_path / "d.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
@@ -63,8 +64,9 @@ def test_opendocument_percentages(tmp_path):
             f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Data">'
             f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
         )
-    column = read_table(tmp_path / "d.ods", Options()).column("share")
-    assert (column.values.tolist(), column.unit) == ([7], "%")
+    table = read_table(tmp_path / "d.ods", Options())
+    assert (table.column("share").values.tolist(), table.column("share").unit) == ([7, 7], "%")
+    assert [told.facts for told in table.notes([])] == [{"lines": [3]}]
 
 
 def test_a_merged_label_covers_its_rows(tmp_path):

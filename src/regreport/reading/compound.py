@@ -30,6 +30,7 @@ _COLONS = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(
+    r"(?:PT)?"  # As OpenDocument stores a day or more: PT26H30M00S.
     rf"(?=\d)(?:({_AMOUNT}) ?(?:d|days?),? ?)?(?:({_AMOUNT}) ?(?:h|hrs?|hours?),? ?)?"
     rf"(?:({_AMOUNT}) ?(?:m|mins?|minutes?),? ?)?(?:({_AMOUNT}) ?(?:s|secs?|seconds?))?",
     re.IGNORECASE,

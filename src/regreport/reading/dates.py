@@ -48,7 +48,8 @@ def possible_orders(parts: re.Match[str]) -> tuple[str, ...]:
 
 
 def has_short_year(parts: re.Match[str]) -> bool:
-    return all(len(part) < 4 for part in parts.group("first", "third") if part.isdecimal())
+    first, third = parts.group("first", "third")
+    return len(third) < 4 and (len(first) < 4 or first.isalpha())
 
 
 def unknown_zone(parts: re.Match[str]) -> str | None:
