@@ -121,7 +121,8 @@ def _opendocument_formats(archive: zipfile.ZipFile, sheet: str) -> SheetFormats:
                 lines = range(line, line + int(element.get(_TABLE + "number-rows-repeated", 1)))
                 for column, unit in _row_units(element).items():
                     formats.units[column].update(dict.fromkeys(lines, unit))
-                if element.get(_TABLE + "visibility") in ("collapse", "filter") and any(map(len, element)):
+                is_hidden = element.get(_TABLE + "visibility") in ("collapse", "filter")
+                if is_hidden and any(cell.get(_OFFICE + "value-type") for cell in element):
                     formats.hidden_rows.update(lines)
                 line = lines.stop
             element.clear()

@@ -95,7 +95,9 @@ def _in_unit(text: str, unit: str | None) -> str:
     """Return a stored number as its cell shows it, such as 45% for 0.45."""
     if not (unit and isinstance(text, StoredNumber)):
         return text
-    return StoredNumber(f"{float(text) * 100:.15g}%" if unit == "%" else text + unit)
+    if unit == "%":
+        return StoredNumber(f"{float(text) * 100:.15g}%")
+    return StoredNumber(unit + text if unit[-1] in "$£" else f"{text} {unit}")
 
 
 def _with_percent_warning(found: ColumnCells) -> TypedColumn | None:
