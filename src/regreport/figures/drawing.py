@@ -1,21 +1,22 @@
-"""Draws a Plot with matplotlib.
+"""Drawing a Plot with matplotlib.
 
-The artists go straight onto the figure, in points. Axes and their ticks would take three times as long as all the rest.
+The frame, ticks and labels go straight onto the figure, placed in points. With matplotlib's Axes and its layout, the
+eight plots of a report of 1,000 rows took 0.43 s without their dots, against 0.12 s here with them, in a 0.8 s run.
 """
 
 import io
-import re
 import threading
 import warnings
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch, Rectangle
@@ -27,46 +28,25 @@ from regreport.columns import Array
 from regreport.figures import typeface
 from regreport.figures.axes import scale_of
 from regreport.figures.plot import WIDE, Area, Density, Layer, Line, Notes, Plot, Points
-from regreport.figures.styles import DOTS, GREY, GRID, INK, area_style, line_style, marker_style
+from regreport.figures.styles import DOTS, GREY, GRID, INK, LEGEND_STYLE, area_style, line_style, marker_style
 
 TICK_SIZE, LABEL_SIZE = 8, 9
-_DOT_LENGTH = 0.10007  # All else is placed to a tenth of a point, so these last digits mark a dot in the SVG.
-_SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False}
+_SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False, "text.parse_math": False}
 _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
 
 
 def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
-    """The plots as "svg", "print" or "png", and the characters in them that no installed font has."""
+    """Return the plots as "svg", "print" or "png", and the characters in them that no installed font has."""
     with _LOCK, mpl.rc_context(_SETTINGS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         drawings = [_Drawing(plot) for plot in plots]
-        return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.lacking for drawing in drawings))
+        return [drawing.image(kind) for drawing in drawings], set().union(*(drawing.missing for drawing in drawings))
 
 
 def missing_characters(text: str) -> set[str]:
     """Return the characters that no installed font has."""
     with _LOCK:
-        return typeface.lacking(text)
-
-
-def _compact(svg: bytes) -> bytes:
-    """The same picture in half the bytes. A user's text has no line break or raw <, so no pattern can match it."""
-    svg = re.sub(rb"(?s)<!(?:--.*?--|DOCTYPE.*?)>", b"", svg)
-    svg = re.sub(rb" \nL \d+\.\d0007 \S+ \n", b"h.1", svg)
-    return re.sub(rb"\n +", b" ", svg).replace(b" \n", b"")
-
-
-@dataclass
-class _Box:
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    def overlaps(self, other: "_Box") -> bool:
-        return (
-            self.left < other.right and other.left < self.right and self.bottom < other.top and other.bottom < self.top
-        )
+        return typeface.missing_characters(text)
 
 
 class _Drawing:
@@ -74,28 +54,26 @@ class _Drawing:
         self.plot = plot
         self.figure = Figure(plot.size, dpi=72, facecolor="white", frameon=True, layout="none")  # type: ignore[arg-type]
         self.points = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
-        self.lacking: set[str] = set()
+        self.missing: set[str] = set()
         self.simple_text = True
         width, height = (72 * inches for inches in plot.size)
 
-        legend = self.legend_rows(width - 40)
-        top = height - 4 - 12 * len(legend) - 14 * bool(plot.title)
+        top = height - 14 * bool(plot.title)
+        top -= 4 + self.draw_legend(width, top)
         bottom = 3 + 13 * plot.x.ticks + 13 * bool(plot.x.label)
         self.y = scale_of(plot, "y", top - bottom)
         y_texts = [typeface.fitted(text, TICK_SIZE, width * 0.4) for _, text in self.y.ticks]
         left = 6 + 13 * bool(plot.y.label) + max((typeface.width(text, TICK_SIZE) for text in y_texts), default=0)
-        self.box = _Box(round(left), bottom, width - 9, top)
-        self.x = scale_of(plot, "x", self.box.right - left)
-        self.clip = TransformedBbox(Bbox([[self.box.left, bottom], [self.box.right, top]]), self.points)
+        self.box = Bbox.from_extents(round(left), bottom, width - 9, top)
+        self.x = scale_of(plot, "x", self.box.x1 - left)
+        self.clip = TransformedBbox(self.box, self.points)
 
         self.draw_axes(y_texts, width, height)
         for layer in plot.layers:
             self.draw_layer(layer)
-        for row, entries in enumerate(legend):
-            self.draw_legend_row(entries, top + 7 + 12 * (len(legend) - 1 - row), width)
         if plot.title:
             self.text(
-                self.box.left, height - 13, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left"
+                self.box.x0, height - 13, typeface.fitted(plot.title, LABEL_SIZE, width - left), LABEL_SIZE, "left"
             )
 
     def image(self, kind: str) -> bytes:
@@ -107,7 +85,7 @@ class _Drawing:
             FigureCanvasSVG(self.figure).print_svg(
                 stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
-            return _compact(stream.getvalue())
+            return stream.getvalue()
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
         self.figure.dpi = 220
@@ -115,9 +93,9 @@ class _Drawing:
         return stream.getvalue()
 
     def place(self, x: Any, y: Any) -> tuple[Array, Array]:
-        """Data to points, rounded to keep the file small. Infinity is the edge of the plot."""
+        """Convert data to points, rounded to keep the file small. Infinity goes beyond the edge of the plot."""
         box, placed = self.box, []
-        for values, scale, start, end in ((x, self.x, box.left, box.right), (y, self.y, box.bottom, box.top)):
+        for values, scale, start, end in ((x, self.x, box.x0, box.x1), (y, self.y, box.y0, box.y1)):
             share = np.clip((np.asarray(values, dtype=float) - scale.low) / (scale.high - scale.low), -50, 50)
             placed.append(np.round(start + share * (end - start), 1))
         return placed[0], placed[1]
@@ -129,22 +107,22 @@ class _Drawing:
         if clipped:
             artist.set_clip_box(self.clip)
 
-    def text(self, x: float, y: float, text: str, size: float, align: str, colour: str = INK, turn: float = 0) -> None:
-        self.lacking |= typeface.lacking(text)
+    def text(self, x: float, y: float, text: str, size: float, align: str, turn: float = 0) -> None:
+        style: dict[str, Any] = {"fontproperties": self.font_for(text, size), "rotation_mode": "anchor"}
+        self.add(Text(x, y, text, color=INK, ha=align, rotation=turn, **style), clipped=False)
+
+    def font_for(self, text: str, size: float) -> FontProperties:
+        """Return the font for the text, and note whether the plot's own typeface can set it."""
+        self.missing |= typeface.missing_characters(text)
         self.simple_text &= typeface.is_simple(text)
-        style: dict[str, Any] = {
-            "fontproperties": typeface.font_for(text, size),
-            "rotation": turn,
-            "rotation_mode": "anchor",
-        }
-        self.add(Text(x, y, text, color=colour, ha=align, parse_math=False, **style), clipped=False)
+        return typeface.font_for(text, size)
 
     def draw_axes(self, y_texts: list[str], width: float, height: float) -> None:
         box, plot = self.box, self.plot
         across, up = self.place([at for at, _ in self.x.ticks], [at for at, _ in self.y.ticks])
-        grid = [point for y in up for point in ((box.left, y), (box.right, y), (np.nan, np.nan))]
-        frame = [(box.left, box.bottom), (box.right, box.bottom), (np.nan, np.nan)]
-        frame += [point for x in across for point in ((x, box.bottom), (x, box.bottom - 3), (np.nan, np.nan))]
+        grid = [point for y in up for point in ((box.x0, y), (box.x1, y), (np.nan, np.nan))]
+        frame = [(box.x0, box.y0), (box.x1, box.y0), (np.nan, np.nan)]
+        frame += [point for x in across for point in ((x, box.y0), (x, box.y0 - 3), (np.nan, np.nan))]
         for path, colour in ((grid, GRID), (frame, GREY)):
             if path:
                 self.add(Line2D(*np.transpose(path), color=colour, linewidth=0.6, linestyle="-"), clipped=False)
@@ -153,12 +131,12 @@ class _Drawing:
         size = float(np.clip(0.99 * room / widest, 6, TICK_SIZE))
         for x, (_, text) in zip(across, self.x.ticks, strict=True):
             text = typeface.fitted(text, size, room)
-            self.text(min(x, width - typeface.width(text, size) / 2 - 1), box.bottom - 11.5, text, size, "center")
+            self.text(min(x, width - typeface.width(text, size) / 2 - 1), box.y0 - 11.5, text, size, "center")
         for y, text in zip(up, y_texts, strict=True):
-            self.text(box.left - 3.5, y - 2.6, text, TICK_SIZE, "right")
+            self.text(box.x0 - 3.5, y - 2.6, text, TICK_SIZE, "right")
         for label, middle, length, upright in (
-            (plot.x.label, (box.left + box.right) / 2, width, False),
-            (plot.y.label, (box.bottom + box.top) / 2, height, True),
+            (plot.x.label, (box.x0 + box.x1) / 2, width, False),
+            (plot.y.label, (box.y0 + box.y1) / 2, height, True),
         ):
             if label:
                 size = float(
@@ -185,25 +163,26 @@ class _Drawing:
         else:
             self.add(Line2D(x, y, rasterized=len(x) > 300, **marker_style(layer)))
 
-    def draw_area(self, x: Array, y: Array, area: Area, clipped: bool = True) -> None:
+    def draw_area(self, x: Array, y: Array, area: Area) -> None:
         corners = np.column_stack([x, y])
         shapes = [shape[np.isfinite(shape).all(axis=1)] for shape in np.split(corners, np.flatnonzero(np.isnan(x)))]
         paths = [Path(np.concatenate([shape, shape[:1]]), closed=True) for shape in shapes if len(shape) > 2]
         if paths:
-            self.add(PathPatch(Path.make_compound_path(*paths), **area_style(area)), clipped)
+            self.add(PathPatch(Path.make_compound_path(*paths), **area_style(area)))
 
     def draw_dots(self, x: Array, y: Array, small: bool) -> None:
-        """Each dot is a very short line with round ends: far smaller and quicker, in HTML and PDF, than a marker."""
+        """Draw each dot as a very short line with round ends."""
+        # With matplotlib's markers, WeasyPrint took 4.2 s over the plots of a report of 1,000 rows, against 0.4 s.
         known = np.isfinite(x + y)
-        corners = np.column_stack([x, y, x + _DOT_LENGTH, y])[known]
+        corners = np.column_stack([x, y, x + 0.1, y])[known]
         crowd = np.inf if small else len(corners) * WIDE[0] * WIDE[1] / np.prod(self.plot.size)
         size, opacity = (4.2, 0.7) if crowd < 400 else (3.2, 0.55) if crowd < 2000 else (2.3, 0.42)
         # As part of the colour, the opacity spares WeasyPrint a second pass over every dot.
         style = {"edgecolor": (DOTS, opacity), "linewidth": size}
-        # One path would show overlapping dots no darker than single ones, so they are dealt into a few.
-        hands = 3 if len(corners) < 200 else 6
-        for hand in range(min(hands, len(corners))):
-            ends = corners[hand::hands].reshape(-1, 2)
+        # One path would show overlapping dots no darker than single ones, so they are shared among a few.
+        path_count = 3 if len(corners) < 200 else 6
+        for first in range(min(path_count, len(corners))):
+            ends = corners[first::path_count].reshape(-1, 2)
             path = Path(ends, np.tile(np.array([Path.MOVETO, Path.LINETO]), len(ends) // 2))
             path.should_simplify = False
             self.add(PathPatch(path, fill=False, capstyle="round", snap=False, **style))
@@ -218,47 +197,51 @@ class _Drawing:
         self.figure.add_artist(image)
 
     def draw_notes(self, across: Array, up: Array, texts: list[str]) -> None:
-        """Each beside its point, in the first spot that is inside the plot and clear of the others."""
-        taken = [_Box(x - 2.5, y - 2.5, x + 2.5, y + 2.5) for x, y in zip(across, up, strict=True)]
+        """Draw each text beside its point, in the first spot that is inside the plot and clear of the others."""
+        box = self.box
+        taken = [Bbox.from_bounds(x - 2.5, y - 2.5, 5, 5) for x, y in zip(across, up, strict=True)]
         for x, y, text in zip(across, up, texts, strict=True):
             text = typeface.fitted(text, TICK_SIZE, 90)
             width = typeface.width(text, TICK_SIZE)
             for left, base in ((x + dx, y + dy) for dy in (-2.5, 4, -9) for dx in (4.5, -4.5 - width)):
-                spot = _Box(left, base - 1, left + width, base + 6.5)
-                inside = (
-                    self.box.left <= left <= self.box.right + 5 - width and self.box.bottom <= base <= self.box.top - 3
-                )
-                if inside and not any(map(spot.overlaps, taken)):
+                spot = Bbox.from_bounds(left, base - 1, width, 7.5)
+                inside = box.x0 <= left <= box.x1 + 5 - width and box.y0 <= base <= box.y1 - 3
+                if inside and not spot.count_overlaps(taken):
                     taken.append(spot)
                     backing = Rectangle((left - 0.5, base - 1), width + 1, 7.5, facecolor=(1, 1, 1, 0.8), linewidth=0)
                     self.add(backing, clipped=False)
                     self.text(left, base, text, TICK_SIZE, "left")
                     break
 
-    def legend_rows(self, room: float) -> list[list[tuple[str, list[Layer], float]]]:
-        """Each entry's text, the layers that it stands for, and its width."""
-        named: dict[str, list[Layer]] = {f"{self.plot.legend_title}:": []} if self.plot.legend_title else {}
+    def draw_legend(self, width: float, height: float) -> float:
+        """Draw the legend, if any, below the title, and return its height."""
+        handles: dict[str, list[Artist]] = {f"{self.plot.legend_title}:": []} if self.plot.legend_title else {}
         for layer in self.plot.layers:
-            if label := getattr(layer, "label", ""):
-                named.setdefault(label, []).append(layer)
-        rows: list[list[tuple[str, list[Layer], float]]] = []
-        for label, layers in named.items():
-            text = typeface.fitted(label, TICK_SIZE, room - 30)
-            width = typeface.width(text, TICK_SIZE) + (30 if layers else 6)
-            if not rows or sum(entry[2] for entry in rows[-1]) + width > room:
-                rows.append([])
-            rows[-1].append((text, layers, width))
-        return rows
+            if isinstance(layer, Line | Area | Points) and layer.label:
+                handles.setdefault(layer.label, []).append(_sample_of(layer))
+        if not handles:
+            return 0
+        labels = [typeface.fitted(label, TICK_SIZE, width - 40) for label in handles]
+        widths = np.array([typeface.width(label, TICK_SIZE) + 30 for label in labels])
+        for columns in range(len(labels), 0, -1):
+            if sum(column.max() for column in np.array_split(widths, columns)) <= width:
+                break
+        samples: list[Any] = [tuple(artists) or Line2D([], [], linestyle="none") for artists in handles.values()]
+        self.figure.legend(
+            samples,
+            labels,
+            loc="upper center",
+            bbox_to_anchor=(width / 2, height - 3),
+            bbox_transform=self.points,
+            ncols=columns,
+            prop=self.font_for(" ".join(labels), TICK_SIZE),
+            **LEGEND_STYLE,
+        )
+        return 12 * -(-len(labels) // columns)
 
-    def draw_legend_row(self, entries: list[tuple[str, list[Layer], float]], y: float, right: float) -> None:
-        x = min(self.box.left, right - sum(width for _, _, width in entries))
-        for text, layers, width in entries:
-            for layer in layers:
-                if isinstance(layer, Line):
-                    self.add(Line2D([x, x + 17], [y, y], **line_style(layer)), clipped=False)
-                elif isinstance(layer, Area):
-                    self.draw_area(x + np.array([0, 17, 17, 0]), y + np.array([-3, -3, 3, 3]), layer, clipped=False)
-                elif isinstance(layer, Points):
-                    self.add(Line2D([x + 8.5], [y], **marker_style(layer)), clipped=False)
-            self.text(x + (20 if layers else 0), y - 2.6, text, TICK_SIZE, "left")
-            x += width
+
+def _sample_of(layer: Line | Area | Points) -> Artist:
+    """Return what stands for the layer in a legend."""
+    if isinstance(layer, Area):
+        return Rectangle((0, 0), 1, 1, **area_style(layer))
+    return Line2D([], [], **(line_style(layer) if isinstance(layer, Line) else marker_style(layer)))

@@ -11,6 +11,9 @@ INK, GREY, GRID, DOTS = "#1c2430", "#66707c", "#e8ebef", "#3d5670"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#1c2430")
 MARKERS = "o^sDvP"
 DASHES = ((), (4, 1.6), (1, 1.2), (5, 1.4, 1, 1.4), (2.4, 1.2), (7, 2))
+# The lengths are in units of the text's size.
+LEGEND_STYLE: dict[str, Any] = {"frameon": False, "labelcolor": INK, "borderpad": 0, "borderaxespad": 0, "numpoints": 1}
+LEGEND_STYLE |= {"handlelength": 2.1, "handletextpad": 0.4, "columnspacing": 1.2, "labelspacing": 0.4}
 
 
 def line_style(line: Line) -> dict[str, Any]:

@@ -16,14 +16,14 @@ _SHIPPED = Path(mpl.get_data_path()) / "fonts" / "ttf"
 
 
 @cache
-def _own() -> FT2Font:
+def _house_font() -> FT2Font:
     font_manager.fontManager.addfont(_REGULAR)
     return FT2Font(str(_REGULAR))
 
 
 @cache
 def _installed() -> list[str]:
-    """Plain sans-serif faces first."""
+    """Return the paths of the installed fonts, with plain sans-serif faces first."""
 
     def preference(path: str) -> tuple[object, ...]:
         name = Path(path).stem.lower()
@@ -32,15 +32,15 @@ def _installed() -> list[str]:
     return [str(_SHIPPED / "DejaVuSans.ttf"), *sorted(font_manager.findSystemFonts(), key=preference)]
 
 
-_borrowed: dict[str, FT2Font] = {}
+_fallback_fonts: dict[str, FT2Font] = {}
 
 
 @lru_cache(maxsize=4096)
 def _family_for(character: str) -> str | None:
     code = ord(character)
-    if _own().get_char_index(code) or unicodedata.category(character) in ("Cf", "Cc", "Zs"):
+    if _house_font().get_char_index(code) or unicodedata.category(character) in ("Cf", "Cc", "Zs"):
         return FONT_FAMILY
-    for family, font in _borrowed.items():
+    for family, font in _fallback_fonts.items():
         if font.get_char_index(code):
             return family
     for path in _installed():
@@ -48,20 +48,20 @@ def _family_for(character: str) -> str | None:
             font = FT2Font(path)
             if font.get_char_index(code) and font.scalable and "last" not in font.family_name.lower():
                 font_manager.fontManager.addfont(path)
-                _borrowed[font.family_name] = font
+                _fallback_fonts[font.family_name] = font
                 return font.family_name
         except (OSError, RuntimeError):
             continue
     return None
 
 
-def lacking(text: str) -> set[str]:
-    """The characters that no installed font has."""
+def missing_characters(text: str) -> set[str]:
+    """Return the characters that no installed font has."""
     return {character for character in text if _family_for(character) is None}
 
 
 def is_simple(text: str) -> bool:
-    """Whether the typeface has every letter, and each can be set without regard to its neighbours."""
+    """Return whether the typeface has every letter, and each can be set without regard to its neighbours."""
     return all(_family_for(c) == FONT_FAMILY and not unicodedata.combining(c) for c in text)
 
 
@@ -74,19 +74,19 @@ def font_for(text: str, size: float) -> FontProperties:
 
 @lru_cache(maxsize=4096)
 def _advance(character: str) -> float:
-    font = _own()
+    font = _house_font()
     if not font.get_char_index(ord(character)):
         return 1.0 if unicodedata.east_asian_width(character) in "WF" else 0.6
     return font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
 
 
 def width(text: str, size: float) -> float:
-    """In points, without kerning: close enough to lay out margins, at a fraction of the cost of shaping the text."""
+    """Return the text's width in points, without kerning, which is close enough to lay out margins."""
     return size * sum(map(_advance, text))
 
 
 def fitted(text: str, size: float, room: float) -> str:
-    """On one line, cut short with an ellipsis if it is wider than `room`."""
+    """Return the text on one line, cut short with an ellipsis if it is wider than `room`."""
     text = " ".join("".join(c if c.isprintable() else " " for c in text[:300]).split())
     if width(text, size) <= room:
         return text
