@@ -66,7 +66,7 @@ def test_python_m_ignores_the_users_modules(folder):
 
 
 @unix_only
-@pytest.mark.parametrize("module", ["click", "numpy", "datetime", "regreport.publishing.outputs"])
+@pytest.mark.parametrize("module", ["click", "numpy._core", "datetime", "regreport.publishing.outputs"])
 def test_ctrl_c_during_an_import(start, folder, module):
     """It goes to the whole process group, as a terminal's does, and the import then fails as NumPy's does."""
     first = f"""
@@ -79,6 +79,20 @@ def interrupt(event, arguments, main=os.getpid()):
             time.sleep(9)
         except KeyboardInterrupt:
             raise ImportError("interrupted") from None
+sys.addaudithook(interrupt)"""
+    assert outcome(start(first=first)) == (130, "Stopped. No file was written.")
+    assert [path.name for path in folder.iterdir()] == ["plants.csv"]
+
+
+@unix_only
+def test_a_ctrl_c_that_a_library_swallows_still_stops_the_run(start, folder):
+    first = """
+import contextlib, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == "regreport.publishing.outputs":
+        with contextlib.suppress(BaseException):
+            signal.raise_signal(signal.SIGINT)
 sys.addaudithook(interrupt)"""
     assert outcome(start(first=first)) == (130, "Stopped. No file was written.")
     assert [path.name for path in folder.iterdir()] == ["plants.csv"]

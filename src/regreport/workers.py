@@ -24,10 +24,12 @@ def worker_pool(count: int, preload: str) -> Iterator[Executor | None]:
     with ExitStack() as cleanup:
         try:
             folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="regreport-", ignore_cleanup_errors=True))
+            if (method := _start_method()) == "fork":
+                import_module("numpy")  # Every process needs it, and forks share one import.
             settings = (Path.cwd(), folder, preload)
             # A new interpreter imports from its current folder first, and the user's may hold a random.py.
             with chdir(Path(os.__file__).parent):
-                pool = ProcessPoolExecutor(count, multiprocessing.get_context(_start_method()), _prepare, settings)
+                pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _prepare, settings)
                 cleanup.callback(_end, pool, set(multiprocessing.active_children()))
                 with _without_ctrl_c():
                     for _ in range(count):

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from regreport import analysis
+from regreport.cli import interrupts
 from regreport.cli.arguments import OPTIONS, GroupedCommand
 from regreport.cli.config import misplaced_options, read_config
 from regreport.cli.console import StatusLine, show
@@ -101,7 +102,13 @@ def _write_up(source: str, options: Options, targets: analysis.Targets, quiet: b
         if options.has_versions:  # Only then is there enough garbage to be worth collecting.
             gc.freeze()
             gc.enable()
-        paths, warnings = fitted.publish(targets, executor, status.count)
+
+        def progress(done: int, total: int) -> None:
+            interrupts.raise_if_received()
+            if done < total:
+                status.count(done, total)
+
+        paths, warnings = fitted.publish(targets, executor, progress)
         summary = "" if quiet else fitted.summary(min(get_terminal_size().columns - 1, 100), source)
     for warning in filter(None, (misplaced_options(options, fitted.columns), *warnings)):
         show(f"Warning: {warning}", sys.stderr)

@@ -17,7 +17,7 @@ from regreport.render.formats import tagged
 from regreport.study.versions import students_of
 
 Item = TypeVar("Item")
-Progress = Callable[[int, int], None]  # It is told how many versions are done, and how many there are.
+Progress = Callable[[int, int], None]  # It gets the versions done and their total, and (1, 1) when all is made.
 
 
 class Output(NamedTuple):
@@ -30,7 +30,12 @@ class Outputs:
     """Iterating over this makes the files one by one, so that a large class set need not fit in memory."""
 
     def __init__(self, write_up: WriteUp, targets: Targets, executor: Executor | None, progress: Progress | None):
-        self._write_up, self._targets, self._executor, self._progress = write_up, targets, executor, progress
+        self._write_up, self._targets, self._executor, self._progress = (
+            write_up,
+            targets,
+            executor,
+            progress or (lambda *_: None),
+        )
         self._missing_characters: set[str] = set()
 
     def __iter__(self) -> Iterator[Output]:
@@ -41,6 +46,7 @@ class Outputs:
             yield from (Output(path, _finished(content)) for path, content in self._files(documents))
         if self._targets.augment:
             yield Output(self._targets.augment, csv_bytes(self._write_up.augmented()))
+        self._progress(1, 1)
 
     def warnings(self) -> list[str]:
         """Return what the user should know about the files made so far."""
@@ -92,8 +98,7 @@ class Outputs:
         )
         quizzes = defaultdict(list)
         for done, (sample, files) in enumerate(_read_ahead(started, lead)):
-            if self._progress:
-                self._progress(done, len(students))
+            self._progress(done, len(students))
             for path, content in files:
                 if path in self._targets.outputs and self._targets.outputs[path].is_quiz:
                     quizzes[path].append(_finished(content))
