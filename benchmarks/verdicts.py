@@ -16,11 +16,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from regreport.findings.checks import diagnose
+from regreport.checks.diagnosis import diagnose
+from regreport.checks.residuals import Residuals
 from regreport.options import Options
 from regreport.reading import read_table
 from regreport.study.remedies import find_remedy
-from regreport.study.results import run_study
+from regreport.study.results import Study
 
 Rng = np.random.Generator
 
@@ -210,7 +211,7 @@ def flawed_cases():
 
 def study_of(data, formula):
     options = Options().updated({"formula": formula, **({"order": "day"} if "day" in data else {})})
-    return run_study(read_table(data, options), options)
+    return Study(read_table(data, options), options)
 
 
 def main_concerns(case, runs, seed):
@@ -242,7 +243,7 @@ def report_speed(seed):
         for curve in (None, "bend"):
             study = study_of(regression(np.random.default_rng(seed), n, p, curve=curve), "y ~ .")
             start = time.process_time()
-            diagnosis = diagnose(study.model)
+            diagnosis = diagnose(Residuals(study.model))
             checked = time.process_time()
             find_remedy(study.model, diagnosis, study.table.names)
             times = f"{checked - start:.3f} | {time.process_time() - checked:.3f}"

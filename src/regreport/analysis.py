@@ -41,11 +41,12 @@ def list_columns(data: Data, **options: Any) -> str:
 def column_listing(data: Data, options: Options) -> str:
     """Return what `list_columns` does, for options that are already parsed."""
     from regreport.reading import read_table
+    from regreport.reading.summary import overview
     from regreport.render import terminal
 
     with _explaining_failures([]):
         name = os.fspath(data) if isinstance(data, str | os.PathLike) else "DATA"
-        return terminal.column_listing(read_table(data, options), name, options)
+        return terminal.column_listing(overview(read_table(data, options)), name, options)
 
 
 def copy_templates(folder: Path) -> None:

@@ -133,3 +133,25 @@ def find_name(typed: str, names: Sequence[str], place: str = "") -> str:
     guess = closest(typed, named)
     hint = f"Did you mean '{typeable(guess, names)}'?" if guess else f"The columns are {listing(named, 20)}."
     raise RegreportError(f"the data has no column named '{typed}'.{place}\n{hint}")
+
+
+def recoded(codes: Array, new_codes: Any) -> Array:
+    """`new_codes[code]` for each code; missing stays missing."""
+    table = np.append(np.asarray(new_codes, dtype=np.float64), np.nan)
+    return table[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
+
+
+def present_levels(factor: Column) -> Column:
+    """The factor without the levels that no row has."""
+    codes = factor.values
+    present = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(factor.levels)) > 0
+    if present.all():
+        return factor
+    levels = tuple(level for level, kept in zip(factor.levels, present, strict=True) if kept)
+    return replace(factor, values=recoded(codes, np.cumsum(present) - 1), levels=levels)
+
+
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

@@ -15,8 +15,6 @@ STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
 PAPERS = ("letter", "a4")
 TEMPLATE_NAMES = ("report", "diagnostics", "handout", "worksheet")
-QUESTION_NAMES: tuple[str, ...] = ("describe", "equation", "slope", "intercept", "r_squared", "sigma", "predict")
-QUESTION_NAMES += ("residual", "extrapolation", "interval", "test", "conditions", "causation")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.

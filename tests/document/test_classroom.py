@@ -10,8 +10,7 @@ from reader import FORMATS, calculated, rounds_to, sentences, squeezed, text_of
 from scipy.optimize import linprog
 
 import regreport
-from regreport.models.descriptives import bivariate
-from regreport.study.other_lines import least_absolute_line
+from regreport.numerics.other_lines import least_absolute_line
 
 STEP = re.compile(r"(?m)(?:^|= )([−\d(√][−\d,.()√×/+² \u00a0]*[×/+−²][−\d,.()√×/+² \u00a0]*) = (−?[\d,.]+)$")
 
@@ -45,7 +44,7 @@ def test_the_least_absolute_line_is_the_linear_programs():
     y = 5 - 2 * x + rng.standard_cauchy(41)
     columns = np.column_stack([np.ones(41), x, np.eye(41), -np.eye(41)])
     best = linprog([0, 0] + [1] * 82, A_eq=columns, b_eq=y, bounds=[(None, None)] * 2 + [(0, None)] * 82)
-    assert least_absolute_line(x, y, bivariate(x, y)) == pytest.approx(best.x[:2], rel=1e-6)
+    assert least_absolute_line(x, y) == pytest.approx(best.x[:2], rel=1e-6)
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

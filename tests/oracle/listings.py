@@ -12,12 +12,12 @@ from regreport.options import Options
 from regreport.reading import csv_bytes, read_table
 from regreport.render.rows import augmented
 from regreport.study.inputs import wanted_names
-from regreport.study.results import run_study
+from regreport.study.results import Study
 
 
 def study_of(data, formula, **given):
     options = Options().updated({"formula": formula, **given})
-    return run_study(read_table(data, options, wanted_names(options)), options)
+    return Study(read_table(data, options, wanted_names(options)), options)
 
 
 def write_rows(study, folder):

@@ -8,7 +8,7 @@ from scipy import stats
 from regreport.figures.catalogue import build_figure
 from regreport.options import Options
 from regreport.reading import read_table
-from regreport.study.results import run_study
+from regreport.study.results import Study
 from regreport.wording.context import Wording
 
 
@@ -28,6 +28,6 @@ def test_an_interval_that_passes_the_edge_of_a_root_is_drawn_from_zero(right_sid
     assert mean < margin
 
     options = Options().updated({"formula": f"sqrt(y) ~ {right_side}"})
-    heights = build_figure(name, Wording(run_study(read_table(data, options), options))).plots[0].layers[0].y
+    heights = build_figure(name, Wording(Study(read_table(data, options), options))).plots[0].layers[0].y
     assert heights[0] == pytest.approx(0)
     assert np.isclose(heights, (mean + margin) ** 2).any()

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from diagnostics.samples import ANSCOMBE, simulate, study
+from checks.samples import ANSCOMBE, simulate, study
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ def test_the_true_model_is_found(y, formula, expected, n):
     data = simulate(y, n)
     remedy = study(data, formula).remedy
     assert remedy.formula.source == expected
-    assert remedy.model.fit.n == n
+    assert len(remedy.rows.numbers) == n
     assert study(data, expected).diagnosis.main_concern is None
 
 
@@ -29,7 +29,7 @@ def test_the_formula_pastes_and_keeps_the_rows():
     data.loc[:9, "z"] = np.nan
     remedy = study(data, "y ~ . - z").remedy
     assert remedy.formula.source == "y ~ log(dose_mg) - z"
-    assert study(data, remedy.formula.source).model.fit.sse == remedy.model.fit.sse
+    assert (study(data, remedy.formula.source).rows.residuals == remedy.rows.residuals).all()
 
 
 def test_a_fan_that_no_transformation_mends_gets_robust_errors():

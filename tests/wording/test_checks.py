@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from diagnostics.samples import ANSCOMBE, simulate, study, with_rows
+from checks.samples import ANSCOMBE, simulate, study, with_rows
 
 from regreport.wording.context import Wording
 from regreport.wording.paragraphs import Paragraphs

@@ -1,7 +1,10 @@
 """A question with its answer, in the forms that a key, a table of answers and a quiz need."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from regreport.wording import numbers
 
 
 @dataclass(frozen=True)
@@ -20,12 +23,19 @@ class Choice:
 
 @dataclass(frozen=True)
 class Asked:
-    name: str
     prompt: str
     lines: int
     answer: Sequence[str]
-    marking: Sequence[str]
+    marking: str  # Each point starts with a bullet.
     working: Sequence[str] = ()
     numbers: Sequence[Number] = ()
     choice: Choice | None = None
-    figures: Sequence[str] = ()
+    figures: Sequence[str] = ()  # Those that it cannot be answered without.
+    numbers_suffice: bool = False  # Its numbers are the whole answer.
+    name: str = ""
+
+
+def number_asked(name: str, prompt: str, value: float, decimals: int | None = None) -> list[Number]:
+    """Ask for a number, if it is known, to within one in the last printed digit or in the third significant one."""
+    places = numbers.decimals_for(value) if decimals is None else max(decimals, 0)
+    return [Number(name, prompt, float(value), 10.0**-places if value else 1e-9)] if math.isfinite(value) else []

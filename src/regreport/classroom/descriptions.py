@@ -1,23 +1,27 @@
-"""What a student should see in the plot of the data."""
+"""What a student should see in the plot of the data, and the case that a question asks about."""
 
 import numpy as np
 
-from regreport.findings.evidence import correlation_strength
-from regreport.models.descriptives import five_numbers
-from regreport.models.predictors import Predictor
+from regreport.numerics.quantiles import five_numbers
+from regreport.results.cases import Predictions
+from regreport.results.estimates import correlation_strength
+from regreport.results.predictors import Predictor
 from regreport.wording import numbers
-from regreport.wording.context import Wording
+from regreport.wording.context import Wording, needed
+from regreport.wording.equation import column_name
 from regreport.wording.fit import correlation_sentence
+from regreport.wording.predictions import settings_of
 
 
-def scatter_description(words: Wording, r: float) -> str:
-    say, diagnosis = words.say.questions, words.study.diagnosis
-    curved = diagnosis.main_concern == "linearity" and words.model.formula.intercept
+def scatter_description(words: Wording) -> str:
+    r, unusual = needed(words.results.simple).correlation, needed(words.results.unusual)
+    say, diagnosis = words.say.questions, words.results.diagnosis
+    curved = diagnosis.main_concern == "linearity" and words.formula.intercept
     slight = ("none", "weak") if curved else () if diagnosis.main_concern == "influence" else ("none",)
     rising, judged = None if correlation_strength(r) in slight else r > 0, diagnosis.checks["linearity"].status
-    form = say.scatter_answer(rising, curved, judged, correlation_sentence(words))
+    form = say.scatter_answer(rising=rising, curved=curved, status=judged, association=correlation_sentence(words))
     # The ends of a curve are far from the line, and yet on the pattern.
-    apart = dict.fromkeys(map(words.row_name, [*diagnosis.unusual.influential[:3], *diagnosis.unusual.outliers[:3]]))
+    apart = dict.fromkeys(map(words.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
     return (
         form
         if curved or diagnosis.checks["influence"].status == "not_checked"
@@ -26,10 +30,23 @@ def scatter_description(words: Wording, r: float) -> str:
 
 
 def boxes_description(words: Wording, factor: Predictor) -> str:
-    y, levels, codes = words.model.design.response, factor.column.levels, factor.column.values
+    y, levels, codes = words.rows.response, factor.column.levels, factor.column.values
     _, lower, median, upper, _ = np.transpose([five_numbers(np.sort(y[codes == code])) for code in factor.distinct])
     ranges = upper - lower
     ends, widths = (np.argsort(values, kind="stable")[[0, -1]] for values in (median, ranges))
     medians = [(levels[i], words.y.estimate(median[i], numbers.fixed(median[i], words.decimals))) for i in ends]
     spreads = [(levels[i], words.y.gap(numbers.at_least(ranges[i], words.decimals))) for i in widths]
-    return words.say.questions.boxes_answer(words.name(factor), medians, spreads, upper[ends[0]] >= lower[ends[1]])
+    return words.say.questions.boxes_answer(
+        x=words.name(factor), medians=medians, spreads=spreads, overlap=upper[ends[0]] >= lower[ends[1]]
+    )
+
+
+def case_description(words: Wording, case: Predictions) -> str:
+    """Give the case's values and, where a student could not work them out, those of the model's columns."""
+    results, at = words.results, words.say.phrases.settings(settings_of(words, case, 0))
+    if not (results.learned or any(column.kind == "date" for column in case.cases.values())):
+        return at
+    columns = [(column_name(words, results.model_columns[j]), case.rows[0, j]) for j in results.estimated]
+    return words.say.questions.with_columns(
+        at=at, columns=[(name, numbers.exact(v)) for name, v in columns if name and v]
+    )

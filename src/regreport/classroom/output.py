@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from regreport.models.prediction import Predictions
+from regreport.results.cases import Predictions
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import printed_coefficients
@@ -21,14 +19,14 @@ class Output:
 
 def printed_output(words: Wording) -> Output:
     """With enough digits to give the example row's fitted value, the example prediction and the example interval."""
-    model, examples = words.model, words.study.examples
+    results, examples = words.results, words.results.examples
     for digits in range(4, 10):
         coefficients = printed_coefficients(words, [examples.row], examples.new_case, digits)
-        errors = {j: numbers.number(model.coefficients.std_error[j], digits) for j in coefficients}
-        output = Output(coefficients, errors, numbers.number(model.critical_t, digits))
+        errors = {j: numbers.number(results.coefficients.std_error[j], digits) for j in coefficients}
+        output = Output(coefficients, errors, numbers.number(results.errors.critical_t, digits))
         if (j := examples.coefficient) is None:
             break
-        b = model.coefficients[j]
+        b = results.coefficients[j]
         value, error, t = map(numbers.parsed, (coefficients[j], errors[j], output.critical_t))
         decimals = numbers.shared_decimals(b.value, b.low, b.high)
         ends = ((value - t * error, b.low), (value + t * error, b.high))
@@ -38,25 +36,24 @@ def printed_output(words: Wording) -> Output:
 
 
 def interval_working(words: Wording, output: Output, column: int) -> str:
-    b = words.model.coefficients[column]
+    b = words.results.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
     sum_ = f"{output.coefficients[column]} ± {output.critical_t} × {numbers.operand(output.errors[column])}"
-    return f"{sum_} = {words.say.tables.between(low, high)}"
+    return f"{sum_} = {words.say.tables.between(low=low, high=high)}"
 
 
 def prediction_working(words: Wording, output: Output, case: Predictions, decimals: int) -> str:
     """'42.71 + 0.5729 × 85 = 91.4', or nothing where the sum is too long."""
-    model, row, value = words.model, case.rows[0], float(case.mean.value[0])
-    columns = model.design.columns
-    factor_parts = {j: [model.design.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}
+    results, row, value = words.results, case.rows[0], float(case.mean.value[0])
+    columns = results.model_columns
+    factor_parts = {j: [results.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}
     used = [j for j in output.coefficients if row[j] or not any(factor_parts[j])]
     if not 0 < len(used) <= MOST_PRODUCTS:
         return ""
-    offset = float(np.ravel(model.design.offset(model.design.values_for(case.cases, len(case))))[0])
     result = numbers.fixed(value, decimals)
     for digits in range(5, 16):
         factors = {j: numbers.exact(row[j], digits) for j in used}
-        added = [numbers.exact(offset, digits)] if model.formula.offsets else []
+        added = [numbers.exact(case.offsets[0], digits)] if words.formula.offsets else []
         total = sum(numbers.parsed(output.coefficients[j]) * numbers.parsed(factors[j]) for j in used)
         if numbers.fixed(total + sum(map(numbers.parsed, added)), decimals) == result:
             break

@@ -1,215 +1,194 @@
-"""The worksheet's questions. Each method asks one, or gives None where it does not suit the model."""
+"""The built-in questions. Each is one function, with its prompt in questions.j2 and its marking points in marking.j2.
 
-import math
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+A question that does not suit the model gives None.
+"""
 
-from regreport.classroom.answers import Asked, Choice, Number
-from regreport.classroom.descriptions import boxes_description, scatter_description
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from regreport.classroom.answers import Asked, Choice, number_asked
+from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
 from regreport.classroom.output import MOST_PRODUCTS
 from regreport.classroom.steps import Steps
 from regreport.errors import RegreportError, listing
-from regreport.findings.checks.diagnosis import CONDITIONS
-from regreport.models.prediction import Predictions
-from regreport.options import QUESTION_NAMES
 from regreport.wording import inference, numbers, predictions
-from regreport.wording.context import Wording
+from regreport.wording.context import Wording, needed, unless_absent
 from regreport.wording.equation import MOST_TERMS, column_name
 from regreport.wording.paragraphs import Paragraphs
 
 MOST_COEFFICIENTS_ASKED = 4
+Question = Callable[[Wording, Paragraphs, Steps], Asked | None]
+QUESTIONS: dict[str, Question] = {}  # In the order of a worksheet.
 
 
-class Examiner:
-    def __init__(self, words: Wording, text: Paragraphs, steps: Steps) -> None:
-        self._words, self._text, self._steps = words, text, steps
-        self._study, self._model, self._examples = words.study, words.model, words.study.examples
-        self._say, self._marks = words.say.questions, words.say.marking
-        self._names = [words.name(predictor) for predictor in words.study.predictors.live]
+def question(make: Question) -> Question:
+    QUESTIONS[make.__name__] = make
+    return make
 
-    def ask(self, names: Sequence[str]) -> list[Asked]:
-        if unknown := [name for name in names if name not in QUESTION_NAMES]:
-            raise RegreportError(f"there is no question '{unknown[0]}'. There are {listing(QUESTION_NAMES, 20)}.")
-        asked = list(filter(None, (getattr(self, name) for name in dict.fromkeys(names or QUESTION_NAMES))))
-        if not asked:
-            suited = [name for name in QUESTION_NAMES if getattr(self, name)]
-            raise RegreportError(f"none of those questions suits this model. These do: {listing(suited, 20)}.")
+
+def ask(text: Paragraphs, steps: Steps, names: Sequence[str]) -> list[Asked]:
+    def suited(names: Sequence[str]) -> list[Asked]:
+        made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) for name in names}
+        return [replace(asked, name=name) for name, asked in made.items() if asked]
+
+    if unknown := [name for name in names if name not in QUESTIONS]:
+        raise RegreportError(f"there is no question '{unknown[0]}'. There are {listing(list(QUESTIONS), 30)}.")
+    if asked := suited(names or list(QUESTIONS)):
         return asked
+    others = [other.name for other in suited(list(QUESTIONS))]
+    raise RegreportError(f"none of those questions suits this model. These do: {listing(others, 30)}.")
 
-    def _asked(self, name: str, lines: int, prompt: str, answer: Sequence[str], *facts: Any, **more: Any) -> Asked:
-        points = [point.strip() for point in getattr(self._marks, name)(*facts).split("•") if point.strip()]
-        return Asked(name, prompt, lines, answer, points, **more)
 
-    def _number(self, name: str, prompt: str, value: float, decimals: int | None = None) -> list[Number]:
-        """Right to within one in the last printed digit, or three significant digits."""
-        if not math.isfinite(value):
-            return []
-        places = numbers.decimals_for(value) if decimals is None else max(decimals, 0)
-        return [Number(name, prompt, float(value), 10.0**-places if value else 1e-9)]
+@question
+def describe(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    results = words.results
+    if results.diagnosis.response_kind == "binary" or (results.groups and len(results.groups.counts) > MOST_TERMS):
+        return None
+    answer = boxes_description(words, results.groups.factor) if results.groups else scatter_description(words)
+    return Asked(words.say.questions.describe(), 3, [answer], words.say.marking.describe(), figures=["data"])
 
-    @cached_property
-    def describe(self) -> Asked | None:
-        study, kind = self._study, self._study.kind
-        if study.diagnosis.response_kind == "binary":
-            return None
-        if study.simple:
-            answer = scatter_description(self._words, study.simple.correlation)
-        elif study.groups and len(study.groups.counts) <= MOST_TERMS:
-            answer = boxes_description(self._words, study.groups.factor)
-        else:
-            return None
-        return self._asked("describe", 3, self._say.describe(kind), [answer], kind, figures=["data"])
 
-    @cached_property
-    def equation(self) -> Asked | None:
-        model, found = self._model, []
-        if model.fit.rank > MOST_TERMS:
-            return None
-        for j in model.fit.kept[:MOST_COEFFICIENTS_ASKED]:
-            column, simple = model.design.columns[j], self._study.kind == "simple"
-            name = "intercept" if not column.parts else "slope" if simple else column.name
-            prompt = self._say.coefficient(column_name(self._words, column), simple)
-            found += self._number(name, prompt, model.fit.coefficients[j])
-        working = [self._steps.equation.fitted]
-        return self._asked("equation", 2, self._say.equation(), [], working=working, numbers=found)
+@question
+def equation(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    results, say, found = words.results, words.say.questions, []
+    if len(results.estimated) > MOST_TERMS:
+        return None
+    for j in results.estimated[:MOST_COEFFICIENTS_ASKED]:
+        column = results.model_columns[j]
+        name = "intercept" if not column.parts else "slope" if results.kind == "simple" else column.name
+        found += number_asked(name, say.coefficient(column_name(words, column)), results.coefficients.value[j])
+    return Asked(
+        say.equation(), 2, [], words.say.marking.equation(), [steps.equation.fitted], found, numbers_suffice=True
+    )
 
-    @cached_property
-    def slope(self) -> Asked | None:
-        study, text = self._study, self._text
-        if not self._names:
-            return None
-        plain = study.kind == "simple" and study.predictors.live[0].shape == "linear"
-        # No student can read an orthogonal polynomial's coefficients.
-        by_eye = any(node.is_call("poly") for node in self._model.formula.variables) and len(self._names) <= 2
-        causal = any(map(self._words.is_randomized, study.predictors.live))
-        prompt = self._say.slope(self._names, plain, study.kind == "groups", by_eye)
-        crossed = any(meaning.moderators for meaning in study.meanings)
-        answer = [*text.slopes, text.warning("slope")]
-        facts = (len(self._names) > 1, crossed, causal, study.kind == "groups", by_eye)
-        return self._asked("slope", 3 if plain else 5, prompt, answer, *facts, working=self._steps.log_slope)
 
-    @cached_property
-    def intercept(self) -> Asked:
-        present = self._model.formula.intercept
-        prompt = self._say.intercept(present, bool(self._names))
-        return self._asked("intercept", 3, prompt, [self._text.intercept], present, bool(self._names))
+@question
+def slope(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    results, live = words.results, words.results.predictors.live
+    if not live:
+        return None
+    plain = results.kind == "simple" and live[0].shape == "linear"
+    # No student can read an orthogonal polynomial's coefficients.
+    by_eye = any(node.is_call("poly") for node in words.formula.variables) and len(live) <= 2
+    prompt = words.say.questions.slope(names=words.predictor_names, plain=plain, by_eye=by_eye)
+    crossed, causal = any(meaning.moderators for meaning in results.meanings), any(map(words.is_randomized, live))
+    marking = words.say.marking.slope(several=len(live) > 1, crossed=crossed, causal=causal, by_eye=by_eye)
+    return Asked(prompt, 3 if plain else 5, [*text.slopes, text.warning("slope")], marking, steps.log_slope)
 
-    @cached_property
-    def r_squared(self) -> Asked:
-        text, good = self._text, self._study.goodness
-        share = self._number("r_squared_percent", self._say.share(good.centred), 100 * good.r_squared, 0)
-        answer = [text.r_squared, text.warning("r_squared")]
-        prompt = self._say.r_squared(bool(good.test.df))
-        return self._asked("r_squared", 2, prompt, answer, good.centred, numbers=share if good.test.df else [])
 
-    @cached_property
-    def sigma(self) -> Asked:
-        size = self._number("sigma", self._say.typical_miss(self._steps.weighted), self._model.fit.sigma)
-        return self._asked(
-            "sigma",
-            2,
-            self._say.sigma(self._steps.weighted),
-            [self._text.sigma, self._text.warning("sigma")],
-            numbers=size,
-        )
+@question
+def intercept(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    names = words.predictor_names
+    return Asked(words.say.questions.intercept(names), 3, [text.intercept], words.say.marking.intercept(names))
 
-    def _case(self, case: Predictions) -> str:
-        """The case's values and, where a student could not work them out, those of the model's columns."""
-        words, model = self._words, self._model
-        at = words.say.phrases.settings(predictions.settings_of(words, case, 0))
-        if not (model.sample.learned or any(column.kind == "date" for column in case.cases.values())):
-            return at
-        columns = [(column_name(words, model.design.columns[j]), case.rows[0, j]) for j in model.fit.kept]
-        return self._say.with_columns(at, [(name, numbers.exact(v)) for name, v in columns if name and v])
 
-    @cached_property
-    def predict(self) -> Asked | None:
-        words, case, step = self._words, self._examples.new_case, self._steps.prediction
-        if not step or not case.cases:
-            return None
-        at, scale = self._case(case), self._study.scale
-        decimals = predictions.prediction_decimals(words, case, 0)
-        found = self._number("prediction", self._say.predict(at, None), case.mean.value[0], decimals)
-        prompt = self._say.predict(at, words.original if scale.undo else None)
-        facts = (bool(scale.undo),)
-        answer, working = (
-            [step["meaning"], self._text.warning("prediction")],
-            [*step["columns"], step["working"], *step["back"]],
-        )
-        return self._asked("predict", 2, prompt, answer, *facts, working=working, numbers=found)
+@question
+def r_squared(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    say, good, answer = words.say.questions, words.results.goodness, [text.r_squared, text.warning("r_squared")]
+    share = number_asked("r_squared_percent", say.share(), 100 * good.r_squared, 0) if good.test.df else []
+    return Asked(say.r_squared(terms=bool(good.test.df)), 2, answer, words.say.marking.r_squared(), numbers=share)
 
-    @cached_property
-    def residual(self) -> Asked | None:
-        words, at, step = self._words, self._examples.row, self._steps.row
-        if self._model.fit.exact:
-            return None
-        observed, fitted, residual = predictions.residual_texts(words, at)
-        workable = step["fitted"] != fitted and len(self._examples.row_case.cases) <= MOST_PRODUCTS
-        given = (
-            (self._case(self._examples.row_case), None)
-            if workable
-            else ("", words.y.estimate(self._model.fitted[at], fitted))
-        )
-        facts = (step["name"], *given, words.y.estimate(self._model.design.response[at], observed))
-        decimals = predictions.residual_decimals(words, at)
-        found = self._number("residual", self._say.residual(*facts, False), numbers.parsed(residual), decimals)
-        working = [*step["columns"], self._say.fitted_step(step["fitted"]), self._say.residual_step(step["residual"])]
-        prompt = self._say.residual(*facts, True)
-        return self._asked("residual", 3, prompt, [step["meaning"]], working=working, numbers=found)
 
-    @cached_property
-    def extrapolation(self) -> Asked | None:
-        examples, along = self._examples, self._examples.along
-        if along is None:
-            return None
-        x, alone = self._words.name(along), len(examples.row_case.cases) == 1
-        inside, outside = x.value(examples.inside), x.value(examples.outside)
-        values = [outside, inside] if examples.outside_first else [inside, outside]
-        answer = self._say.extrapolation_answer(x, x.span(along.low, along.high), inside, outside, alone)
-        choice = Choice([self._say.option(x, value) for value in values], values.index(outside))
-        return self._asked("extrapolation", 2, self._say.extrapolation(x, *values), [answer], choice=choice)
+@question
+def sigma(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    size = number_asked("sigma", words.say.questions.typical_miss(), words.results.goodness.sigma)
+    answer = [text.sigma, text.warning("sigma")]
+    return Asked(words.say.questions.sigma(), 2, answer, words.say.marking.sigma(), numbers=size)
 
-    @cached_property
-    def interval(self) -> Asked | None:
-        step, j = self._steps.coefficient, self._examples.coefficient
-        if j is None:
-            return None
-        b, what = self._model.coefficients[j], step["quantity"]
-        decimals = numbers.shared_decimals(b.value, b.low, b.high)
-        found = [
-            *self._number("interval_low", self._say.interval_end(what, step["critical_t"], False), b.low, decimals),
-            *self._number("interval_high", self._say.interval_end(what, step["critical_t"], True), b.high, decimals),
-        ]
-        prompt, answer = self._say.interval(what, step["critical_t"]), [step["interval_meaning"]]
-        return self._asked("interval", 3, prompt, answer, working=[step["interval"]], numbers=found)
 
-    @cached_property
-    def test(self) -> Asked | None:
-        text, study = self._text, self._study
-        single = study.kind in ("simple", "mean") or study.options.alternative != "two-sided"
-        if not (inference.single_test_words(self._words) if single else inference.overall_test_words(self._words)):
-            return None
-        prompt = self._say.test(study.kind, self._names, study.options.alternative)
-        answer = [*text.hypotheses, text.test, text.warning("inference")]
-        return self._asked("test", 4, prompt, answer, study.options.alternative != "two-sided")
+@question
+def predict(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    say, case, step = words.say.questions, words.results.examples.new_case, steps.prediction
+    if not step or not case.cases:
+        return None
+    at, original = case_description(words, case), words.original if words.results.scale.undo else None
+    decimals = predictions.prediction_decimals(words, case, 0)
+    found = number_asked("prediction", say.predict(at=at, original=None), case.mean.value[0], decimals)
+    answer, working = [step["meaning"], text.warning("prediction")], [*step["columns"], step["working"], *step["back"]]
+    marking = words.say.marking.predict(back=bool(original))
+    return Asked(say.predict(at=at, original=original), 2, answer, marking, working, found, numbers_suffice=True)
 
-    @cached_property
-    def conditions(self) -> Asked | None:
-        if self._model.fit.exact:
-            return None
-        checks = {name: check for name, check in self._text.checks.items() if name in CONDITIONS}
-        answer = [self._say.condition_answer(name, check) for name, check in checks.items()]
-        prompt = self._say.conditions([check.title for check in checks.values()])
-        return self._asked("conditions", 5, prompt, answer, figures=["residual_plots"])
 
-    @cached_property
-    def causation(self) -> Asked | None:
-        words, live = self._words, self._study.predictors.live
-        if not live:
-            return None
-        predictor = next((p for p in live if words.is_randomized(p)), live[0])
-        x, assigned = words.name(predictor), words.is_randomized(predictor)
-        choice = Choice([self._say.yes(), self._say.no()], 0 if assigned else 1)
-        answer = [self._say.causation_answer(x, assigned)]
-        return self._asked("causation", 2, self._say.causation(x, assigned), answer, assigned, choice=choice)
+@question
+def residual(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    say, rows, at, case, step = (
+        words.say.questions,
+        words.rows,
+        words.results.examples.row,
+        words.results.examples.row_case,
+        steps.row,
+    )
+    if words.results.exact:
+        return None
+    observed, fitted, difference = predictions.residual_texts(words, at)
+    workable = step["fitted"] != fitted and len(case.cases) <= MOST_PRODUCTS
+    facts = {
+        "name": step["name"],
+        "at": case_description(words, case) if workable else "",
+        "fitted": None if workable else words.y.estimate(rows.fitted[at], fitted),
+        "observed": words.y.estimate(rows.response[at], observed),
+    }
+    decimals = predictions.residual_decimals(words, at)
+    found = number_asked("residual", say.residual(and_meaning=False, **facts), numbers.parsed(difference), decimals)
+    working = [*step["columns"], say.fitted_step(step["fitted"]), say.residual_step(step["residual"])]
+    prompt, marking = say.residual(and_meaning=True, **facts), words.say.marking.residual()
+    return Asked(prompt, 3, [step["meaning"]], marking, working, found, numbers_suffice=True)
+
+
+@question
+def extrapolation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    say, examples = words.say.questions, words.results.examples
+    x, alone = words.name(along := needed(examples.along)), len(examples.new_case.cases) == 1
+    inside, outside = x.value(examples.inside), x.value(examples.outside)
+    values = [outside, inside] if steps.outside_first else [inside, outside]
+    answer = say.extrapolation_answer(
+        x=x, span=x.span(along.low, along.high), inside=inside, outside=outside, alone=alone
+    )
+    choice = Choice([say.option(x=x, value=value) for value in values], values.index(outside))
+    prompt = say.extrapolation(x=x, first=values[0], second=values[1])
+    return Asked(prompt, 2, [answer], words.say.marking.extrapolation(), choice=choice)
+
+
+@question
+def interval(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    say, step, b = (
+        words.say.questions,
+        steps.coefficient,
+        words.results.coefficients[needed(words.results.examples.coefficient)],
+    )
+    facts, decimals = (
+        {"quantity": step["quantity"], "t": step["critical_t"]},
+        numbers.shared_decimals(b.value, b.low, b.high),
+    )
+    found = number_asked("interval_low", say.interval_end(upper=False, **facts), b.low, decimals)
+    found += number_asked("interval_high", say.interval_end(upper=True, **facts), b.high, decimals)
+    return Asked(
+        say.interval(**facts), 3, [step["interval_meaning"]], words.say.marking.interval(), [step["interval"]], found
+    )
+
+
+@question
+def test(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    single = words.results.kind in ("simple", "mean") or words.options.alternative != "two-sided"
+    needed(inference.single_test_text(words) if single else inference.overall_test_text(words))
+    answer = [*text.hypotheses, text.test, text.warning("inference")]
+    return Asked(words.say.questions.test(words.predictor_names), 4, answer, words.say.marking.test())
+
+
+@question
+def conditions(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+    checks = {name: check for name, check in text.checks.items() if name in words.results.diagnosis.conditions}
+    if words.results.exact or not checks:
+        return None
+    answer = [words.say.questions.condition_answer(name=name, check=check) for name, check in checks.items()]
+    prompt = words.say.questions.conditions([check.title for check in checks.values()])
+    return Asked(prompt, 5, answer, words.say.marking.conditions(), figures=["residual_plots"])
+
+
+@question
+def causation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    say, live = words.say.questions, words.results.predictors.live
+    predictor = needed(max(live, key=words.is_randomized, default=None))
+    facts = {"x": words.name(predictor), "assigned": (assigned := words.is_randomized(predictor))}
+    choice, marking = Choice([say.yes(), say.no()], 0 if assigned else 1), words.say.marking.causation(assigned)
+    return Asked(say.causation(**facts), 2, [say.causation_answer(**facts)], marking, choice=choice)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from regreport.classroom.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
-from regreport.models.descriptives import Bivariate, bivariate
-from regreport.models.prediction import Predictions
+from regreport.figures.teaching import shuffled_choices
+from regreport.results.cases import Predictions
+from regreport.results.estimates import Bivariate
 from regreport.wording import numbers, predictions
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, column_name, write_equation
@@ -34,17 +35,20 @@ def worked(pattern: str, rule: Callable[..., float], result: float, *operands: f
 
 class Steps:
     def __init__(self, words: Wording) -> None:
-        self._words, self._study, self._model = words, words.study, words.model
-        self._good, self._examples = words.study.goodness, words.study.examples
-        self._n, self._df = words.model.fit.n, words.model.fit.df_residual
-        self.weighted = bool(words.options.weights)
-        self.centred = self._good.centred
-        self.coefficients = words.model.fit.rank
-        self.has_terms = bool(self._good.test.df)
-        self.crossed = any(len(predictor.terms) > 1 for predictor in words.study.predictors.live)
-        self.has_offset = bool(words.model.formula.offsets)
+        self._words, self._results = words, words.results
+        self._good, self._examples, self._df = (
+            words.results.goodness,
+            words.results.examples,
+            words.results.goodness.df_residual,
+        )
+        self.weighted, self.centred, self.has_offset = (
+            words.shared[name] for name in ("weighted", "centred", "has_offset")
+        )
+        self.coefficients, self.has_terms = len(words.results.estimated), bool(self._good.test.df)
+        self.crossed = any(len(predictor.terms) > 1 for predictor in words.results.predictors.live)
         self.can_extrapolate = self._examples.along is not None
-        self.lineup_answer = self._examples.lineup_position + 1
+        self.outside_first, position = shuffled_choices(words)
+        self.lineup_answer = position + 1
 
     @cached_property
     def _output(self) -> Output:
@@ -52,7 +56,7 @@ class Steps:
 
     @cached_property
     def _line(self) -> Bivariate | None:
-        return self._study.simple if self._model.formula.intercept else None
+        return self._results.simple if self._results.formula.intercept else None
 
     @property
     def x(self) -> Variable:
@@ -67,7 +71,7 @@ class Steps:
         """From the sums of squares to the two coefficients of a plain straight line."""
         if (s := self._line) is None:
             return {}
-        n, r, (intercept, slope) = self._n, s.correlation, self._model.fit.coefficients
+        n, r, (intercept, slope) = self._results.n or math.nan, s.correlation, self._results.coefficients.value
         return {
             **{name: numbers.number(getattr(s, name), 5) for name in ("mean_x", "mean_y", "ss_xx", "ss_xy", "ss_yy")},
             "sd_x": worked("√({} / {})", lambda ss, df: (ss / df) ** 0.5, s.sd_x, s.ss_xx, n - 1),
@@ -82,19 +86,19 @@ class Steps:
 
     @cached_property
     def origin_slope(self) -> str:
-        model = self._model
-        if self._study.simple is None or model.formula.intercept or self.weighted:
+        results = self._results
+        if results.simple is None or results.formula.intercept or self.weighted:
             return ""
-        x, y = model.design.value(model.formula.variables[0]).values, model.design.response
-        return worked("{} / {}", np.divide, model.fit.coefficients[0], float(x @ y), float(x @ x))
+        x, y = results.value(results.formula.variables[0]).values, self._words.rows.response
+        return worked("{} / {}", np.divide, results.coefficients.value[0], float(x @ y), float(x @ x))
 
     @cached_property
     def groups(self) -> dict[str, str]:
         """The sums of squares from the groups' sizes, means and SDs."""
-        groups = self._study.groups
+        groups = self._results.groups
         if groups is None or self.weighted or len(groups.counts) > MOST_PRODUCTS:
             return {}
-        grand, k = float(self._model.design.response.mean()), len(groups.counts)
+        grand, k = float(self._words.rows.response.mean()), len(groups.counts)
         between = [v for n, mean in zip(groups.counts, groups.means.value, strict=True) for v in (n, mean, grand)]
         within = [v for n, sd in zip(groups.counts, np.nan_to_num(groups.sds), strict=True) for v in (n - 1, sd)]
 
@@ -112,50 +116,57 @@ class Steps:
 
     def _transformed(self, case: Predictions) -> list[str]:
         """The values of the model's columns that are functions of the case's own: 'log(girth) = 2.6741'."""
-        words, design = self._words, self._model.design
-        columns = [(design.columns[j], case.rows[0, j]) for j in self._output.coefficients]
+        words, results = self._words, self._results
+        columns = [(results.model_columns[j], case.rows[0, j]) for j in self._output.coefficients]
         return [
-            words.say.questions.value_step(column_name(words, column), numbers.exact(value, 5))
+            words.say.questions.value_step(name=column_name(words, column), value=numbers.exact(value, 5))
             for column, value in columns[:MOST_PRODUCTS]
             if len(column.parts) == 1
             and column.parts[0][0].kind != "name"
-            and not design.value(column.parts[0][0]).is_factor
+            and not results.value(column.parts[0][0]).is_factor
         ]
 
     def _in_original_units(self, value: float) -> list[str]:
-        base, y = self._study.scale.base, self._words.y
+        base, y = self._results.scale.base, self._words.y
         if y.is_date:
             return [
-                self._words.say.questions.day_step(y.amount(numbers.count(value)), y.bare(0), y.estimate(value, ""))
+                self._words.say.questions.day_step(
+                    days=y.amount(numbers.count(value)), first=y.bare(0), day=y.estimate(value, "")
+                )
             ]
         if not base:
             return []
         pattern = ("e" if base == math.e else numbers.exact(base)) + "^{}"
-        step = worked(pattern, lambda power: base**power, float(self._study.scale.ratio(value)), value, digits=3)
-        return [self._words.say.questions.value_step(self._words.outcome, step)] if step else []
+        step = worked(pattern, lambda power: base**power, float(self._results.scale.ratio(value)), value, digits=3)
+        return [self._words.say.questions.value_step(name=self._words.outcome, value=step)] if step else []
 
     @cached_property
     def log_slope(self) -> list[str]:
         """From a lone slope to the ratio or difference that its sentence gives, where logarithms are involved."""
-        study, base = self._study, self._study.scale.base
-        difference = study.meanings[0].differences[0] if study.simple else None
+        results, base = self._results, self._results.scale.base
+        difference = results.meanings[0].differences[0] if results.simple else None
         if (
             difference is None
             or difference.kind not in ("step", "doubling")
             or not (base or difference.kind == "doubling")
         ):
             return []
-        slope, change = self._model.fit.coefficients[-1], difference.estimate.value
+        slope, change = self._results.coefficients.value[-1], difference.estimate.value
         if not slope:
             return []
         pattern, result = "{} × {}", change
         if base:
-            pattern, result = ("e" if base == math.e else numbers.exact(base)) + "^({} × {})", study.scale.ratio(change)
+            pattern, result = (
+                ("e" if base == math.e else numbers.exact(base)) + "^({} × {})",
+                results.scale.ratio(change),
+            )
         working = worked(
             pattern, lambda b, step: base ** (b * step) if base else b * step, result, slope, change / slope, digits=3
         )
         return [
-            self._words.say.questions.log_slope_step(self.x, difference.kind == "doubling", change / slope, working)
+            self._words.say.questions.log_slope_step(
+                x=self.x, doubling=difference.kind == "doubling", step=change / slope, working=working
+            )
         ]
 
     @cached_property
@@ -182,10 +193,9 @@ class Steps:
     @cached_property
     def r_squared_from_fit(self) -> str:
         """As the squared correlation of y with ŷ."""
-        model = self._model
-        if not self.centred or model.formula.offsets or not self._good.test.sum_sq:
+        if not self.centred or self.has_offset or not self._results.rows or not self._good.test.sum_sq:
             return ""
-        r = bivariate(model.fitted, model.design.response, model.sample.weights).correlation
+        r = self._good.r_squared**0.5
         return worked("{}²", np.square, self._good.r_squared, r)
 
     @cached_property
@@ -197,7 +207,7 @@ class Steps:
     @cached_property
     def f(self) -> str:
         test = self._good.test
-        if not self._model.classical:
+        if not self._results.errors.classical:
             return ""
         operands = (test.sum_sq, test.df, self._good.sse, self._df)
         return worked("({} / {}) / ({} / {})", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
@@ -205,16 +215,16 @@ class Steps:
     @cached_property
     def coefficient(self) -> dict[str, Any]:
         """The interval and the t test for one coefficient."""
-        words, model, j = self._words, self._model, self._examples.coefficient
+        words, results, j = self._words, self._results, self._examples.coefficient
         if j is None:
             return {}
-        b, line = model.coefficients[j], self._line if model.classical and not self.weighted else None
+        b, line = results.coefficients[j], self._line if results.errors.classical and not self.weighted else None
         error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
         return {
             "quantity": quantity(words, j),
             "error": error or self._output.errors[j],
             "has_formula": bool(error),
-            "df": numbers.count(model.covariance.df),
+            "df": numbers.count(results.errors.df),
             "critical_t": self._output.critical_t,
             "interval": interval_working(words, self._output, j),
             "interval_meaning": coefficient_interval_sentence(words, j),
@@ -235,6 +245,6 @@ class Steps:
             "columns": self._transformed(case),
             "working": working,
             "back": self._in_original_units(float(case.mean.value[0])),
-            "both_intervals": np.isfinite(case.low[0]) and self._study.diagnosis.response_kind != "binary",
+            "both_intervals": np.isfinite(case.low[0]) and self._results.diagnosis.response_kind != "binary",
             "meaning": " ".join(filter(None, meaning)),
         }

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from regreport.classroom.answers import Choice, Number
+from regreport.classroom.answers import Asked
 from regreport.figures.plot import Figure
 
 
@@ -95,10 +95,7 @@ class Question:
     prompt: str
     lines: int = 0
     answer: "list[Block]" = field(default_factory=list)
-    numbers: Sequence[Number] = ()
-    choice: Choice | None = None
-    figures: Sequence[str] = ()  # Those that it cannot be answered without.
-    name: str = ""
+    built_in: Asked | None = None  # Its numbers and choices, for a quiz.
     label: str = ""
 
 

@@ -1,7 +1,6 @@
-"""An outline's Markdown becomes blocks. Values are masked on the way in, so that nothing in the data is markup."""
+"""An outline's Markdown becomes blocks. Values are escaped on the way in, so that nothing in the data is markup."""
 
 import re
-import string
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -16,19 +15,24 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-# Unicode sets aside 32 characters for a program's own use, one for each ASCII punctuation mark.
-_MASKS = "".join(map(chr, range(0xFDD0, 0xFDF0)))
-_MASK, _UNMASK = str.maketrans(string.punctuation, _MASKS), str.maketrans(_MASKS, string.punctuation)
+# Punctuation that Markdown could take for markup. That of ordinary prose matters only near the start of a value.
+_MARKUP = re.compile(r"""[!#$&()*+\-<=>@\[\\\]^_`{|}~]|(?<![^\d\s])[.:'"](?!\d)""")
 _EQUATION = "== "
 
 
-def masked(value: Any) -> Any:
+def escaped(value: Any) -> Any:
     """What an outline's {{ value }} puts into the Markdown. A list becomes paragraphs."""
     if isinstance(value, Markup):
         return value
     if isinstance(value, list | tuple):
-        return Markup("".join(f"\n\n{masked(item)}\n\n" for item in value))
-    return Markup(re.sub(r"[ \t\r\n\f\v]+", " ", "" if value is None else str(value)).translate(_MASK))
+        return Markup("".join(f"\n\n{escaped(item)}\n\n" for item in value))
+    text = re.sub(r"[ \t\r\n\f\v]+", " ", "" if value is None else str(value))
+    return Markup(_MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text))
+
+
+def _in_code(text: str) -> str:
+    """Undo the escaping of values inside code, where Markdown leaves it as it is."""
+    return re.sub(r"&#(\d{2,3});", lambda code: chr(int(code[1])), text)
 
 
 def placeholder(index: int) -> Markup:
@@ -71,7 +75,7 @@ def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> l
         elif token.type == "blockquote_open":
             found += [replace(b, role="note") if isinstance(b, Paragraph) else b for b in _blocks(tokens, ready)]
         elif token.type == "fence":
-            found.append(Code(token.content.rstrip("\n").translate(_UNMASK), token.info.partition(" ")[0]))
+            found.append(Code(_in_code(token.content.rstrip("\n")), token.info.partition(" ")[0]))
         elif token.type == "table_open":
             found.append(_table(tokens))
     return found
@@ -113,7 +117,8 @@ def _spans(inline: "Token") -> list[Span]:
         elif token.nesting < 0 or tag:
             styles = styles[:-1]
         else:
-            text = " " if token.type.endswith("break") else token.content.translate(_UNMASK)
+            text = " " if token.type.endswith("break") else token.content
+            text = text if token.type == "text" else _in_code(text)
             span = Span(text, (*styles, "code") if token.type == "code_inline" else tuple(styles), link)
             if spans and replace(span, text=spans[-1].text) == spans[-1]:
                 span = replace(span, text=spans.pop().text + text)

@@ -34,7 +34,7 @@ from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
 from regreport.options import TEMPLATE_NAMES, user_path
-from regreport.wording.context import Wording
+from regreport.wording.context import Wording, unless_absent
 from regreport.wording.templating import blaming_templates_in, environment
 
 MOST_LINES = 40
@@ -42,7 +42,7 @@ MOST_LINES = 40
 
 @lru_cache(maxsize=8)
 def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
-    return environment("outlines", list(folders), autoescape=True, finalize=markup.masked)
+    return environment("outlines", list(folders), autoescape=True, finalize=markup.escaped)
 
 
 def find_outline(template: str, folders: list[Path]) -> tuple[str, list[Path]]:
@@ -58,7 +58,7 @@ def find_outline(template: str, folders: list[Path]) -> tuple[str, list[Path]]:
 
 
 class Composer:
-    """Makes the documents for one study. A worksheet and its key share their figures and tables."""
+    """Makes the documents for one results. A worksheet and its key share their figures and tables."""
 
     def __init__(
         self, words: Wording, text: DocumentText, results: Callable[[], Any], on_figure: Callable[[Figure], None]
@@ -75,7 +75,7 @@ class Composer:
 
     def table(self, name: str) -> Table | None:
         if name not in self._tables:
-            self._tables[name] = TABLES[_known("table", name, TABLES)](self.words)
+            self._tables[name] = unless_absent(TABLES[_known("table", name, TABLES)], self.words)
         return self._tables[name]
 
     def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:
@@ -111,8 +111,7 @@ class _Filling:
             **words.shared,
             text=text,
             results=self._composer.results,
-            kind=words.study.kind,
-            formula=words.model.formula.source.strip(),
+            formula=words.formula.source.strip(),
             say=words.say,
             symbols=words.say.symbols,
             title=words.options.title or "",
@@ -160,7 +159,7 @@ class _Filling:
         rows = [
             CardRow(check.title, check.status, text.verdict(name), check.brief) for name, check in text.checks.items()
         ]
-        return self._place(lambda: [Card(self._words.say.labels.card, rows)])
+        return self._place(lambda: [Card(self._words.say.labels.card, rows)]) if rows else Markup()
 
     def code(self, text: str, language: str = "") -> Markup:
         return self._place(lambda: [Code(str(text), str(language))]) if text else Markup()
@@ -186,6 +185,7 @@ class _Filling:
                 continue
             answer: list[Block] = [Paragraph([Span(step)], "equation") for step in asked.working]
             answer += [paragraph(text) for text in asked.answer if text]
-            answer += [Paragraph([marking]), Items([[paragraph(point)] for point in asked.marking])]
-            made.append(Question(asked.prompt, 0, answer, asked.numbers, asked.choice, asked.figures, asked.name))
+            points = filter(None, map(str.strip, asked.marking.split("•")))
+            answer += [Paragraph([marking]), Items([[paragraph(point)] for point in points])]
+            made.append(Question(asked.prompt, 0, answer, asked))
         return self._place(lambda: [replace(question, label=self._label("question")) for question in made])

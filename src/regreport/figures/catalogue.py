@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
 from regreport.figures.plot import Density, Figure
-from regreport.wording.context import Wording
+from regreport.wording.context import Wording, unless_absent
 
 FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "main": fitted.main_figure,
@@ -32,6 +32,6 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
 
 
 def build_figure(name: str, words: Wording) -> Figure:
-    figure = FIGURES[name](words)
+    figure = unless_absent(FIGURES[name], words) or Figure(name)
     shaded = any(isinstance(layer, Density) for plot in figure.plots for layer in plot.layers)
     return Figure(name, figure.plots, f"{figure.caption} {words.say.figures.shading()}" if shaded else figure.caption)

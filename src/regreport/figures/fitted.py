@@ -9,9 +9,7 @@ from regreport.figures import layers
 from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ranked_means
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
-from regreport.findings.values import low_middle_high, middle, shared_middle
-from regreport.models.prediction import prediction_margin
-from regreport.models.predictors import Predictor, Settings
+from regreport.results.predictors import Predictor, Settings, low_middle_high, middle, shared_middle
 from regreport.wording.context import Wording
 
 MOST_SERIES = 6
@@ -20,13 +18,13 @@ MOST_NEW_CASES = 12
 
 def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
     """The one picture that suits the model."""
-    study = words.study
-    live = study.predictors.live
+    results = words.results
+    live = results.predictors.live
     factors = sorted((p for p in live if p.shape == "factor"), key=lambda p: len(p.distinct))
     numeric = sorted((p for p in live if p.shape != "factor"), key=lambda p: -len(p.distinct))
     if not live:
         return _mean_figure(words)
-    if words.model.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
+    if words.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
         return coefficient_plot(words)
     if len(live) == 1 and factors:
         return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(words, factors[0])
@@ -41,16 +39,16 @@ def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
         return interaction_plot(words, factors[1], factors[0])
     if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
         return _lines_figure(words, numeric[0], factors[0])
-    if len(numeric) == len(live) == 2 and (study.predictors.moderators(numeric[0]) or numeric[1].discrete):
+    if len(numeric) == len(live) == 2 and (results.predictors.moderators(numeric[0]) or numeric[1].discrete):
         return _lines_figure(words, *numeric)
     return coefficient_plot(words)
 
 
 def interaction_figure(words: Wording) -> Figure:
     """The first interaction with a factor, where there are too many predictors for the main figure to show it."""
-    predictors = words.study.predictors
+    predictors = words.results.predictors
     for by in (p for p in predictors.live if p.shape == "factor" and len(p.distinct) <= MOST_SERIES):
-        for other in predictors.moderators(by) if len(predictors.live) > 2 and not words.model.formula.offsets else ():
+        for other in predictors.moderators(by) if len(predictors.live) > 2 and not words.formula.offsets else ():
             if other.shape != "factor" or len(other.distinct) <= 12:
                 figure = (interaction_plot if other.shape == "factor" else _lines_figure)(words, other, by)
                 return replace(figure, caption=f"{figure.caption} {words.say.figures.others_typical()}")
@@ -59,8 +57,8 @@ def interaction_figure(words: Wording) -> Figure:
 
 def observed(words: Wording) -> Array:
     """The response in its original units, where the model's scale leads back to them."""
-    column = words.study.scale.column
-    return words.model.sample.columns[column].values if column else words.model.design.response
+    column = words.results.scale.column
+    return words.results.columns[column].values if column else words.rows.response
 
 
 def grid_for(predictor: Predictor, low: float, high: float) -> Array:
@@ -72,10 +70,10 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
 
 def _bands(words: Wording, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
     """The prediction band, the confidence band and the fitted curve."""
-    say, scale = words.say.figures, words.study.scale
+    say, scale = words.say.figures, words.results.scale
     back, ends = (scale.original, scale.original_interval) if original else (np.asarray, lambda *pair: pair)
-    mean = words.study.predictors.mean_at(settings)
-    margin = prediction_margin(words.model, mean) * (1 if outer else np.nan)
+    mean = words.results.predictors.mean_at(settings)
+    margin = words.results.predictors.margin(mean) * (1 if outer else np.nan)
     curved = original and scale.undo is not None
     found: list[Area | Line] = []
     if np.isfinite(margin).any():
@@ -98,20 +96,24 @@ def _with_data(model_layers: list[Area | Line], x: Array, y: Array) -> list[Laye
 
 def curve_plot(words: Wording, predictor: Predictor, with_new_cases: bool) -> Plot:
     """One numeric predictor, in the original units."""
-    study, x, y = words.study, words.name(predictor), observed(words)
-    cases = study.predictions if with_new_cases and predictor.node.kind == "name" else None
+    results, x, y = words.results, words.name(predictor), observed(words)
+    cases = results.predictions if with_new_cases and predictor.node.kind == "name" else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
     shown = _with_data(_bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)
     if cases:
-        low, high = study.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
+        low, high = results.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
-        fits = study.scale.original(cases.mean.value[:MOST_NEW_CASES])
+        fits = results.scale.original(cases.mean.value[:MOST_NEW_CASES])
         for beyond, style in ((False, "marked"), (True, "estimate")):
             if (some := cases.extrapolation[:MOST_NEW_CASES] == beyond).any():
                 shown.append(Points(at[some], fits[some], 1, style, words.say.figures.new_case_label(beyond)))  # type: ignore[arg-type]
     alt = words.say.figures.scatter_alt(
-        x, x.span(predictor.low, predictor.high), words.original, _span(words, y), _trend(words)
+        x=x,
+        x_span=x.span(predictor.low, predictor.high),
+        response=words.original,
+        y_span=_span(words, y),
+        trend=_trend(words),
     )
     return Plot(layers.axis(x), layers.axis(words.original), shown, alt, WIDE)
 
@@ -121,37 +123,40 @@ def _span(words: Wording, y: Array) -> str:
 
 
 def _trend(words: Wording) -> int | None:
-    study = words.study
-    plain = study.simple and study.predictors.live[0].shape == "linear" and not study.scale.undo
-    return int(np.sign(study.meanings[0].differences[0].estimate.value)) if plain else None
+    results = words.results
+    plain = results.simple and results.predictors.live[0].shape == "linear" and not results.scale.undo
+    return int(np.sign(results.meanings[0].differences[0].estimate.value)) if plain else None
 
 
 def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) -> Figure:
-    study, say = words.study, words.say.figures
+    results, say = words.results, words.say.figures
     plot = curve_plot(words, predictor, with_new_cases)
-    bands = [any(getattr(layer, "style", "") == style for layer in plot.layers) for style in ("band", "outer band")]
-    if not study.simple or not (study.scale.undo or predictor.shape != "linear"):
+    styles = {getattr(layer, "style", "") for layer in plot.layers}
+    bands = {"confidence": "band" in styles, "prediction": "outer band" in styles}
+    if not results.simple or not (results.scale.undo or predictor.shape != "linear"):
         return Figure(
             "main",
             [plot],
-            say.curve_caption(words.name(predictor), words.original, predictor.shape == "linear", *bands),
+            say.curve_caption(
+                x=words.name(predictor), response=words.original, straight=predictor.shape == "linear", **bands
+            ),
         )
-    grid, variable = grid_for(predictor, predictor.low, predictor.high), words.model.formula.variables[0]
-    transformed = study.predictors.rows({predictor: grid})[0][:, -1]
+    grid, variable = grid_for(predictor, predictor.low, predictor.high), words.formula.variables[0]
+    transformed = results.predictors.rows({predictor: grid})[0][:, -1]
     order = np.argsort(transformed)
     model_layers = _bands(words, {predictor: grid[order]}, transformed[order], original=False)
-    shown = _with_data(model_layers, words.model.design.value(variable).values, words.model.design.response)
+    shown = _with_data(model_layers, words.results.value(variable).values, words.rows.response)
     straight = Plot(layers.axis(words.x), layers.axis(words.y), shown, say.straight_alt(words.x))
     size = (HALF[0], 2.7)
     # The first panel's legend serves both.
     plot = replace(
         plot, layers=[replace(part, label="") if isinstance(part, Area | Line) else part for part in plot.layers]
     )
-    return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(*bands))
+    return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(**bands))
 
 
 def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure:
-    study, say = words.study, words.say.figures
+    results, say = words.results, words.say.figures
     x, group, y = words.name(predictor), words.name(by), observed(words)
     across, few = predictor.column.values, len(y) <= layers.MOST_POINTS
     behind: list[Layer] = []
@@ -161,51 +166,62 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure
     for series, value in enumerate(values):
         rows = by.column.values == value if by.discrete else slice(None)
         grid = grid_for(predictor, np.nanmin(across[rows]), np.nanmax(across[rows]))
-        mean, label = study.predictors.mean_at({predictor: grid, by: value}), group.value(value)
-        band = layers.band(grid, *study.scale.original_interval(mean.low, mean.high))
+        mean, label = results.predictors.mean_at({predictor: grid, by: value}), group.value(value)
+        band = layers.band(grid, *results.scale.original_interval(mean.low, mean.high))
         behind.append(Area(*band, "band", series, sets_limits=False))
-        lines.append(Line(grid, study.scale.original(mean.value), "series", series, label))
+        lines.append(Line(grid, results.scale.original(mean.value), "series", series, label))
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
-    alt = say.lines_alt(x, words.original, _span(words, y), group, [group.value(value) for value in values])
+    alt = say.lines_alt(
+        x=x, response=words.original, y_span=_span(words, y), by=group, values=[group.value(value) for value in values]
+    )
     plot = Plot(
         layers.axis(x), layers.axis(words.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label
     )
-    crossed = by in study.predictors.moderators(predictor)
+    crossed = by in results.predictors.moderators(predictor)
     return Figure(
-        "main", [plot], say.lines_caption(x, words.original, group, by.discrete, crossed, bool(study.scale.undo))
+        "main",
+        [plot],
+        say.lines_caption(
+            x=x,
+            response=words.original,
+            by=group,
+            discrete=by.discrete,
+            crossed=crossed,
+            transformed=bool(results.scale.undo),
+        ),
     )
 
 
 def _mean_figure(words: Wording) -> Figure:
-    say, y = words.say.figures, words.model.design.response
+    say, y = words.say.figures, words.rows.response
     shown: list[Layer] = [
         layers.histogram(y, layers.bin_edges(y)),
-        layers.vertical(float(np.mean(words.model.fitted)), "accent", say.mean_label()),
+        layers.vertical(float(np.mean(words.rows.fitted)), "accent", say.mean_label()),
     ]
-    alt = say.histogram_alt(words.y, words.y.span(y.min(), y.max()))
+    alt = say.histogram_alt(variable=words.y, span=words.y.span(y.min(), y.max()))
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
     return Figure("main", [Plot(layers.axis(words.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
 
 
 def prediction_plots(words: Wording) -> Figure:
     """The prediction against each predictor in turn, with the others at typical values."""
-    study, say, plots = words.study, words.say.figures, []
-    live = study.predictors.live
+    results, say, plots = words.results, words.say.figures, []
+    live = results.predictors.live
     usual = {predictor: middle(predictor) for predictor in live}
     shown = [p for p in live if p.shape != "factor" or len(p.distinct) <= 8][:MOST_PANELS]
     if (
         len(live) < 2
         or not shown
-        or (len(live) == 2 and any(p.discrete or study.predictors.moderators(p) for p in live))
+        or (len(live) == 2 and any(p.discrete or results.predictors.moderators(p) for p in live))
     ):
         return Figure("predictions")
     for predictor in shown:
         x = words.name(predictor)
         if predictor.shape == "factor":
-            at, scale = predictor.distinct, study.scale
-            shared = {other: shared_middle(other, predictor) for other in study.predictors.moderators(predictor)}
-            mean = study.predictors.mean_at(usual | shared | {predictor: at})
+            at, scale = predictor.distinct, results.scale
+            shared = {other: shared_middle(other, predictor) for other in results.predictors.moderators(predictor)}
+            mean = results.predictors.mean_at(usual | shared | {predictor: at})
             bars = Line(layers.pieces(at, at), layers.pieces(*scale.original_interval(mean.low, mean.high)), "thin")
             found: list[Layer] = [bars, Points(at, scale.original(mean.value), style="estimate")]
             across = Axis(x.label, predictor.column.levels)
@@ -215,10 +231,14 @@ def prediction_plots(words: Wording) -> Figure:
             found = [replace(layer, label="") for layer in bands]
             across = layers.axis(x)
         size = HALF if len(shown) in (1, 2, 4) else THIRD
-        plots.append(Plot(across, layers.axis(words.original), found, say.prediction_alt(x, words.original), size))
+        plots.append(
+            Plot(across, layers.axis(words.original), found, say.prediction_alt(x=x, response=words.original), size)
+        )
     # One vertical scale, so that the eye compares the predictors fairly.
     heights = np.concatenate([layer.y for plot in plots for layer in plot.layers])
     heights = heights[np.isfinite(heights)]
     if len(heights) and (margin := 0.05 * np.ptp(heights)):
         plots = [replace(p, y=replace(p.y, limits=(heights.min() - margin, heights.max() + margin))) for p in plots]
-    return Figure("predictions", plots, say.predictions_caption(words.original, len(shown), len(live)))
+    return Figure(
+        "predictions", plots, say.predictions_caption(response=words.original, shown=len(shown), total=len(live))
+    )

@@ -7,8 +7,8 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
-from regreport.models.descriptives import five_numbers
-from regreport.models.predictors import Predictor
+from regreport.numerics.quantiles import five_numbers
+from regreport.results.predictors import Predictor
 from regreport.wording.context import Wording
 
 MOST_HISTOGRAMS = 9
@@ -36,7 +36,7 @@ def sideways_if_crowded(plot: Plot) -> Plot:
 def ranked_means(words: Wording, factor: Predictor) -> Figure:
     """For more groups than box plots can show: their means in order, in two columns on one scale."""
     say, x, levels = words.say.figures, words.name(factor), factor.column.levels
-    means = words.study.predictors.mean_at({factor: factor.distinct})
+    means = words.results.predictors.mean_at({factor: factor.distinct})
     order = np.argsort(-means.value, kind="stable")
     half = min(len(order) + 1, MOST_MEANS) // 2
     ends = np.concatenate([means.value, means.low, means.high])
@@ -47,13 +47,13 @@ def ranked_means(words: Wording, factor: Predictor) -> Figure:
         at, names = np.arange(len(some), dtype=float), tuple(levels[i] for i in some)
         bars = Line(layers.pieces(means.low[some], means.high[some]), layers.pieces(at, at), "thin")
         shown: list[Layer] = [bars, Points(means.value[some], at, style="estimate")]
-        alt = say.means_alt(x, names[0], names[-1])
+        alt = say.means_alt(x=x, first=names[0], last=names[-1])
         plots.append(Plot(across, Axis(categories=names), shown, alt, (HALF[0], 0.5 + 0.125 * half)))
-    return Figure("main", plots, say.means_caption(x, min(len(order), MOST_MEANS), len(order)))
+    return Figure("main", plots, say.means_caption(x=x, shown=min(len(order), MOST_MEANS), total=len(order)))
 
 
 def box_plots(words: Wording, factor: Predictor) -> Figure:
-    say, x, y = words.say.figures, words.name(factor), words.model.design.response
+    say, x, y = words.say.figures, words.name(factor), words.rows.response
     groups = [np.sort(values) for values in split_by(factor, y)]
     _, lower, median, upper, _ = np.transpose([five_numbers(values) for values in groups])
     reach = 1.5 * (upper - lower)
@@ -67,19 +67,21 @@ def box_plots(words: Wording, factor: Predictor) -> Figure:
         Line(layers.pieces(at, at, np.nan, at, at), layers.pieces(low, lower, np.nan, upper, high), "thin"),
         Line(layers.pieces(left, right), layers.pieces(median, median)),
     ]
-    means = words.study.groups.means.value if words.study.groups else np.array([values.mean() for values in groups])
+    means = words.results.groups.means.value if words.results.groups else np.array([values.mean() for values in groups])
     shown.append(Points(at, means, style="marked", label=say.mean_label()))
     levels = factor.column.levels
-    alt = say.boxes_alt(x, len(levels), levels[int(np.argmin(median))], levels[int(np.argmax(median))])
+    alt = say.boxes_alt(
+        x=x, groups=len(levels), lowest=levels[int(np.argmin(median))], highest=levels[int(np.argmax(median))]
+    )
     plot = Plot(Axis(x.label, levels), layers.axis(words.y), shown, alt, WIDE)
     return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x))
 
 
 def group_histograms(words: Wording) -> Figure:
-    groups = words.study.groups
+    groups = words.results.groups
     if groups is None or len(groups.counts) > MOST_HISTOGRAMS:
         return Figure("group_histograms")
-    say, y = words.say.figures, words.model.design.response
+    say, y = words.say.figures, words.rows.response
     edges, parts = layers.bin_edges(y, 2 * int(groups.counts.max())), split_by(groups.factor, y)
     bars = [layers.histogram(values, edges) for values in parts]
     count = Axis(say.count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
@@ -89,7 +91,7 @@ def group_histograms(words: Wording) -> Figure:
             layers.axis(words.y),
             count,
             [area],
-            say.group_histogram_alt(level, words.y.span(v.min(), v.max())),
+            say.group_histogram_alt(group=level, span=words.y.span(v.min(), v.max())),
             size,
             level,
         )
@@ -99,11 +101,11 @@ def group_histograms(words: Wording) -> Figure:
 
 
 def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure:
-    study, say = words.study, words.say.figures
-    x, group, scale = words.name(across), words.name(by), study.scale
+    results, say = words.results, words.say.figures
+    x, group, scale = words.name(across), words.name(by), results.scale
     shown: list[Layer] = []
     for series, level in enumerate(by.column.levels):
-        mean = study.predictors.mean_at({across: across.distinct, by: series})
+        mean = results.predictors.mean_at({across: across.distinct, by: series})
         # A combination that no row has is left out, even where the model would predict it.
         seen = (
             np.bincount(across.column.values[by.column.values == series].astype(int), minlength=len(across.distinct))
@@ -114,9 +116,15 @@ def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure
         value, low, high = (np.where(seen, part, np.nan) for part in parts)
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
         shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
-    alt = say.interaction_alt(words.original, x, across.column.levels, group, by.column.levels)
+    alt = say.interaction_alt(
+        response=words.original, x=x, x_levels=across.column.levels, by=group, by_levels=by.column.levels
+    )
     plot = Plot(
         Axis(x.label, across.column.levels), layers.axis(words.original), shown, alt, WIDE, legend_title=group.label
     )
-    crossed = by in study.predictors.moderators(across)
-    return Figure("main", [sideways_if_crowded(plot)], say.interaction_caption(words.original, x, group, crossed))
+    crossed = by in results.predictors.moderators(across)
+    return Figure(
+        "main",
+        [sideways_if_crowded(plot)],
+        say.interaction_caption(response=words.original, x=x, by=group, crossed=crossed),
+    )

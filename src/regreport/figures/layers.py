@@ -6,7 +6,7 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
-from regreport.models.least_squares import blocks
+from regreport.numerics.positions import blocks
 from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
 

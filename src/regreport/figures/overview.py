@@ -17,7 +17,7 @@ def diagnostics_figure(words: Wording) -> Figure:
     )
     figures = {figure.name: figure.plots for figure in (make(words) for make in makers) if figure.plots}
     if "residuals" in figures:  # One residual plot will do: the one that shows a bend best.
-        several = len(words.study.predictors.live) > 1 and words.study.diagnosis.curved_in is None
+        several = len(words.results.predictors.live) > 1 and words.results.diagnosis.along("linearity") is None
         figures["residuals"] = [figures["residuals"][-1 if several else 0]]
     titles = words.say.figures.diagnostics_titles
     plots = [

@@ -4,8 +4,8 @@ import numpy as np
 
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Axis, Figure, Layer, Line, Plot, Points
-from regreport.findings.values import low_middle_high, shared_middle
-from regreport.models.linear import Estimate
+from regreport.results.estimates import Estimate
+from regreport.results.predictors import low_middle_high, shared_middle
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
@@ -15,7 +15,7 @@ MOST_PANELS = 6
 
 def coefficient_plot(words: Wording) -> Figure:
     """Coefficients in different units cannot share an axis, so each is shown over its predictor's usual range."""
-    predictors, say = words.study.predictors, words.say.figures
+    predictors, say = words.results.predictors, words.say.figures
     found: list[tuple[str, Estimate]] = []
     for predictor in predictors.live:
         x, values = words.name(predictor), low_middle_high(predictor)
@@ -24,7 +24,7 @@ def coefficient_plot(words: Wording) -> Figure:
         estimates = predictors.estimate(*predictors.contrast(fixed | {predictor: values[0]}, fixed | {predictor: ends}))
         for i, end in enumerate(ends):
             if np.isfinite(estimates.value[i]):
-                found.append((say.comparison_label(x, x.bare(end), x.bare(values[0])), estimates[i]))
+                found.append((say.comparison_label(x=x, end=x.bare(end), start=x.bare(values[0])), estimates[i]))
     largest = sorted(range(len(found)), key=lambda i: -abs(found[i][1].value))[:MOST_ESTIMATES]
     if not largest:
         return Figure("main")
@@ -41,36 +41,34 @@ def coefficient_plot(words: Wording) -> Figure:
         Axis(say.difference_axis()),
         Axis(categories=names),
         drawn,
-        say.coefficients_alt(len(shown), found[largest[0]][0]),
+        say.coefficients_alt(shown=len(shown), largest=found[largest[0]][0]),
         size,
     )
     crossed = any(map(predictors.moderators, predictors.live))
-    return Figure("main", [plot], say.coefficients_caption(len(shown), len(found), crossed))
+    return Figure("main", [plot], say.coefficients_caption(shown=len(shown), total=len(found), crossed=crossed))
 
 
 def added_variable_plots(words: Wording) -> Figure:
-    """R: car::avPlots. A column's residual on the others is a row of R⁻¹ in the basis, so nothing is refitted."""
-    model, say, fit = words.model, words.say.figures, words.model.fit
-    columns = model.design.columns
-    numeric = [
-        k for k, j in enumerate(fit.kept) if columns[j].parts and all(index is None for _, index in columns[j].parts)
-    ]
-    if len(words.study.predictors.live) < 2 or not numeric:
+    """Plot the response against each numeric column, both adjusted for the other columns. R: car::avPlots."""
+    results, say, columns = words.results, words.say.figures, words.results.model_columns
+    numeric = [j for j in results.estimated if columns[j].parts and all(index is None for _, index in columns[j].parts)]
+    if len(results.predictors.live) < 2 or not numeric:
         return Figure("added_variables")
-    strength = np.nan_to_num(np.abs(model.coefficients.statistic[fit.kept]))
-    chosen, plots = sorted(sorted(numeric, key=lambda k: -strength[k])[:MOST_PANELS]), []
-    for k in chosen:
-        direction, slope = fit.r_inverse[k], fit.coefficients[fit.kept[k]]
-        x = fit.basis @ (direction / (direction @ direction))
-        ends, name = np.array([x.min(), x.max()]), column_name(words, columns[fit.kept[k]])
-        shown = [
-            *layers.scatter(x, slope * x + fit.weighted_residuals, layers.MOST_PANEL_POINTS),
-            Line(ends, slope * ends),
-        ]
+    strength = np.nan_to_num(np.abs(results.coefficients.statistic))
+    chosen, plots = sorted(sorted(numeric, key=lambda j: -strength[j])[:MOST_PANELS]), []
+    for j in chosen:
+        x, slope = words.rows.adjusted(j), results.coefficients.value[j]
+        ends, name = np.array([x.min(), x.max()]), column_name(words, columns[j])
+        y = slope * x + words.rows.weighted_residuals
+        shown = [*layers.scatter(x, y, layers.MOST_PANEL_POINTS), Line(ends, slope * ends)]
         size = HALF if len(chosen) in (1, 2, 4) else THIRD
         plots.append(
             Plot(
-                Axis(say.adjusted_axis(name)), Axis(say.adjusted_axis(words.y)), shown, say.added_alt(name, slope), size
+                Axis(say.adjusted_axis(name)),
+                Axis(say.adjusted_axis(words.y)),
+                shown,
+                say.added_alt(name=name, slope=slope),
+                size,
             )
         )
-    return Figure("added_variables", plots, say.added_caption(len(chosen), len(numeric)))
+    return Figure("added_variables", plots, say.added_caption(shown=len(chosen), total=len(numeric)))

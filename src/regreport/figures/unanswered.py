@@ -11,28 +11,27 @@ from regreport.wording.context import Wording
 
 
 def _silent(words: Wording, plot: Plot) -> Plot:
-    return replace(plot, alt=words.say.figures.plain_alt(plot.x.label, plot.y.label))
+    return replace(plot, alt=words.say.figures.plain_alt(across=plot.x.label, up=plot.y.label))
 
 
 def data_figure(words: Wording) -> Figure:
-    study, live = words.study, words.study.predictors.live
-    own_picture = study.kind in ("groups", "mean") or (study.kind == "general" and len(live) <= 2)
+    results, live = words.results, words.results.predictors.live
+    own_picture = results.kind in ("groups", "mean") or (results.kind == "general" and len(live) <= 2)
     plots = main_figure(words, with_new_cases=False).plots if own_picture else []
     if not plots or not plots[0].y.label:  # The coefficient plot would answer the questions on the slopes.
         x, across, fit = model_view(words)
-        shown = [*layers.scatter(x, words.model.design.response), fit]
-        plots, own_picture = [Plot(across, layers.axis(words.y), shown, "")], bool(study.simple)
+        shown = [*layers.scatter(x, words.rows.response), fit]
+        plots, own_picture = [Plot(across, layers.axis(words.y), shown, "")], bool(results.simple)
     plot = replace(_silent(words, plots[0]), size=(WIDE[0], max(WIDE[1], plots[0].size[1])))
     return Figure("data", [plot], words.say.figures.plain_data_caption(not own_picture))
 
 
 def residual_plots(words: Wording) -> Figure:
-    model = words.model
-    if model.fit.exact:
+    if words.results.exact:
         return Figure("residual_plots")
-    by_group = words.study.groups and len(words.study.groups.counts) <= MOST_GROUPS
-    residuals = residual_plot(words, model, model.formula.variables[0] if by_group else None)
+    by_group = words.results.groups and len(words.results.groups.counts) <= MOST_GROUPS
+    residuals = residual_plot(words, words.rows, words.formula.variables[0] if by_group else None)
     unsmoothed = [layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style == "accent")]
-    plots = [replace(residuals, layers=unsmoothed), qq_plot(words, words.study.diagnosis.measures.standardized)]
+    plots = [replace(residuals, layers=unsmoothed), qq_plot(words, words.rows.standardized)]
     silent = [_silent(words, plot) for plot in plots]
     return Figure("residual_plots", silent, words.say.figures.plain_residuals_caption())

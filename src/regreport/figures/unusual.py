@@ -7,8 +7,8 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, Axis, Figure, Layer, Line, Notes, Plot, Points
-from regreport.models.linear import Model
-from regreport.wording.context import Wording
+from regreport.results.checks import Refit
+from regreport.wording.context import Wording, needed
 from regreport.wording.equation import column_name
 
 MOST_LABELS = 6
@@ -17,7 +17,7 @@ MOST_COEFFICIENTS = 6
 
 def notable_rows(words: Wording, most: int) -> Array:
     """Influential rows first, then outliers, then high leverage, with some of each."""
-    unusual = words.study.diagnosis.unusual
+    unusual = needed(words.results.unusual)
     kinds = [
         [int(row) for row in rows[:most]] for rows in (unusual.influential, unusual.outliers, unusual.high_leverage)
     ]
@@ -26,17 +26,16 @@ def notable_rows(words: Wording, most: int) -> Array:
 
 
 def _labelled(words: Wording, rows: Array, x: Array, y: Array) -> list[Layer]:
-    texts = [words.row_id(row) or str(words.row_number(row)) for row in rows]
+    texts = [words.row_id(row) or str(words.rows.numbers[row]) for row in rows]
     return [Points(x[rows], y[rows], style="marked"), Notes(x[rows], y[rows], texts)]
 
 
 def leverage_plot(words: Wording) -> Plot:
-    say, fit, diagnosis = words.say.figures, words.model.fit, words.study.diagnosis
-    unusual, leverage = diagnosis.unusual, fit.leverage
-    residuals = np.nan_to_num(diagnosis.measures.standardized)  # A row with leverage 1 has residual 0.
+    say, unusual, leverage = words.say.figures, needed(words.results.unusual), words.rows.leverage
+    residuals = np.nan_to_num(words.rows.standardized)  # A row with leverage 1 has residual 0.
     right = min(1.05, 1.12 * float(leverage.max()))
     grid = np.linspace(right / 200, min(right, 1), 80)
-    contour = np.sqrt(unusual.cooks_cutoff * fit.rank * (1 - grid) / grid)
+    contour = np.sqrt(unusual.cooks_cutoff * len(words.results.estimated) * (1 - grid) / grid)
     both = np.concatenate([grid, [np.nan], grid]), np.concatenate([contour, [np.nan], -contour])
     shown = [
         layers.horizontal(0),
@@ -44,7 +43,7 @@ def leverage_plot(words: Wording) -> Plot:
         *layers.scatter(leverage, residuals),
         *_labelled(words, notable_rows(words, MOST_LABELS), leverage, residuals),
     ]
-    alt = say.leverage_alt(float(leverage.max()), float(np.abs(residuals).max()))
+    alt = say.leverage_alt(leverage=float(leverage.max()), residual=float(np.abs(residuals).max()))
     return Plot(Axis(say.leverage_axis(), limits=(0, right)), Axis(say.standardized_axis()), shown, alt)
 
 
@@ -52,8 +51,8 @@ def _cooks_figure(words: Wording) -> Figure:
     """In a balanced design every row has the same leverage, and a plot against it would be one stripe."""
     say, rows, distances = (
         words.say.figures,
-        words.model.sample.rows + 1.0,
-        words.study.diagnosis.measures.cooks_distance,
+        words.rows.numbers * 1.0,
+        words.rows.cooks_distance,
     )
     shown = [*layers.scatter(rows, distances), *_labelled(words, notable_rows(words, MOST_LABELS), rows, distances)]
     axes = Axis(say.row_axis(), whole=True), Axis(say.cooks_axis(), limits=(0, None))
@@ -61,14 +60,16 @@ def _cooks_figure(words: Wording) -> Figure:
 
 
 def leverage_figure(words: Wording) -> Figure:
-    fit = words.model.fit
-    if fit.exact:
+    leverage = words.rows.leverage
+    if words.results.exact:
         return Figure("leverage")
-    if np.ptp(fit.leverage) < 1e-9:
+    if np.ptp(leverage) < 1e-9:
         return _cooks_figure(words)
-    plot, cutoff = leverage_plot(words), words.study.diagnosis.unusual.cooks_cutoff
+    plot, cutoff = leverage_plot(words), needed(words.results.unusual).cooks_cutoff
     cutoff = cutoff if any(isinstance(layer, Line) and layer.style == "dashed" for layer in plot.layers) else 0
-    return Figure("leverage", [plot], words.say.figures.leverage_caption(cutoff, bool((fit.leverage == 1).any())))
+    return Figure(
+        "leverage", [plot], words.say.figures.leverage_caption(cutoff=cutoff, pinned=bool((leverage == 1).any()))
+    )
 
 
 def influence_figure(words: Wording) -> Figure:
@@ -80,54 +81,43 @@ def influence_figure(words: Wording) -> Figure:
 
 
 def _refit_figure(words: Wording) -> Figure:
-    study, say = words.study, words.say.figures
-    unusual, predictors = study.diagnosis.unusual, study.predictors
-    if unusual.refit is None or not predictors.live:
+    say, refit, predictors = words.say.figures, words.results.refit, words.results.predictors
+    if refit is None or not predictors.live:
         return Figure("refit")
-    both = {say.all_rows_label(): words.model, say.without_label(len(unusual.influential)): unusual.refit}
+    labels = say.all_rows_label(), say.without_label(len(needed(words.results.unusual).influential))
     one_curve = len(predictors.all) == 1 and (predictors.all[0].shape == "linear" or not predictors.all[0].discrete)
-    return _two_curves(words, both) if one_curve else _two_sets_of_coefficients(words, both)
+    return (_two_curves if one_curve else _two_sets_of_coefficients)(words, refit, labels)
 
 
-def _two_curves(words: Wording, both: dict[str, Model]) -> Figure:
-    study, say, design = words.study, words.say.figures, words.model.design
-    predictor = study.predictors.live[0]
+def _two_curves(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure:
+    results, say, predictor = words.results, words.say.figures, words.results.predictors.live[0]
     x, name, grid = predictor.column.values, words.name(predictor), np.linspace(predictor.low, predictor.high, 80)
-    rows, offset = study.predictors.rows({predictor: grid})
-    if study.simple:
-        x, name, grid = design.value(design.formula.variables[0]).values, words.x, rows[:, -1]
-    lines = [
-        Line(grid, model.fit.value(rows) + offset, "alternative" if i else "fit", label=label, sets_limits=False)
-        for i, (label, model) in enumerate(both.items())
-        if model.fit.rank == words.model.fit.rank
-    ]
-    marked = _labelled(words, study.diagnosis.unusual.influential[:MOST_LABELS], x, design.response)
-    shown = [*layers.scatter(x, design.response), *lines, *marked]
+    rows, offset = results.predictors.rows({predictor: grid})
+    if results.simple:
+        x, name, grid = results.value(words.formula.variables[0]).values, words.x, rows[:, -1]
+    lines = [Line(grid, results.predictors.estimate(rows, offset).value, label=labels[0], sets_limits=False)]
+    if refit.predict:
+        lines.append(Line(grid, refit.predict(rows) + offset, "alternative", label=labels[1], sets_limits=False))
+    marked = _labelled(words, needed(results.unusual).influential[:MOST_LABELS], x, words.rows.response)
+    shown = [*layers.scatter(x, words.rows.response), *lines, *marked]
     plot = Plot(layers.axis(name), layers.axis(words.y), shown, say.refit_alt(name))
     return Figure("refit", [plot], say.refit_caption(len(lines) < 2))
 
 
-def most_moved(model: Model, refit: Model) -> Array:
-    """The columns in order of how far the refit moves them, in standard errors. One that it loses comes first."""
-    before, after, kept = model.coefficients, refit.coefficients, model.fit.kept
-    moved = np.nan_to_num(abs(after.value - before.value) / np.nan_to_num(before.std_error, nan=1), nan=np.inf)
-    return kept[np.argsort(-moved[kept], kind="stable")]
-
-
-def _two_sets_of_coefficients(words: Wording, both: dict[str, Model]) -> Figure:
+def _two_sets_of_coefficients(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure:
     """Each coefficient in units of its standard error, so that they can share an axis."""
-    say, design, unit = words.say.figures, words.model.design, words.model.coefficients.std_error
-    usable = [j for j in most_moved(*both.values()) if design.columns[j].parts and unit[j] > 0]
+    say, results, unit = words.say.figures, words.results, words.results.coefficients.std_error
+    usable = [j for j in refit.most_moved if results.model_columns[j].parts and unit[j] > 0]
     columns = sorted(usable[:MOST_COEFFICIENTS])
     if not columns:
         return Figure("refit")
     shown: list[Layer] = [layers.vertical(0)]
-    for series, (label, model) in enumerate(both.items()):
-        at, b = np.arange(len(columns)) + 0.3 * (series - 0.5), model.coefficients
+    for series, (label, b) in enumerate(zip(labels, (results.coefficients, refit.coefficients), strict=True)):
+        at = np.arange(len(columns)) + 0.3 * (series - 0.5)
         value, low, high = (part[columns] / unit[columns] for part in (b.value, b.low, b.high))
         shown.append(Line(layers.pieces(low, high), layers.pieces(at, at), "thin", series))
         shown.append(Points(value, at, series, "estimate", label))
-    names = tuple(column_name(words, design.columns[j]) for j in columns)
+    names = tuple(column_name(words, results.model_columns[j]) for j in columns)
     size = (HALF[0], max(HALF[1], 0.8 + 0.2 * len(columns)))
     plot = Plot(
         Axis(say.standard_errors_axis()), Axis(categories=names), shown, say.refit_coefficients_alt(names), size

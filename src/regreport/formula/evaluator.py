@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regreport import limits
-from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names
+from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names, recoded
 from regreport.errors import listing
 from regreport.formula.functions import ARITHMETIC, COMPARE, ELEMENTWISE, SUMMARIES, arguments, items
 from regreport.formula.polynomials import OrthogonalPolynomials
@@ -20,12 +20,6 @@ def _number(values: Any) -> Column:
 
 def _logical(truth: Any, unknown: Any = False) -> Column:
     return Column("", "logical", np.where(unknown, np.nan, np.asarray(truth, dtype=np.float64)), LOGICAL_LEVELS)
-
-
-def recoded(codes: Array, new_codes: Any) -> Array:
-    """`new_codes[code]` for each code; missing stays missing."""
-    table = np.append(np.asarray(new_codes, dtype=np.float64), np.nan)
-    return table[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
 
 
 class Evaluator:

@@ -1,6 +1,6 @@
 """The expression tree, and its text as R writes it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -82,17 +82,17 @@ class Node:
         """The expression inside any I() and parentheses."""
         return self.args[0].core if self.is_call("I", "(") and len(self.args) == 1 else self
 
-    def written(self, spell: Callable[[str], str], quote: str = '"') -> str:
-        """The expression with R's spacing, and each column's name as `spell` gives it."""
+    def written(self, spell: Callable[[str], str], quote: str = '"', signs: Mapping[str, str] = {}) -> str:
+        """Write the expression with R's spacing, each name as `spell` gives it, and these signs for operators."""
         if self.kind == "name":
             return spell(self.head)
         if self.kind == "string":
             return r_string(self.head, quote)
         if self.kind != "call":
-            return self.head
-        parts = [arg.written(spell, quote) for arg in self.args]
+            return self.head.replace("-", signs.get("-", "-"))
+        parts = [arg.written(spell, quote, signs) for arg in self.args]
         if self.is_operator or self.head == "(":
-            return operation(self.head, parts)
+            return operation(signs.get(self.head, self.head), parts)
         named = (f"{key} = {part}" if key else part for key, part in zip(self.keywords, parts, strict=True))
         return f"{self.head}({', '.join(named)})"
 

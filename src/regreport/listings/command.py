@@ -9,7 +9,7 @@ from pathlib import Path
 from regreport.columns import typeable
 from regreport.formula import Formula, Node
 from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, Options, flag
-from regreport.study.results import Study
+from regreport.results import Results
 
 # What one of the shells would act on even inside double quotes.
 _ACTIVE = re.compile(r"""["`“”]|\$(?!$|[\s,)])|!(?![=\s])|\\$|\\\\""")
@@ -75,35 +75,37 @@ def arguments_of(options: Options) -> list[str]:
     return words
 
 
-def pasteable_options(study: Study) -> Options:
-    """The study's options, respelt where a shell would eat the way they were typed."""
-    options, names = study.options, study.table.names
+def _pasteable(results: Results, options: Options) -> Options:
+    """Respell the options where a shell would eat the way they were typed."""
+    if (source := results.source) is None:
+        return options
+    names = source.names
 
-    def safe(source: str, parsed: Formula | Node) -> str:
-        return spelling(parsed, names) if _ACTIVE.search(source) else " ".join(source.split())
+    def safe(typed: str, parsed: Formula | Node) -> str:
+        return spelling(parsed, names) if _ACTIVE.search(typed) else " ".join(typed.split())
 
     def safe_name(name: str) -> str:
         return typeable(name, names) if _ACTIVE.search(name) else name
 
-    condition = study.inputs.condition
+    condition = source.condition
     return replace(
         options,
-        formula=tuple(safe(formula.source, formula) for formula in study.inputs.formulas),
+        formula=tuple(safe(formula.source, formula) for formula in source.formulas),
         where=safe(options.where, condition) if options.where and condition else None,
-        label={safe_name(name): text for name, text in options.label.items() if name in study.inputs.columns},
-        unit={safe_name(name): text for name, text in options.unit.items() if name in study.inputs.columns},
+        label={safe_name(name): text for name, text in options.label.items() if name in source.columns},
+        unit={safe_name(name): text for name, text in options.unit.items() if name in source.columns},
         randomized=tuple(safe_name(name) for name in options.randomized if name in names),
     )
 
 
-def remedy_arguments(study: Study) -> list[str] | None:
+def remedy_arguments(results: Results) -> list[str] | None:
     """What follows the data file in the command that applies the remedy, on the same rows and in the same words."""
-    remedy = study.remedy
+    remedy = results.remedy
     if remedy is None or not remedy.offered:
         return None
-    options, defaults = pasteable_options(study), Options()
+    options, defaults = _pasteable(results, results.options), Options()
     # The new model may have more than one slope, and may take the log of a new case's value.
-    cases = study.predictions.cases.values() if study.predictions else ()
+    cases = results.predictions.cases.values() if results.predictions else ()
     loggable = all(column.is_factor or (column.values > 0).all() for column in cases)
     about_the_old_model = ("alternative", "predict_from") if loggable else ("alternative", "predict_from", "predict")
     return arguments_of(
@@ -114,3 +116,16 @@ def remedy_arguments(study: Study) -> list[str] | None:
             **{name: getattr(defaults, name) for name in (*about_the_old_model, *DOCUMENT_OPTIONS)},
         )
     )
+
+
+def reproducing_command(results: Results, options: Options) -> str:
+    return command_line(_file_name(results), arguments_of(_pasteable(results, options)))
+
+
+def remedy_command(results: Results, data: str | None = None) -> str:
+    arguments = remedy_arguments(results)
+    return command_line(data or _file_name(results), arguments) if arguments else ""
+
+
+def _file_name(results: Results) -> str:
+    return (results.source and results.source.file_name) or "data.csv"

@@ -7,37 +7,28 @@ from functools import cached_property
 
 import numpy as np
 
-from regreport.columns import Array, Column
+from regreport.columns import Array, Column, present_levels
 from regreport.formula import Evaluator, Node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
-from regreport.models.design import present_levels
-from regreport.reading import guarded
-from regreport.study.results import Study
+from regreport.results import Results
+from regreport.results.data import DataSource, Rows
 
 _LARGEST_INTEGER = 2**31 - 1
 _LOOKS_TYPED = re.compile(r"(?i)[-+]?([\d.]+([de][-+]?\d+)?i?|0x[\da-f]+|inf|infinity|nan)|true|false")
 
 
-def augmented_name(study: Study) -> str:
-    """The file that the listings expect from --augment, which must not be the data file."""
-    return "used-rows.csv" if (study.table.source.name or "").casefold() == "rows.csv" else "rows.csv"
-
-
-def reads_augmented(study: Study) -> bool:
-    return Plan(study).augmented
-
-
 @dataclass(frozen=True, eq=False)
 class Plan:
-    study: Study
+    results: Results
+    source: DataSource
+    rows: Rows
 
     @cached_property
     def delimiter(self) -> str | None:
         """That of the user's file, if a plain read and simple steps give the model's rows."""
-        study = self.study
-        delimiter = study.table.plain_read(study.inputs.columns[name] for name in self._all_names)
+        delimiter = self.source.plain_delimiter(self.source.columns[name] for name in self._all_names)
         return delimiter if delimiter and self._steps_suffice() else None
 
     @property
@@ -46,7 +37,9 @@ class Plan:
 
     @property
     def file_name(self) -> str:
-        return augmented_name(self.study) if self.augmented else str(self.study.table.source.name)
+        """The user's file, or one for --augment to write, which must not be the data file."""
+        name = self.source.file_name or ""
+        return name if not self.augmented else "used-rows.csv" if name.casefold() == "rows.csv" else "rows.csv"
 
     @property
     def remarks(self) -> list[str]:
@@ -56,27 +49,27 @@ class Plan:
     @property
     def no_errors(self) -> str | None:
         """A comment on why the listing prints only the estimates, if the libraries would fail or print noise."""
-        model = self.study.model
-        if model.fit.exact:
+        results = self.results
+        if results.exact:
             return "# The fit is perfect, so there are no standard errors."
-        if len(model.covariance.leverage_one_rows):
-            return f"# A row has leverage 1, so the library cannot compute {model.covariance.kind.upper()} errors."
+        if results.errors.miss_some_rows:
+            return f"# A row has leverage 1, so the library cannot compute {results.errors.kind.upper()} errors."
         return None
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
         """The columns that the listing uses, as the file holds them."""
         if self.augmented:
-            return {name: self.study.model.sample.columns[name] for name in self._model_names}
-        return {name: self.study.inputs.columns[name] for name in self._all_names}
+            return {name: self.results.columns[name] for name in self._model_names}
+        return {name: self.source.columns[name] for name in self._all_names}
 
     @property
     def excluded(self) -> list[int]:
-        return [] if self.augmented else sorted(self.study.options.exclude)
+        return [] if self.augmented else sorted(self.results.options.exclude)
 
     @property
     def condition(self) -> Node | None:
-        return None if self.augmented else self.study.inputs.condition
+        return None if self.augmented else self.source.condition
 
     @property
     def required(self) -> list[str]:
@@ -85,16 +78,15 @@ class Plan:
 
     @property
     def drops_zero_weights(self) -> bool:
-        return not self.augmented and bool(len(self.study.dropped.zero_weight))
+        return not self.augmented and bool(len(self.source.dropped.zero_weight))
 
     @cached_property
     def condition_scope(self) -> Scope:
-        return Scope(self.study.inputs.columns, self._tested[1].learned, not self.excluded)
+        return Scope(self.source.columns, self._tested[1].learned, not self.excluded)
 
     @cached_property
     def model_scope(self) -> Scope:
-        sample = self.study.model.sample
-        return Scope(sample.columns, sample.learned, len(sample) == len(self.study.inputs.kept))
+        return Scope(self.results.columns, self.results.learned, self.results.n == self.source.rows_kept)
 
     @property
     def text_columns(self) -> dict[str, Column]:
@@ -108,19 +100,19 @@ class Plan:
 
     @property
     def dates(self) -> dict[str, Column]:
-        used = self.study.model.formula.columns
+        used = self.results.formula.columns
         return {name: column for name, column in self.columns.items() if column.kind == "date" and name in used}
 
     def header(self, name: str) -> str:
-        return guarded(name) if self.augmented else name
+        return self.source.csv_spelling(name) if self.augmented else name
 
     def spellings(self, column: Column) -> dict[str, str]:
         """Each level that occurs, with its spelling in the file."""
         levels = present_levels(column).levels
         if not self.augmented:
             return {level: level for level in levels}
-        all_guarded = guarded("a", column.levels) != "a"
-        return {level: "'" + level if all_guarded else guarded(level) for level in levels}
+        all_guarded = self.source.csv_spelling("a", column.levels) != "a"
+        return {level: "'" + level if all_guarded else self.source.csv_spelling(level) for level in levels}
 
     @cached_property
     def overflowing(self) -> list[str]:
@@ -131,54 +123,54 @@ class Plan:
 
     @property
     def expressions(self) -> tuple[Node, ...]:
-        formula = self.study.model.formula
+        formula = self.results.formula
         return (formula.response, *formula.variables, *formula.offsets)
 
     @cached_property
     def _model_names(self) -> list[str]:
-        options = self.study.options
-        return list(dict.fromkeys(filter(None, (*self.study.model.formula.columns, options.weights, options.cluster))))
+        options = self.results.options
+        return list(dict.fromkeys(filter(None, (*self.results.formula.columns, options.weights, options.cluster))))
 
     @cached_property
     def _all_names(self) -> list[str]:
-        condition = self.study.inputs.condition
+        condition = self.source.condition
         return list(dict.fromkeys((*self._model_names, *self._required, *(condition.columns if condition else ()))))
 
     @cached_property
     def _required(self) -> list[str]:
-        inputs, model = self.study.inputs, self.study.model
-        others = [node for node in (*model.formula.removed, inputs.condition) if node]
+        source, results = self.source, self.results
+        others = [node for node in (*results.formula.removed, source.condition) if node]
         names = dict.fromkeys((*self._model_names, *(name for node in others for name in node.columns)))
-        tested = inputs.condition.columns if inputs.condition else ()
+        tested = source.condition.columns if source.condition else ()
         return [
             name
             for name in names
-            if name in inputs.columns
-            and _gaps((inputs.columns if name in tested else inputs.kept.columns)[name]).any()
-            and not _gaps(model.sample.columns[name]).any()
+            if name in source.columns
+            and _gaps((source.columns if name in tested else source.kept_columns)[name]).any()
+            and not _gaps(results.columns[name]).any()
         ]
 
     @cached_property
     def _tested(self) -> tuple[Array, Evaluator]:
         """--where in each row of the file, and what it learned."""
-        inputs = self.study.inputs
-        evaluate = Evaluator(inputs.columns)
-        return evaluate(inputs.condition).values if inputs.condition else np.ones(()), evaluate
+        source = self.source
+        evaluate = Evaluator(source.columns)
+        return evaluate(source.condition).values if source.condition else np.ones(()), evaluate
 
     def _steps_suffice(self) -> bool:
-        study, inputs = self.study, self.study.inputs
-        if inputs.condition and (
-            not varying_columns(inputs.condition)
-            or any(node.is_call(*FACTOR_MAKERS) for node, _ in inputs.condition.walk())
+        results, source = self.results, self.source
+        if source.condition and (
+            not varying_columns(source.condition)
+            or any(node.is_call(*FACTOR_MAKERS) for node, _ in source.condition.walk())
         ):
             return False
         # pandas may keep a row for which the condition is unknown, so another step has to drop it.
-        keep = np.full(study.table.n_rows, True) & (self._tested[0] != 0)
-        keep[[row - 1 for row in study.options.exclude]] = False
+        keep = np.full(source.rows_read, True) & (self._tested[0] != 0)
+        keep[[row - 1 for row in results.options.exclude]] = False
         for name in self._required:
-            keep &= ~_gaps(inputs.columns[name])
-        keep[study.dropped.zero_weight - 1] = False
-        return np.array_equal(np.flatnonzero(keep), study.model.sample.rows)
+            keep &= ~_gaps(source.columns[name])
+        keep[source.dropped.zero_weight - 1] = False
+        return np.array_equal(np.flatnonzero(keep) + 1, self.rows.numbers)
 
 
 def _gaps(column: Column) -> Array:

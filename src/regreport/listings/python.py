@@ -13,7 +13,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from regreport.columns import Column
+from regreport.columns import Column, unused_name
 from regreport.formula import Node, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.listings.plan import Plan
@@ -29,8 +29,7 @@ from regreport.listings.source_text import (
     string,
     strings,
 )
-from regreport.reading.contents import unused_name
-from regreport.study.results import Study
+from regreport.results import Results
 
 _INDENT = "    "
 _PANDAS_MISSING = {"#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>"}
@@ -41,8 +40,8 @@ _MOST_TERMS = 250  # statsmodels parses a formula by recursion.
 _WORST_CONDITION = 1e10  # Beyond this, statsmodels' pseudoinverse loses digits, and then whole columns.
 
 
-def python_code(study: Study) -> str:
-    listing = _Listing(Plan(study))
+def python_code(plan: Plan) -> str:
+    listing = _Listing(plan)
     by_formula = listing.formula_is_safe()
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
@@ -74,8 +73,8 @@ class _Listing:
     plan: Plan
 
     @property
-    def study(self) -> Study:
-        return self.plan.study
+    def results(self) -> Results:
+        return self.plan.results
 
     @cached_property
     def write(self) -> PythonWriter:
@@ -109,11 +108,11 @@ class _Listing:
         if plan.required:
             yield _call("data = data.dropna(subset=[", strings(plan.required), closing="])")
         if plan.drops_zero_weights:
-            yield f"data = data[{_column(str(self.study.options.weights))} > 0]"
+            yield f"data = data[{_column(str(self.results.options.weights))} > 0]"
 
     def conversions(self) -> Iterator[str]:
         plan = self.plan
-        for name in self.study.model.formula.columns:
+        for name in self.results.formula.columns:
             if plan.augmented and name in plan.text_columns:
                 spellings = plan.spellings(plan.columns[name])
                 if respelt := {spelt: level for level, spelt in spellings.items() if spelt != level}:
@@ -124,12 +123,12 @@ class _Listing:
             yield f"{_column(name)} = elapsed / pd.Timedelta(days=1)"
 
     def formula_is_safe(self) -> bool:
-        model = self.study.model
-        formula, terms = model.formula, {term.parts for term in model.formula.terms}
-        has_factors = any(model.design.value(node).is_factor for node in formula.variables)
+        results = self.results
+        formula, terms = results.formula, {term.parts for term in results.formula.terms}
+        has_factors = any(results.value(node).is_factor for node in formula.variables)
         has_margins = all(len(parts) == 1 or parts - {part} in terms for parts in terms for part in parts)
         return (
-            not (len(model.fit.aliased) or self.ill_conditioned or len(terms) > _MOST_TERMS)
+            not (results.aliases or self.ill_conditioned or len(terms) > _MOST_TERMS)
             and (not has_factors or (formula.intercept and has_margins))
             and all(map(self.suits_a_formula, self.plan.expressions))
         )
@@ -146,15 +145,15 @@ class _Listing:
 
     @cached_property
     def ill_conditioned(self) -> bool:
-        return bool(np.linalg.cond(self.study.model.fit.uncentred_r) > _WORST_CONDITION)
+        return bool(np.linalg.cond(self.plan.rows.triangle) > _WORST_CONDITION)
 
     @cached_property
     def identifiers(self) -> dict[str, str]:
         """A name for each column that a formula can hold."""
         found: dict[str, str] = {}
-        names = self.study.table.names
+        names = self.plan.source.names
         # In a formula, a column called np would hide NumPy even if the model does not use it.
-        for name in (*self.study.model.formula.columns, *(name for name in _HELPERS if name in names)):
+        for name in (*self.results.formula.columns, *(name for name in _HELPERS if name in names)):
             word = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", name)).strip("_")
             word = word if word.isidentifier() else f"x{word}" if f"x{word}".isidentifier() else "x"
             is_fine = word == name and name not in _RESERVED
@@ -163,7 +162,7 @@ class _Listing:
 
     @cached_property
     def formula(self) -> str:
-        write, formula = PythonWriter(self.plan.model_scope, self.identifiers.__getitem__), self.study.model.formula
+        write, formula = PythonWriter(self.plan.model_scope, self.identifiers.__getitem__), self.results.formula
 
         def term(code: Code) -> str:
             return code.text if code.binding == ATOM and "(" not in code.text.partition(")")[2] else f"I({code.text})"
@@ -174,33 +173,33 @@ class _Listing:
         return f"{term(self.response(write))} ~ {formula.right_side(variable, offsets=False)}"
 
     def response(self, write: PythonWriter) -> Code:
-        formula = self.study.model.formula
+        formula = self.results.formula
         return reduce(lambda y, node: binary(y, "-", write(node)), formula.offsets, write.numeric(formula.response))
 
     def formula_fit(self) -> Iterator[str]:
-        model = self.study.model
-        for node in model.formula.variables:
+        results = self.results
+        for node in results.formula.variables:
             column = grouped_by(node)
             if column.kind == "name" and column.head in self.plan.text_columns:
-                yield from _categories(column.head, model.design.value(node))
+                yield from _categories(column.head, results.value(node))
         if renamed := {name: word for name, word in self.identifiers.items() if name != word}:
             yield _call("data = data.rename(", f"columns={_mapping(renamed)}")
         if len(pieces := filled(self.formula, WIDTH - len('formula = ""'))) == 1:
             yield f"formula = {string(self.formula)}"
         else:
             yield from ("formula = (", *(_INDENT + string(piece) for piece in pieces), ")")
-        yield from self.fit("smf.wls(" if self.study.options.weights else "smf.ols(", "formula, data", renamed)
+        yield from self.fit("smf.wls(" if self.results.options.weights else "smf.ols(", "formula, data", renamed)
         yield from self.printing("model.params", f"model.summary({self.alpha})")
 
     @cached_property
     def polynomials(self) -> dict[str, tuple[str, Node]]:
         """Each orthogonal poly(), with its name in the listing."""
-        nodes = [node.core for node in self.study.model.formula.variables]
+        nodes = [node.core for node in self.results.formula.variables]
         orthogonal = [node for node in nodes if node.is_call("poly") and node.text in self.plan.model_scope.learned]
         return {node.text: (f"poly{i}", node) for i, node in enumerate(orthogonal, 1)}
 
     def variable_columns(self, node: Node) -> list[Code]:
-        value = self.study.model.design.value(node)
+        value = self.results.value(node)
         if value.is_factor:
             indicators = self.write.indicators(node)
             return [indicators[level] for level in value.levels]
@@ -213,20 +212,20 @@ class _Listing:
         return [x, *(binary(x, "^", Code(f"{degree}.0")) for degree in degrees[1:])]
 
     def matrix_fit(self) -> Iterator[str]:
-        model = self.study.model
+        results = self.results
         for name, node in self.polynomials.values():
             yield _call(f"{name} = poly(", *self.write.poly_arguments(node))
-        variables = {node.text: self.variable_columns(node) for node in model.formula.variables}
-        if len(model.fit.aliased):
+        variables = {node.text: self.variable_columns(node) for node in results.formula.variables}
+        if results.aliases:
             yield "# Aliased columns are left out."
         yield "X = pd.DataFrame(index=data.index)"
         names: list[str] = []
-        for column in (model.design.columns[j] for j in model.fit.kept):
+        for column in (results.model_columns[j] for j in results.estimated):
             factors = [variables[node.text][index or 0] for node, index in column.parts] or [literal(1)]
             names.append(unused_name(column.name, names))
             yield _assignment(f"X[{string(names[-1])}]", reduce(lambda a, b: binary(a, "*", b), factors).text)
         yield _assignment("y", self.response(self.write).text)
-        opening = "sm.WLS(" if self.study.options.weights else "sm.OLS("
+        opening = "sm.WLS(" if self.results.options.weights else "sm.OLS("
         if not self.ill_conditioned:
             yield from self.fit(opening, "y, X.astype(float)", {})
             yield from self.printing("model.params", f"model.summary({self.alpha})")
@@ -242,10 +241,10 @@ class _Listing:
 
     @property
     def alpha(self) -> str:
-        return f"alpha={number(round(1 - self.study.options.level, 12))}"
+        return f"alpha={number(round(1 - self.results.options.level, 12))}"
 
     def fit(self, opening: str, data: str, renamed: dict[str, str]) -> Iterator[str]:
-        options = self.study.options
+        options = self.results.options
         write = PythonWriter(self.plan.model_scope, lambda name: _column(renamed.get(name, name)))
         weights = f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
         errors = []

@@ -7,22 +7,20 @@ from functools import cached_property
 
 import numpy as np
 
-from regreport.columns import Column, level_order
+from regreport.columns import Column, level_order, unused_name
 from regreport.formula import name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.listings.plan import Plan
 from regreport.listings.r_expressions import RWriter, symbol
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
-from regreport.reading.contents import unused_name
-from regreport.study.results import Study
 
 _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 
 
-def r_code(study: Study) -> str:
-    listing = _Listing(Plan(study))
-    packages = [] if study.model.classical or listing.plan.no_errors else ["library(lmtest)", "library(sandwich)"]
+def r_code(plan: Plan) -> str:
+    listing = _Listing(plan)
+    packages = [] if plan.results.errors.classical or plan.no_errors else ["library(lmtest)", "library(sandwich)"]
     return paragraphs(packages, [*listing.reading(), *listing.rows(), *listing.conversions()], listing.fitting())
 
 
@@ -41,7 +39,7 @@ class _Listing:
     @cached_property
     def names(self) -> dict[str, str]:
         """Each column's own name, unless R code cannot hold it."""
-        table = self.plan.study.table
+        table = self.plan.source
         return {
             name: name
             if name.isprintable() and not _UNTYPEABLE.fullmatch(name)
@@ -55,14 +53,14 @@ class _Listing:
     @cached_property
     def lm_drops_rows(self) -> bool:
         """Whether lm() is left to drop the incomplete rows, as it usually is."""
-        plan, study = self.plan, self.plan.study
-        removed = {name for node in study.model.formula.removed for name in node.columns}
-        return not (plan.augmented or plan.drops_zero_weights or study.options.cluster or removed & {*plan.required})
+        plan, results = self.plan, self.plan.results
+        removed = {name for node in results.formula.removed for name in node.columns}
+        return not (plan.augmented or plan.drops_zero_weights or results.options.cluster or removed & {*plan.required})
 
     @cached_property
     def scope(self) -> Scope:
-        study = self.plan.study
-        whole = Scope(study.inputs.kept.columns, study.model.sample.learned, same_rows=True)
+        results = self.plan.results
+        whole = Scope(self.plan.source.kept_columns, results.learned, same_rows=True)
         return whole if self.lm_drops_rows else self.plan.model_scope
 
     @cached_property
@@ -72,7 +70,7 @@ class _Listing:
         nodes = [node for expression in plan.expressions for node, _ in expression.walk()]
         grouping = {node.core.text for node in plan.expressions}
         grouping |= {arguments(node)["x"].core.text for node in nodes if node.is_call(*FACTOR_MAKERS)}
-        for name in plan.study.model.formula.columns:
+        for name in plan.results.formula.columns:
             if name in plan.text_columns:
                 spelt = {k: _as_read(v) for k, v in plan.spellings(self.scope.columns[name]).items()}
                 levels = list(spelt)
@@ -106,7 +104,7 @@ class _Listing:
     def rows(self) -> Iterator[str]:
         plan = self.plan
         if plan.excluded:
-            keep_frame = ", drop = FALSE" if len(plan.study.table.names) == 1 else ""
+            keep_frame = ", drop = FALSE" if len(plan.source.names) == 1 else ""
             yield _call("data <- data[-c(", numbers(plan.excluded), closing=f"), {keep_frame}]")
         if plan.condition:
             yield _call("data <- subset(", "data", RWriter(plan.condition_scope, self.names)(plan.condition))
@@ -114,7 +112,7 @@ class _Listing:
             required = ", ".join(symbol(self.names[name]) for name in plan.required)
             yield _call("data <- subset(", "data", f"complete.cases({required})")
         if plan.drops_zero_weights:
-            yield f"data <- subset(data, {symbol(self.names[str(plan.study.options.weights)])} > 0)"
+            yield f"data <- subset(data, {symbol(self.names[str(plan.results.options.weights)])} > 0)"
 
     def conversions(self) -> Iterator[str]:
         for name, spelt in self.factors.items():
@@ -129,22 +127,22 @@ class _Listing:
             yield _days(self.column(name), column)
 
     def fitting(self) -> Iterator[str]:
-        study, write = self.plan.study, RWriter(self.scope, self.names, self.factors)
-        options, level = study.options, f"level = {number(study.options.level)}"
+        results, write = self.plan.results, RWriter(self.scope, self.names, self.factors)
+        options, level = results.options, f"level = {number(results.options.level)}"
         yield _call(
             "model <- lm(",
-            write.formula(study.model.formula, study.table.names),
+            write.formula(results.formula, self.plan.source.names),
             "data = data",
             f"weights = {write.numeric(name_node(options.weights))}" if options.weights else "",
-            "tol = 1e-12" if _nearly_aliased(study) else "",
+            "tol = 1e-12" if _nearly_aliased(self.plan) else "",
         )
         if self.plan.no_errors:
             yield from (self.plan.no_errors, "coef(model)")
             return
-        if study.model.classical:
+        if results.errors.classical:
             yield from ("summary(model)", f"confint(model, {level})")
             return
-        if _nearly_aliased(study):
+        if _nearly_aliased(self.plan):
             yield "# sandwich loses digits on columns so nearly collinear. Centre them first."
         df = ""
         if options.cluster:
@@ -172,7 +170,7 @@ def _days(name: str, column: Column) -> str:
     return _call(f"{name} <- as.numeric(difftime(", *times, 'units = "days"', closing="))")
 
 
-def _nearly_aliased(study: Study) -> bool:
+def _nearly_aliased(plan: Plan) -> bool:
     """Whether lm(), with its tolerance of 1e-7, might drop a column that the fit keeps."""
-    r = study.model.fit.uncentred_r
+    r = plan.rows.triangle
     return bool((abs(np.diag(r)) < 1e-6 * np.linalg.norm(r, axis=0)).any())

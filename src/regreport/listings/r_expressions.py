@@ -1,18 +1,18 @@
 """Expressions and formulas as R must be given them to compute what the fit did."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 
+from regreport.columns import present_levels
 from regreport.formula import Formula, Node
 from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
 from regreport.formula.parser import parse
 from regreport.formula.syntax import operation, r_name, standing_alone
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import number, numbers, string, strings
-from regreport.models.design import present_levels
 
 _TAKE_ANY_KIND = ("I", "is.na", "as.numeric", *FACTOR_MAKERS)
 _FLAGS = ("test", "raw", "center", "scale", "na.rm")
@@ -30,7 +30,7 @@ class RWriter:
     names: Mapping[str, str]  # What each column is called in the listing.
     factors: Collection[str] = ()  # The columns that the listing has made factors.
 
-    def formula(self, formula: Formula, columns: tuple[str, ...]) -> str:
+    def formula(self, formula: Formula, columns: Sequence[str]) -> str:
         """As it was typed, unless that needs columns that the model does not use."""
         written = {node.text: self(node) for node in (*formula.variables, *formula.offsets)}
         right = parse(formula.source, columns).args[1]

@@ -1,28 +1,15 @@
 """How the variation divides: the model as a whole, and term by term."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from regreport.columns import Array
-from regreport.models.linear import FTest, Model
+from regreport.models.linear import LinearModel
+from regreport.results.estimates import FTest, Goodness
 
 
-@dataclass(frozen=True)
-class Goodness:
-    centred: bool  # Sums of squares are about the mean, not about zero.
-    sst: float
-    sse: float
-    r_squared: float
-    adj_r_squared: float
-    sigma: float
-    test: FTest  # Its sum_sq is SSR.
-    log_lik: float
-    aic: float
-    bic: float
-
-
-def goodness(model: Model) -> Goodness:
+def goodness(model: LinearModel) -> Goodness:
     """R: summary.lm, logLik, AIC and BIC; but centred whenever the columns can make a constant."""
     fit = model.fit
     constant = _constant(model)
@@ -35,10 +22,11 @@ def goodness(model: Model) -> Goodness:
     if fit.root_weights is not None:
         log_lik += np.log(fit.root_weights).sum()
     aic, bic = (-2 * log_lik + penalty * (fit.rank + 1) for penalty in (2, np.log(fit.n)))
-    return Goodness(bool(constant.size), sst, fit.sse, r_squared, adjusted, fit.sigma, test, log_lik, aic, bic)
+    sums = bool(constant.size), sst, fit.sse
+    return Goodness(*sums, r_squared, adjusted, fit.sigma, fit.df_residual, test, log_lik, aic, bic)
 
 
-def sequential(model: Model) -> dict[int, FTest]:
+def sequential(model: LinearModel) -> dict[int, FTest]:
     """Each term after those before it, by position in the formula. R: anova(model)."""
     terms = np.array([model.design.columns[j].term for j in model.fit.kept])
     everything, tests = np.eye(model.fit.rank), {}
@@ -51,10 +39,10 @@ def sequential(model: Model) -> dict[int, FTest]:
     return tests
 
 
-def type_two(model: Model) -> dict[int, FTest]:
+def type_two(model: LinearModel) -> dict[int, FTest]:
     """Each term after all others but those that contain it. R: car::Anova(model, type = 2)."""
     fit, terms, tests = model.fit, model.formula.terms, {}
-    regular = not len(fit.aliased) and (model.formula.intercept or fit.constant is None)
+    regular = not len(model.aliased) and (model.formula.intercept or fit.constant is None)
     interactions = [i for i in model.live_terms if len(terms[i].parts) > 1]
     for term in model.live_terms:
         own = model.term_columns[term]
@@ -73,10 +61,10 @@ def type_two(model: Model) -> dict[int, FTest]:
     return tests
 
 
-def _test_apart_from(model: Model, directions: Array, higher: Array) -> FTest:
+def _test_apart_from(model: LinearModel, directions: Array, higher: Array) -> FTest:
     """As in car, a term's test is uncorrelated with those of its interactions, by the errors in use."""
     test = model.test(directions)
-    if model.classical or not higher.size or np.isnan(test.f):
+    if model.errors.classical or not higher.size or np.isnan(test.f):
         return test
     if np.isnan(model.test(higher).f):
         return replace(test, f=np.nan, p_value=np.nan)
@@ -85,7 +73,7 @@ def _test_apart_from(model: Model, directions: Array, higher: Array) -> FTest:
     return replace(model.test(np.linalg.qr(apart)[0]), sum_sq=test.sum_sq)
 
 
-def _constant(model: Model) -> Array:
+def _constant(model: LinearModel) -> Array:
     constant = model.fit.constant
     return np.empty((model.fit.rank, 0)) if constant is None else constant[:, None]
 

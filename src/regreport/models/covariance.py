@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regreport.columns import Array
-from regreport.models.least_squares import Fit, blocks
+from regreport.models.least_squares import Fit
+from regreport.numerics.positions import blocks
 
 
 @dataclass(frozen=True, eq=False)

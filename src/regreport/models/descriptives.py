@@ -1,26 +1,10 @@
 """Summaries of the variables themselves, and of how the predictors overlap."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from regreport.columns import Array
-from regreport.models.linear import Model
-
-
-@dataclass(frozen=True)
-class Bivariate:
-    """Weighted where the fit is, with weights scaled to average 1."""
-
-    mean_x: float
-    mean_y: float
-    sd_x: float
-    sd_y: float
-    covariance: float
-    correlation: float
-    ss_xx: float
-    ss_xy: float
-    ss_yy: float
+from regreport.models.linear import LinearModel
+from regreport.results.estimates import Bivariate
 
 
 def bivariate(x: Array, y: Array, weights: Array | None = None) -> Bivariate:
@@ -33,14 +17,7 @@ def bivariate(x: Array, y: Array, weights: Array | None = None) -> Bivariate:
     return Bivariate(mean_x, mean_y, (xx / df) ** 0.5, (yy / df) ** 0.5, xy / df, r, xx, xy, yy)
 
 
-def five_numbers(ordered: Array) -> Array:
-    """Of sorted values. R: quantile, type 7."""
-    position = np.linspace(0, len(ordered) - 1, 5)
-    below, above = ordered[np.floor(position).astype(int)], ordered[np.ceil(position).astype(int)]
-    return below + (above - below) * (position % 1)
-
-
-def standardized_coefficients(model: Model) -> Array:
+def standardized_coefficients(model: LinearModel) -> Array:
     """b·s_x/s_y for each column that is one numeric variable in no interaction, else NaN."""
     design, fit, weights = model.design, model.fit, model.sample.weights
     result = np.full(len(design.columns), np.nan)
@@ -56,11 +33,13 @@ def standardized_coefficients(model: Model) -> Array:
     return result
 
 
-def aliases(model: Model) -> dict[int, list[int]]:
+def aliases(model: LinearModel) -> dict[int, list[int] | None]:
     """For each aliased column, the columns other than the intercept that it is a combination of."""
-    fit, found = model.fit, {}
+    fit = model.fit
+    found: dict[int, list[int] | None] = {}
     lengths = np.linalg.norm(fit.r, axis=0)
-    for j in fit.aliased:
+    for j in model.aliased:
         shares = abs(fit.r_inverse @ fit.r[:, j]) * lengths[fit.kept]
-        found[int(j)] = [int(k) for k in fit.kept[shares > 1e-6 * lengths[j]] if model.design.columns[k].term >= 0]
+        parts = [int(k) for k in fit.kept[shares > 1e-6 * lengths[j]] if model.design.columns[k].term >= 0]
+        found[int(j)] = parts if fit.centres[j] or lengths[j] else None
     return found

@@ -8,22 +8,14 @@ from math import prod
 import numpy as np
 
 from regreport import limits
-from regreport.columns import Array, Column, typeable
+from regreport.columns import Array, Column, present_levels, recoded, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula import Evaluator, Formula, Node
-from regreport.formula.evaluator import recoded
 from regreport.models.sample import SMALLEST, Sample, require_finite
+from regreport.results.models import ModelColumn
 
 INTERCEPT = "(Intercept)"
 Values = Callable[[Node], Column]
-
-
-@dataclass(frozen=True)
-class ModelColumn:
-    name: str
-    term: int  # Position in the formula's terms; -1 for the intercept.
-    # The product of these: a variable and, for a factor its level, for poly() its degree less one.
-    parts: tuple[tuple[Node, int | None], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,16 +102,6 @@ def build_design(formula: Formula, sample: Sample) -> Design:
             values[node.text] = present_levels(values[node.text])
             _check_factor(node, values[node.text], list(sample.columns))
     return Design(formula, sample, values, _model_columns(formula, values, len(sample)))
-
-
-def present_levels(factor: Column) -> Column:
-    """The factor without the levels that no row has."""
-    codes = factor.values
-    present = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(factor.levels)) > 0
-    if present.all():
-        return factor
-    levels = tuple(level for level, kept in zip(factor.levels, present, strict=True) if kept)
-    return replace(factor, values=recoded(codes, np.cumsum(present) - 1), levels=levels)
 
 
 def _check_response(node: Node, value: Column) -> None:

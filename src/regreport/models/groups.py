@@ -1,31 +1,21 @@
 """One factor: the groups, Tukey's pairs and Welch's test."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from regreport.columns import Array
-from regreport.models.linear import Estimate, FTest
-from regreport.models.predictors import Predictor, Predictors
+from regreport.models.linear import LinearModel
 from regreport.numerics.distributions import f_p_value, tukey_critical, tukey_p_value
+from regreport.results.estimates import FTest
+from regreport.results.models import Groups
+from regreport.results.predictors import Predictors
 
 MOST_GROUPS_PAIRED = 200  # 19,900 pairs.
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
-    factor: Predictor
-    counts: Array
-    means: Estimate
-    sds: Array  # NaN for a group of one.
-    first: Array  # The two levels of each pair.
-    second: Array
-    differences: Estimate  # second − first, with Tukey's intervals and p-values.
-    welch: FTest | None
-
-
-def compare_groups(predictors: Predictors) -> Groups:
-    model, factor = predictors.model, predictors.live[0]
+def compare_groups(model: LinearModel, predictors: Predictors) -> Groups:
+    factor = predictors.live[0]
     codes, k = factor.column.values.astype(np.intp), len(factor.column.levels)
     counts = np.bincount(codes, minlength=k)
     rows, _ = predictors.rows({factor: np.arange(k)})
@@ -42,7 +32,7 @@ def compare_groups(predictors: Predictors) -> Groups:
         margin = tukey_critical(model.level, k, model.covariance.df) * pairs.std_error
         p_values = tukey_p_value(pairs.statistic, k, model.covariance.df)
         pairs = replace(pairs, p_value=p_values, low=pairs.value - margin, high=pairs.value + margin)
-    plain = model.classical and model.sample.weights is None and (variances > 0).all()
+    plain = model.errors.classical and model.sample.weights is None and (variances > 0).all()
     welch = welch_test(counts, means.value, variances) if plain else None
     return Groups(factor, counts, means, np.sqrt(variances), first, second, pairs, welch)
 

@@ -1,21 +1,15 @@
 """Least squares by a rank-revealing QR that depends on neither the units nor the offsets of the columns."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from regreport.columns import Array
+from regreport.numerics.positions import blocks
 
 # A column is dependent when what it adds is this small beside the numbers that were subtracted to find it.
 ROUNDING = 1e-13
-
-
-def blocks(n: int, width: int) -> Iterator[slice]:
-    """Runs of rows that fit the processor's cache, so that no second copy of a tall matrix is made."""
-    size = max(8 * width, 65_536 // max(width, 1))
-    return (slice(start, start + size) for start in range(0, n, size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +40,6 @@ class Fit:
         return self.n - self.rank
 
     @cached_property
-    def aliased(self) -> Array:
-        return np.flatnonzero(np.bincount(self.kept, minlength=len(self.centres)) == 0)
-
-    @cached_property
     def residuals(self) -> Array:
         return self.weighted_residuals if self.root_weights is None else self.weighted_residuals / self.root_weights
 
@@ -78,11 +68,6 @@ class Fit:
             return None
         return inside / np.linalg.norm(inside)
 
-    @property
-    def uncentred_r(self) -> Array:
-        """The triangle of the kept columns as they stand, which is what other programs work with."""
-        return (self.r + self.r[:, :1] * self.centres)[:, self.kept]
-
     def project(self, values: Array) -> Array:
         """The part of `values` (weighted like the residuals) that the model's columns account for."""
         return self.basis @ (self.basis.T @ values)
@@ -108,8 +93,8 @@ class Fit:
 
     @cached_property
     def coefficients(self) -> Array:
-        coefficients = self.value(np.eye(len(self.centres)))
-        coefficients[self.aliased] = np.nan
+        coefficients = np.full(len(self.centres), np.nan)
+        coefficients[self.kept] = self.value(np.eye(len(self.centres)))[self.kept]
         return coefficients
 
 

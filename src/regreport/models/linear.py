@@ -1,8 +1,7 @@
-"""A fitted model, and the two questions that all inference comes down to: an estimate and a joint test."""
+"""A model fitted by least squares."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,88 +10,54 @@ from regreport.errors import RegreportError
 from regreport.formula import Formula
 from regreport.models.covariance import Covariance, covariance
 from regreport.models.design import Design, build_design
+from regreport.models.interface import Model
 from regreport.models.least_squares import Fit, least_squares
+from regreport.models.rows import FittedRows
 from regreport.models.sample import Sample
-from regreport.numerics.distributions import f_p_value, t_critical, t_p_value
+from regreport.numerics.distributions import f_p_value, t_critical
+from regreport.results.estimates import Estimate, FTest, StandardErrors
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
-    """One estimate, or an array of them that indexing splits up. What is undefined is NaN."""
-
-    value: Any
-    std_error: Any
-    statistic: Any
-    p_value: Any
-    low: Any
-    high: Any
-
-    def __getitem__(self, index: int) -> "Estimate":
-        return Estimate(*(float(getattr(self, part.name)[index]) for part in fields(self)))
-
-
-@dataclass(frozen=True)
-class FTest:
-    df: float
-    df_residual: float
-    sum_sq: float
-    f: float
-    p_value: float
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    design: Design
+class LinearModel(Model):
     fit: Fit
     covariance: Covariance
-    level: float
 
     @property
-    def formula(self) -> Formula:
-        return self.design.formula
-
-    @property
-    def sample(self) -> Sample:
-        return self.design.sample
-
-    @property
-    def classical(self) -> bool:
-        return self.covariance.kind == "classical"
+    def estimated(self) -> Array:
+        return self.fit.kept
 
     @cached_property
-    def fitted(self) -> Array:
-        return self.design.response - self.fit.residuals
+    def errors(self) -> StandardErrors:
+        kind, df = self.covariance.kind, self.covariance.df
+        return StandardErrors(kind, df, t_critical(self.level, df), bool(len(self.covariance.leverage_one_rows)))
 
     @cached_property
-    def critical_t(self) -> float:
-        return t_critical(self.level, self.covariance.df)
+    def column_moments(self) -> tuple[Array, Array]:
+        fit, weights = self.fit, self.sample.weights
+        return fit.centres, np.linalg.norm(fit.r, axis=0) / np.sqrt(fit.n if weights is None else weights.sum())
 
     @cached_property
-    def term_columns(self) -> tuple[Array, ...]:
-        """For each term, the positions of its columns, aliased or not."""
-        terms = np.array([column.term for column in self.design.columns])
-        return tuple(np.flatnonzero(terms == term) for term in range(len(self.formula.terms)))
+    def rows(self) -> FittedRows:
+        return FittedRows(self.design, self.fit)
 
-    @cached_property
-    def live_terms(self) -> tuple[int, ...]:
-        """The terms that are not wholly aliased."""
-        return tuple(sorted({self.design.columns[j].term for j in self.fit.kept} - {-1}))
+    def value_and_error(self, rows: Array) -> tuple[Array, Array]:
+        return self.fit.value(rows), np.sqrt(self.covariance.variance(self.fit.coordinates(rows)))
 
-    def estimate(self, rows: Array, offset: Array | float = 0.0) -> Estimate:
-        """rows·β + offset, for rows of a design matrix or differences of them."""
-        value = self.fit.value(rows) + offset
-        error = np.sqrt(self.covariance.variance(self.fit.coordinates(rows)))
-        statistic = value / np.where(error > 0, error, np.nan)
-        margin = self.critical_t * error
-        return Estimate(
-            value, error, statistic, t_p_value(statistic, self.covariance.df), value - margin, value + margin
-        )
+    def prediction_margin(self, mean: Estimate, weights: Array | None = None) -> Array:
+        # Robust errors give no such interval, and nor does a case of unknown weight.
+        weight = weights if weights is not None else 1.0 if self.sample.weights is None else np.nan
+        variance = self.fit.sigma**2 / weight if self.errors.classical else np.nan
+        return self.errors.critical_t * np.sqrt(mean.std_error**2 + variance)
 
-    @cached_property
-    def coefficients(self) -> Estimate:
-        rows = np.eye(len(self.design.columns))
-        rows[self.fit.aliased] = np.nan
-        return self.estimate(rows)
+    def estimable(self, rows: Array, aliased: Array) -> Array:
+        return self.fit.estimable(rows, aliased)
+
+    def unlike_the_data(self, rows: Array) -> Array:
+        fit = self.fit
+        reach = fit.leverage if self.sample.weights is None else fit.leverage / self.sample.weights
+        beyond = (fit.coordinates(rows) ** 2).sum(axis=1) > reach.max() * (1 + 1e-8)
+        return beyond | ~fit.estimable(rows, self.aliased)
 
     def test(self, directions: Array) -> FTest:
         """Wald's F test that the mean has no part along these orthonormal columns of the basis.
@@ -110,24 +75,23 @@ class Model:
         return FTest(df, spread.df, float(along @ along), f, f_p_value(f, df, spread.df))
 
     def test_columns(self, positions: Array) -> FTest:
-        """The joint test that these coefficients are all zero."""
         rows = np.eye(len(self.design.columns))[positions[~np.isnan(self.fit.coefficients[positions])]]
         return self.test(np.linalg.qr(self.fit.coordinates(rows).T)[0])
 
-    def without(self, positions: Array) -> "Model":
+    def without(self, positions: Array) -> "LinearModel":
         """The same model, coded the same way, refitted without these rows of the sample."""
         keep = np.ones(self.fit.n, dtype=bool)
         keep[positions] = False
         return fit_design(self.design.take(keep), self.covariance.kind, self.level)
 
 
-def fit_design(design: Design, se: str, level: float) -> Model:
+def fit_design(design: Design, se: str, level: float) -> LinearModel:
     sample = design.sample
     fit = least_squares(design.matrix(), design.response - design.offset(), sample.weights, design.formula.intercept)
-    return Model(design, fit, covariance(fit, se, sample.clusters), level)
+    return LinearModel(design, level, fit, covariance(fit, se, sample.clusters))
 
 
-def fit_model(formula: Formula, sample: Sample, se: str = "classical", level: float = 0.95) -> Model:
+def fit_model(formula: Formula, sample: Sample, se: str = "classical", level: float = 0.95) -> LinearModel:
     model = fit_design(build_design(formula, sample), se, level)
     width, fit = len(model.design.columns), model.fit
     if fit.rank == fit.n < width:

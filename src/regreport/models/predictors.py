@@ -1,107 +1,30 @@
-"""The model as a function of what a reader can vary: x, not x and x²; a group, not its indicator columns."""
+"""Finds a model's predictors among its variables, and predicts as they vary."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from regreport.columns import Array, Column
+from regreport.columns import Array, Column, present_levels
 from regreport.formula import Evaluator, Node, name_node
-from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.formula.shapes import degree, varying_columns
-from regreport.models.design import present_levels
-from regreport.models.linear import Estimate, Model
-
-Shape = Literal["factor", "linear", "log", "polynomial", "other"]
-
-
-@dataclass(frozen=True, eq=False)
-class Predictor:
-    """A column or, where columns enter the model only together (weight/height^2) or as a factor, that variable."""
-
-    node: Node
-    column: Column  # Its values in the sample.
-    variables: tuple[Node, ...]  # The model's variables that change with it.
-    terms: tuple[int, ...]  # The terms with one of those, unless wholly aliased.
-    shape: Shape
-    degree: int = 1
-
-    @cached_property
-    def subject(self) -> Node:
-        """What to call it: cyl for factor(cyl)."""
-        node = self.node.core
-        while node.is_call(*FACTOR_MAKERS):
-            node = arguments(node)["x"].core
-        return node
-
-    @cached_property
-    def ordered(self) -> Array:
-        """The values, sorted."""
-        values = np.sort(self.column.values)
-        return values[: np.searchsorted(values, np.nan)]
-
-    @cached_property
-    def distinct(self) -> Array:
-        return self.ordered[np.append(True, self.ordered[1:] != self.ordered[:-1])]
-
-    @property
-    def low(self) -> float:
-        return float(self.ordered[0])
-
-    @property
-    def high(self) -> float:
-        return float(self.ordered[-1])
-
-    @property
-    def discrete(self) -> bool:
-        """Only values in the data can be put into the model, or mean anything there."""
-        coded = any(node.is_call(*FACTOR_MAKERS) for variable in self.variables for node, _ in variable.walk())
-        return self.shape == "factor" or coded or len(self.distinct) <= 2
-
-    def quantile(self, share: float) -> float:
-        """A value in the data, so that it can be quoted exactly."""
-        return float(self.ordered[round(share * (len(self.ordered) - 1))])
-
-    @property
-    def typical(self) -> float:
-        """The reference level, or the median."""
-        return self.low if self.shape == "factor" else self.quantile(0.5)
+from regreport.models.interface import Model
+from regreport.results.estimates import Estimate
+from regreport.results.predictors import Predictor, Predictors, Settings, Shape
 
 
-Settings = Mapping[Predictor, Any]  # Each value is a number or an array; what is left out is typical.
-
-
-class Predictors:
+class ModelPredictors(Predictors):
     def __init__(self, model: Model) -> None:
         self.model = model
         self.all = tuple(_find_predictors(model))
         self.live = tuple(predictor for predictor in self.all if predictor.terms)
-        partly_aliased = [j for j in model.fit.aliased if model.design.columns[j].term in model.live_terms]
+        partly_aliased = [j for j in model.aliased if model.design.columns[j].term in model.live_terms]
         self._partly_aliased = np.array(partly_aliased, dtype=np.intp)
 
-    def moderators(self, predictor: Predictor) -> list[Predictor]:
-        """The others on whose values this one's slope depends."""
-        offsets = {node.text for node in predictor.variables if node.is_call("offset")}
-        return [
-            other
-            for other in self.all
-            if other is not predictor
-            and (not set(other.terms).isdisjoint(predictor.terms) or any(v.text in offsets for v in other.variables))
-        ]
-
-    def held(self, predictor: Predictor) -> list[Predictor]:
-        """The others that stay the same when this one changes."""
-        return [
-            other
-            for other in self.all
-            if other is not predictor and (other.terms or any(node.is_call("offset") for node in other.variables))
-        ]
-
     def rows(self, settings: Settings) -> tuple[Array, Array]:
-        """The design rows and offsets for cases with these settings."""
         n = max((np.size(value) for value in settings.values()), default=1)
         values = self._values(settings)
         changed = {node.text for predictor in settings for node in predictor.variables}
@@ -114,18 +37,12 @@ class Predictors:
         return np.where(defined[:, None], rows, np.nan), np.where(defined, offset, np.nan)
 
     def estimate(self, rows: Array, offset: Array | float = 0.0) -> Estimate:
-        """NaN where the data cannot tell, as for a combination of levels that no row has."""
         if len(self._partly_aliased):
-            rows = np.where(self.model.fit.estimable(rows, self._partly_aliased)[:, None], rows, np.nan)
+            rows = np.where(self.model.estimable(rows, self._partly_aliased)[:, None], rows, np.nan)
         return self.model.estimate(rows, offset)
 
-    def mean_at(self, settings: Settings) -> Estimate:
-        return self.estimate(*self.rows(settings))
-
-    def contrast(self, start: Settings, end: Settings) -> tuple[Array, Array]:
-        """The rows and offsets whose estimate is the prediction at `end` less the prediction at `start`."""
-        (first, first_offset), (second, second_offset) = self.rows(start), self.rows(end)
-        return second - first, second_offset - first_offset
+    def margin(self, mean: Estimate) -> Array:
+        return self.model.prediction_margin(mean)
 
     @cached_property
     def _typical_row(self) -> Array:

@@ -10,6 +10,7 @@ from regreport.columns import Array, Column, typeable
 from regreport.errors import RegreportError, listing, rows_named
 from regreport.formula import Evaluator, Formula, Node
 from regreport.formula.functions import LOGS
+from regreport.results.data import Dropped
 
 LARGEST, SMALLEST = 1e60, 1e-60  # Beyond these, fourth powers leave the range of a float.
 
@@ -36,15 +37,6 @@ class Sample:
 
     def evaluate(self, node: Node) -> Column:
         return Evaluator(self.columns, self.learned)(node)
-
-
-@dataclass(frozen=True, eq=False)
-class Dropped:
-    """Row numbers, from 1."""
-
-    incomplete: Array
-    missing_in: Mapping[str, int]  # For each column, how many of those rows lack it.
-    zero_weight: Array
 
 
 def complete_rows(

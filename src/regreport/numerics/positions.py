@@ -1,5 +1,6 @@
 """Where rows lie along a variable, found without sorting a million of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,3 +84,9 @@ def binned_strength(positions: Positions, series: list[Array], bins: int = 16) -
         for total, values in zip(sums, series, strict=True):
             total += np.bincount(codes, values[rows], bins + 1)
     return list((sums**2 / np.maximum(counts, 1)).sum(axis=1) - sums.sum(axis=1) ** 2 / counts.sum())
+
+
+def blocks(n: int, width: int) -> Iterator[slice]:
+    """Yield runs of rows that fit the processor's cache, so that no second copy of a tall matrix is made."""
+    size = max(8 * width, 65_536 // max(width, 1))
+    return (slice(start, start + size) for start in range(0, n, size))

@@ -16,7 +16,7 @@ from regreport.render import results, rows, terminal
 from regreport.render.documents import DocumentSet
 from regreport.study.inputs import wanted_names
 from regreport.study.new_cases import predict_cases
-from regreport.study.results import Study, run_study
+from regreport.study.results import Study
 from regreport.study.versions import Student, draw_versions
 from regreport.wording.context import Wording
 
@@ -25,27 +25,27 @@ if TYPE_CHECKING:
 
 
 class WriteUp:
-    def __init__(self, study: Study) -> None:
-        self._study, self._words = study, Wording(study)
+    def __init__(self, study: Study, options: Options | None = None) -> None:
+        self._study, self._words = study, Wording(study, options)
         self._text = DocumentText(self._words)
-        self.options, self.template_folders = study.options, self._words.folders
+        self.options, self.template_folders = self._words.options, self._words.folders
         self.formula, self.n, self.columns = study.model.formula.source, study.model.fit.n, study.table.names
 
     @classmethod
     def of(cls, data: Any, options: Options) -> "WriteUp":
         """Read the data and fit the model."""
-        return cls(run_study(read_table(data, options, wanted_names(options)), options))
+        return cls(Study(read_table(data, options, wanted_names(options)), options))
 
     def with_options(self, options: Options) -> "WriteUp":
         """Return the same fit for another document. Only options that leave the fit alone may differ."""
-        return WriteUp(self._study.with_options(options))
+        return WriteUp(self._study, options)
 
     def input_files(self) -> list[Path]:
         named = (self._study.table.source.path, *(getattr(self.options, name) for name in PATH_OPTIONS))
         return [user_path(given) for given in named if isinstance(given, str | os.PathLike)]
 
     def results(self) -> dict[str, Any]:
-        return results.results(self._study, self._text)
+        return results.record(self._text)
 
     def coefficients(self) -> dict[str, Any]:
         return results.coefficient_columns(self._study)
@@ -54,13 +54,13 @@ class WriteUp:
         return results.fit_record(self._study)
 
     def augmented(self) -> "pd.DataFrame":
-        return rows.augmented(self._study)
+        return rows.augmented(self._words.source, self._words.rows)
 
     def predictions(self, new: Any) -> dict[str, Any]:
         return results.prediction_columns(predict_cases(self._study.model, self._study.table, self.options, (), new))
 
     def summary(self, width: int, data_name: str | None) -> str:
-        return terminal.summary(self._words, self._text, width, data_name)
+        return terminal.summary(self._text, width, data_name)
 
     def answers(self) -> dict[str, float]:
         """Return the numeric answers to the worksheet's questions, by name."""
@@ -71,7 +71,7 @@ class WriteUp:
         self, students: list[Student], file_name: Callable[[str], str]
     ) -> Iterator[tuple[Student, bytes, "WriteUp"]]:
         """Yield each student with their CSV and its write-up."""
-        for student, csv, study in draw_versions(self._study, students, file_name):
+        for student, csv, study in draw_versions(self._study, self.options, students, file_name):
             yield student, csv, WriteUp(study)
 
     def documents(

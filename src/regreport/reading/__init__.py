@@ -8,13 +8,12 @@ from regreport.reading.formats import read_table
 from regreport.reading.new_cases import read_like, table_of
 from regreport.reading.scales import use_codes_in_condition, use_codes_in_formulas
 from regreport.reading.source import Source
-from regreport.reading.summary import ColumnSummary, describe
+from regreport.reading.summary import describe
 from regreport.reading.table import Table
 from regreport.reading.writing import csv_bytes, guarded
 
 __all__ = [
     "EVERY_COLUMN",
-    "ColumnSummary",
     "Note",
     "Source",
     "Table",

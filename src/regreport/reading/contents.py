@@ -9,16 +9,9 @@ import numpy as np
 
 from regreport.columns import Array, Column, find_name, matching_names, number_text
 from regreport.errors import RegreportError, listing
+from regreport.results.data import Note
 
 EVERY_COLUMN = "."  # Among the names that are wanted, as in a formula.
-
-
-@dataclass(frozen=True)
-class Note:
-    """Records a decision to tell the user. `kind` names a macro in sentences/reading.j2, and `facts` its arguments."""
-
-    kind: str
-    facts: dict[str, Any]
 
 
 def note(kind: str, **facts: Any) -> Note:
@@ -119,12 +112,6 @@ def as_cells(fetched: Cells | TypedColumn) -> Cells:
     column = fetched.column
     distinct, codes = np.unique(column.values, return_inverse=True)
     return Cells([cell_text(value) if column.kind == "number" else column.text(value) for value in distinct], codes)
-
-
-def unused_name(name: str, taken: Sequence[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
 
 
 def cell_text(value: object) -> str:

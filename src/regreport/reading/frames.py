@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regreport.columns import LOGICAL_LEVELS, Column
+from regreport.columns import LOGICAL_LEVELS, Column, unused_name
 from regreport.errors import RegreportError
-from regreport.reading.contents import Cells, Contents, TypedColumn, cell_text, note, unused_name
+from regreport.reading.contents import Cells, Contents, TypedColumn, cell_text, note
 from regreport.reading.levels import tidy
 from regreport.reading.source import check_size
 

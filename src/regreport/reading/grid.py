@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from regreport.columns import unused_name
 from regreport.errors import RegreportError
 from regreport.reading.column_cells import shortened
-from regreport.reading.contents import Cells, Contents, Note, StoredNumber, note, unused_name
+from regreport.reading.contents import Cells, Contents, Note, StoredNumber, note
 from regreport.reading.guard import without_guard
 from regreport.reading.layout import HEAD_ROWS, Heading, Row, find_footer, find_heading, is_blank
 from regreport.reading.levels import tidy

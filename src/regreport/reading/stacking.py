@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from regreport.columns import Array, Column
+from regreport.columns import Array, Column, recoded, unused_name
 from regreport.errors import RegreportError, listing
-from regreport.formula.evaluator import recoded
-from regreport.reading.contents import Cells, Contents, TypedColumn, as_cells, note, position_of, unused_name
+from regreport.reading.contents import Cells, Contents, TypedColumn, as_cells, note, position_of
 from regreport.reading.levels import tidy
 
 NEW_NAMES = ("group", "value")

@@ -1,25 +1,36 @@
 """Summarizes each column for the listing that is shown when there is no formula."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from regreport.columns import Column
+from regreport.columns import Column, typeable
 from regreport.errors import RegreportError
 from regreport.reading.table import Table
+from regreport.results.data import ColumnSummary, DataOverview
+
+_IDENTIFIER = re.compile(r"(?i)(.*[ _.])?(id|no\.?|nr\.?|number|#|index|obs|row|case|subject|participant)")
 
 
-@dataclass(frozen=True)
-class ColumnSummary:
-    name: str
-    kind: str  # A Column's kind, or "unclear" where there is trouble.
-    missing: int = 0
-    low: str | None = None
-    high: str | None = None
-    levels: tuple[str, ...] = ()
-    trouble: str | None = None  # The refusal that using the column would bring.
-    label: str | None = None
-    unit: str | None = None
+def overview(table: Table) -> DataOverview:
+    columns = describe(table)
+    return DataOverview(table.source.name, table.n_rows, columns, table.contents.notes, _formula_to_try(table, columns))
+
+
+def _formula_to_try(table: Table, columns: Sequence[ColumnSummary]) -> str | None:
+    """Return the last column of numbers on the first predictor that leaves it enough rows."""
+    varying = [c for c in columns if c.name not in table.index_names and c.low != c.high]
+    named = [c for c in varying if not _IDENTIFIER.fullmatch(c.name)]
+    numeric = [c for c in named if c.kind == "number"] or [c for c in varying if c.kind == "number"]
+    if not numeric:
+        return None
+    y = min(reversed(numeric), key=lambda c: 2 * c.missing > table.n_rows)
+    factors = [c for c in columns if 1 < len(c.levels) <= min(table.n_rows / 3, 30)]
+    for x in (*numeric, *factors, *named):
+        if x is not y and table.n_rows - y.missing - x.missing > max(2, len(x.levels)):
+            return f"{typeable(y.name, table.names)} ~ {typeable(x.name, table.names)}"
+    return f"{typeable(y.name, table.names)} ~ 1"
 
 
 def describe(table: Table) -> list[ColumnSummary]:

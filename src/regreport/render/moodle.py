@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree as xml
 
+from regreport.classroom.answers import Asked
 from regreport.document import blocks as b
 from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.render.html import fragment
@@ -41,25 +42,25 @@ class _Quiz:
         setting = [block for block in key.blocks if isinstance(block, b.Paragraph | b.Table | b.Picture | b.Items)]
         setting = [block for block in setting if getattr(block, "role", "") != "byline"]
         for asked in (block for block in key.blocks if isinstance(block, b.Question)):
-            shown = [
-                s for s in setting if not (isinstance(s, b.Picture) and asked.name) or s.figure.name in asked.figures
-            ]
+            kind = asked.built_in
+            shown = [s for s in setting if not (isinstance(s, b.Picture) and kind) or s.figure.name in kind.figures]
             self._add_question(asked, shown)
 
     def _add_question(self, asked: b.Question, shown: Sequence[b.Block]) -> None:
-        name = f"{asked.label} {asked.name.replace('_', ' ')}".strip()
-        for number in asked.numbers:
+        kind = asked.built_in or Asked(asked.prompt, asked.lines, (), "")
+        name = f"{asked.label} {kind.name.replace('_', ' ')}".strip()
+        for number in kind.numbers:
             question = self._question("numerical", f"{name}: {number.name}", shown, number.prompt, asked)
             answer = _text(xml.SubElement(question, "answer", fraction="100"), f"{number.value:.10g}")
             xml.SubElement(answer, "tolerance").text = f"{number.tolerance:.3g}"
-        if asked.choice:
+        if kind.choice:
             question = self._question("multichoice", name, shown, asked.prompt, asked)
             for setting, value in (("single", "true"), ("shuffleanswers", "0"), ("answernumbering", "abc")):
                 xml.SubElement(question, setting).text = value
-            for i, option in enumerate(asked.choice.options):
-                fraction = "100" if i == asked.choice.right else "0"
+            for i, option in enumerate(kind.choice.options):
+                fraction = "100" if i == kind.choice.right else "0"
                 self._html(xml.SubElement(question, "answer", fraction=fraction), [b.paragraph(option)])
-        elif asked.name not in ("equation", "predict", "residual"):  # Their numbers are the whole answer.
+        elif not kind.numbers_suffice:
             question = self._question("essay", name, shown, asked.prompt, asked)
             for setting, value in (
                 ("responseformat", "editor"),

@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 
 from regreport.listings.command import remedy_arguments
-from regreport.models.descriptives import standardized_coefficients
-from regreport.models.linear import FTest
-from regreport.models.prediction import Predictions
-from regreport.study.results import Study
+from regreport.results import Results
+from regreport.results.cases import Predictions
+from regreport.results.estimates import FTest
 from regreport.wording.paragraphs import Paragraphs, sentence_list
 
 FORMAT = 1
 Record = dict[str, Any]
 
 
-def results(study: Study, text: Paragraphs) -> Record:
-    return _plain(dict(_entries(study, text)))
+def record(text: Paragraphs) -> Record:
+    return _plain(dict(_entries(text.words.results, text)))
 
 
 def json_bytes(found: Record) -> bytes:
@@ -41,10 +40,10 @@ def _records(columns: Mapping[str, Any]) -> list[Record]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def coefficient_columns(study: Study) -> Record:
-    b = study.model.coefficients
+def coefficient_columns(results: Results) -> Record:
+    b = results.coefficients
     return {
-        "term": study.model.design.names,
+        "term": [column.name for column in results.model_columns],
         "estimate": b.value,
         "std_error": b.std_error,
         "statistic": b.statistic,
@@ -54,13 +53,13 @@ def coefficient_columns(study: Study) -> Record:
     }
 
 
-def fit_record(study: Study) -> Record:
-    good, fit = study.goodness, study.model.fit
+def fit_record(results: Results) -> Record:
+    good = results.goodness
     return {
-        "n": fit.n,
+        "n": results.n,
         **{name: getattr(good, name) for name in ("r_squared", "adj_r_squared", "sigma", "sse")},
         "df_model": good.test.df,
-        "df_residual": fit.df_residual,
+        "df_residual": good.df_residual,
         "f": good.test.f,
         "p_value": good.test.p_value,
         **{name: getattr(good, name) for name in ("log_lik", "aic", "bic")},
@@ -79,56 +78,54 @@ def prediction_columns(found: Predictions) -> Record:
     }
 
 
-def _anova(study: Study, tests: Mapping[int, FTest]) -> list[Record]:
-    model = study.model
-    rows = [(model.formula.terms[i].label, test.df, test.sum_sq, test.f, test.p_value) for i, test in tests.items()]
-    rows.append(("Residuals", model.fit.df_residual, model.fit.sse, math.nan, math.nan))
+def _anova(results: Results, tests: Mapping[int, FTest]) -> list[Record]:
+    good = results.goodness
+    rows = [(results.formula.terms[i].label, test.df, test.sum_sq, test.f, test.p_value) for i, test in tests.items()]
+    rows.append(("Residuals", good.df_residual, good.sse, math.nan, math.nan))
     return [dict(zip(("term", "df", "sum_sq", "f", "p_value"), row, strict=True)) for row in rows]
 
 
-def _entries(study: Study, text: Paragraphs) -> Iterator[tuple[str, Any]]:
-    model, diagnosis, options = study.model, study.diagnosis, study.options
+def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
+    diagnosis, options, rows, unusual = results.diagnosis, results.options, results.rows, results.unusual
     yield "format", FORMAT
-    yield "formula", model.formula.source
-    yield "settings", {"level": options.level, "alpha": options.alpha, "standard_errors": model.covariance.kind}
-    yield "rows", {"read": study.table.n_rows, "used": model.fit.n}
-    yield "coefficients", _records({**coefficient_columns(study), "standardized": standardized_coefficients(model)})
-    yield "fit", fit_record(study)
-    if test := study.single_test:
+    yield "formula", results.formula.source
+    yield "settings", {"level": options.level, "alpha": options.alpha, "standard_errors": results.errors.kind}
+    yield "rows", {"read": results.source and results.source.rows_read, "used": results.n}
+    yield "coefficients", _records({**coefficient_columns(results), "standardized": results.standardized})
+    yield "fit", fit_record(results)
+    if test := results.single_test:
         yield (
             "test",
-            {"term": model.design.names[test.column], "alternative": test.alternative, "p_value": test.p_value},
+            {"term": results.model_columns[test.column].name, "alternative": test.alternative, "p_value": test.p_value},
         )
-    yield "anova", _anova(study, study.sequential)
-    yield "anova_type2", _anova(study, study.type_two)
-    if study.simple:
-        yield "simple", asdict(study.simple)
-    yield from _group_entries(study)
-    yield "vif", [{"term": term, "gvif": gvif} for term, gvif in diagnosis.vif.items()]
-    yield "tests", _residual_tests(study)
-    if study.predictions is not None:
-        yield "predictions", _records(prediction_columns(study.predictions))
-    yield from _comparison_entries(study)
+    yield "anova", _anova(results, results.sequential)
+    yield "anova_type2", _anova(results, results.type_two)
+    if results.simple:
+        yield "simple", asdict(results.simple)
+    yield from _group_entries(results)
+    yield "vif", [{"term": term, "gvif": gvif} for term, gvif in results.vif.items()]
+    yield "tests", _residual_tests(results)
+    if results.predictions is not None:
+        yield "predictions", _records(prediction_columns(results.predictions))
+    yield from _comparison_entries(results)
     yield "checks", {name: {"status": verdict.status} for name, verdict in diagnosis.checks.items()}
     yield "main_concern", diagnosis.main_concern
     kinds = ("outliers", "high_leverage", "influential")
-    yield "unusual_rows", {kind: model.sample.rows[getattr(diagnosis.unusual, kind)][:100] + 1 for kind in kinds}
-    arguments = remedy_arguments(study)
+    yield "unusual_rows", {kind: rows.numbers[getattr(unusual, kind)[:100]] if rows else [] for kind in kinds}
+    arguments = remedy_arguments(results)
     yield "remedy", arguments and {"arguments": arguments}
     yield "sentences", [{"about": about, "text": sentence} for about, sentence in sentence_list(text)]
 
 
-def _residual_tests(study: Study) -> Record:
-    parts = {"shapiro_wilk": ("statistic", "p_value"), "breusch_pagan": ("statistic", "p_value")}
+def _residual_tests(results: Results) -> Record:
     return {
-        name: {key: getattr(test, key) for key in keys}
-        for name, keys in {**parts, "durbin_watson": ("statistic",)}.items()
-        if (test := getattr(study.diagnosis, name))
+        test.name: {"statistic": test.statistic} | ({} if test.p_value is None else {"p_value": test.p_value})
+        for test in reversed(list(results.residual_tests.values()))
     }
 
 
-def _group_entries(study: Study) -> Iterator[tuple[str, Any]]:
-    if (groups := study.groups) is None:
+def _group_entries(results: Results) -> Iterator[tuple[str, Any]]:
+    if (groups := results.groups) is None:
         return
     levels, pairs = groups.factor.column.levels, groups.differences
     yield "groups", _records({"level": levels, "n": groups.counts, "mean": groups.means.value, "sd": groups.sds})
@@ -139,20 +136,17 @@ def _group_entries(study: Study) -> Iterator[tuple[str, Any]]:
         yield "welch", {"f": welch.f, "df": welch.df, "df_residual": welch.df_residual, "p_value": welch.p_value}
 
 
-def _comparison_entries(study: Study) -> Iterator[tuple[str, Any]]:
-    if (comparison := study.comparison) is None:
+def _comparison_entries(results: Results) -> Iterator[tuple[str, Any]]:
+    if (comparison := results.comparison) is None:
         return
     measures = ("r_squared", "adj_r_squared", "sigma", "aic")
     models = [
         {
-            "formula": c.model.formula.source,
+            "formula": c.formula.source,
             **{name: getattr(c.goodness, name) for name in measures},
             "loo_rmse": c.loo_rmse,
         }
-        for c in comparison.candidates
+        for c in comparison.models
     ]
-    tests = [
-        {"smaller": nested.smaller + 1, "larger": nested.larger + 1, **asdict(nested.test)}
-        for nested in comparison.tests
-    ]
+    tests = [{"smaller": nested.smaller, "larger": nested.larger, **asdict(nested.test)} for nested in comparison.tests]
     yield "comparison", {"n": comparison.n, "models": models, "tests": tests}

@@ -11,14 +11,12 @@ from regreport.document.text import DocumentText
 from regreport.errors import listing
 from regreport.listings import command as commands
 from regreport.options import Options
-from regreport.reading import ColumnSummary, Table, describe
-from regreport.wording.context import Wording
+from regreport.results.data import ColumnSummary, DataOverview
 from regreport.wording.phrasebook import Phrasebook
 
 MOST_COEFFICIENTS = 15
 MOST_PARAGRAPHS = 4
 WIDEST_COLUMN = 40  # A longer cell, such as a survey's question, pushes only its own row along.
-_IDENTIFIER = re.compile(r"(?i)(.*[ _.])?(id|no\.?|nr\.?|number|#|index|obs|row|case|subject|participant)")
 
 
 def _width(text: str) -> int:
@@ -37,8 +35,9 @@ def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int], widest: int = 2
     return ["  ".join(padded(j, cell) for j, cell in enumerate(row)).rstrip() for row in rows]
 
 
-def summary(words: Wording, text: DocumentText, width: int, data: str | None = None) -> str:
+def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     """`data` is the file as the user typed it, so that the command to try runs from their folder."""
+    words = text.words
     say, table = words.say.terminal, coefficients(words)
 
     def wrapped(*paragraphs: str) -> list[str]:
@@ -50,45 +49,26 @@ def summary(words: Wording, text: DocumentText, width: int, data: str | None = N
     parts = [*wrapped(text.equation.fitted), "\n".join(lines)]
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
-    if arguments := commands.remedy_arguments(words.study):
-        to_try = commands.command_line(data, arguments) if data else text.remedy_command
+    if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(text.diagnostics.remedy), f"  {to_try}"]))
     parts += wrapped(" ".join([text.rows, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
     return "\n\n".join(parts).replace("\u00a0", " ")
 
 
-def column_listing(table: Table, data: str, options: Options) -> str:
-    columns = describe(table)
-    rows = [[typeable(c.name, table.names), c.kind, f"{c.missing:,}", _values(c)] for c in columns]
-    lines = [f"{table.source.name or 'The data'} has {table.n_rows:,} rows and {len(columns):,} columns.", ""]
-    lines += _aligned([["Column", "Kind", "Missing", "Values"], *rows], (0, 1, 3), WIDEST_COLUMN)
-    say = Phrasebook([]).reading
-    notes = [getattr(say, note.kind)(**note.facts) for note in table.contents.notes]
+def column_listing(overview: DataOverview, data: str, options: Options) -> str:
+    say, columns = Phrasebook([], {}), overview.columns
+    names = [column.name for column in columns]
+    rows = [[typeable(c.name, names), c.kind, f"{c.missing:,}", _values(c)] for c in columns]
+    lines = [say.terminal.size(file=overview.file_name, rows=overview.n_rows, columns=len(columns)), ""]
+    lines += _aligned([say.terminal.columns_header, *rows], (0, 1, 3), WIDEST_COLUMN)
+    notes = [getattr(say.reading, note.kind)(**note.facts) for note in overview.notes]
     troubles = list(dict.fromkeys(f"{c.trouble[0].upper()}{c.trouble[1:]}" for c in columns if c.trouble))
     for paragraph in filter(None, (" ".join(notes[: 2 * MOST_PARAGRAPHS]), *troubles[:MOST_PARAGRAPHS])):
         lines += ["", *(textwrap.fill(line, 100, break_on_hyphens=False) for line in paragraph.splitlines())]
-    if formula := _formula_to_try(table, columns):
-        arguments = ["--formula", formula, *commands.arguments_of(options)]
-        lines += ["", "Give a formula, with the response to the left of the ~. For example:"]
-        lines.append(f"  {commands.command_line(data, arguments)}")
-    else:
-        lines += ["", "A regression needs a response whose numbers vary, and no column here was read as one."]
-    return "\n".join(lines)
-
-
-def _formula_to_try(table: Table, columns: Sequence[ColumnSummary]) -> str | None:
-    """The last column of numbers on the first predictor that leaves it enough rows."""
-    varying = [c for c in columns if c.name not in table.index_names and c.low != c.high]
-    named = [c for c in varying if not _IDENTIFIER.fullmatch(c.name)]
-    numeric = [c for c in named if c.kind == "number"] or [c for c in varying if c.kind == "number"]
-    if not numeric:
-        return None
-    y = min(reversed(numeric), key=lambda c: 2 * c.missing > table.n_rows)
-    factors = [c for c in columns if 1 < len(c.levels) <= min(table.n_rows / 3, 30)]
-    for x in (*numeric, *factors, *named):
-        if x is not y and table.n_rows - y.missing - x.missing > max(2, len(x.levels)):
-            return f"{typeable(y.name, table.names)} ~ {typeable(x.name, table.names)}"
-    return f"{typeable(y.name, table.names)} ~ 1"
+    if not overview.formula:
+        return "\n".join([*lines, "", say.terminal.no_response()])
+    command = commands.command_line(data, ["--formula", overview.formula, *commands.arguments_of(options)])
+    return "\n".join([*lines, "", say.terminal.give_a_formula(), f"  {command}"])
 
 
 def _values(column: ColumnSummary) -> str:

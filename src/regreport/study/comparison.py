@@ -1,44 +1,19 @@
 """Several formulas, fitted on the rows that they all can use."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
 from functools import reduce
 
 import numpy as np
 
-from regreport.models.anova import Goodness, goodness
-from regreport.models.linear import FTest, Model, fit_model
+from regreport.models.anova import goodness
+from regreport.models.linear import LinearModel, fit_model
 from regreport.models.sample import complete_rows
+from regreport.results.estimates import FTest
+from regreport.results.models import ComparedModel, Comparison, NestedTest, Ranking
 from regreport.study.inputs import Inputs
 
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    model: Model
-    goodness: Goodness
-    loo_rmse: float  # NaN if a row has leverage 1.
-    # Models with the same value here explain the same variation, so their R² and AIC can be compared.
-    target: tuple[object, ...]
-
-
-@dataclass(frozen=True)
-class NestedTest:
-    smaller: int
-    larger: int
-    test: FTest
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    n: int
-    candidates: list[Candidate]
-    tests: list[NestedTest]
-
-    @property
-    def rivals(self) -> list[list[int]]:
-        """The sets of two or more models that can be compared."""
-        targets = dict.fromkeys(candidate.target for candidate in self.candidates)
-        sets = [[i for i, c in enumerate(self.candidates) if c.target == target] for target in targets]
-        return [members for members in sets if len(members) > 1]
+AIC_TIE = 2
 
 
 def compare_models(inputs: Inputs) -> Comparison:
@@ -47,32 +22,48 @@ def compare_models(inputs: Inputs) -> Comparison:
         complete_rows(inputs.kept, formula, options.weights, options.cluster)[0].rows for formula in inputs.formulas
     ]
     common = inputs.kept.take(np.isin(inputs.kept.rows, reduce(np.intersect1d, usable)))
-    candidates = []
-    for formula in inputs.formulas:
-        sample, _ = complete_rows(common, formula, options.weights, options.cluster)
-        model = fit_model(formula, sample, options.se, options.level)
-        fit, good = model.fit, goodness(model)
-        errors = fit.weighted_residuals / np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
-        candidates.append(
-            Candidate(model, good, float(np.sqrt(np.mean(errors**2))), (*_explained(model), good.centred))
-        )
-
+    samples = (complete_rows(common, formula, options.weights, options.cluster)[0] for formula in inputs.formulas)
+    models = [fit_model(*pair, options.se, options.level) for pair in zip(inputs.formulas, samples, strict=True)]
+    targets = [(*_explained(model), model.fit.constant is None) for model in models]
+    compared = [
+        ComparedModel(model.formula, model.fit.rank, goodness(model), _loo_rmse(model), targets.count(target) > 1)
+        for model, target in zip(models, targets, strict=True)
+    ]
+    known = {i: model for i, model in enumerate(compared, 1) if not math.isnan(model.goodness.r_squared)}
+    rivals = [{i: known[i] for i in known if targets[i - 1] == target} for target in dict.fromkeys(targets)]
     tests = []
-    by_size = sorted(range(len(candidates)), key=lambda i: -candidates[i].model.fit.rank)
+    by_size = sorted(range(len(models)), key=lambda i: -models[i].fit.rank)
     for larger in reversed(by_size):
         for smaller in by_size:
-            if test := _nested_test(candidates[smaller].model, candidates[larger].model):
-                tests.append(NestedTest(smaller, larger, test))
+            if test := _nested_test(models[smaller], models[larger]):
+                tests.append(NestedTest(smaller + 1, larger + 1, test))
                 break
-    return Comparison(len(common), candidates, tests)
+    return Comparison(len(common), compared, [_rank(some) for some in rivals if len(some) > 1], tests, len(rivals) == 1)
 
 
-def _explained(model: Model) -> tuple[str, ...]:
+def _loo_rmse(model: LinearModel) -> float:
+    errors = model.fit.weighted_residuals / np.where(model.fit.leverage < 1, 1 - model.fit.leverage, np.nan)
+    return float(np.sqrt(np.mean(errors**2)))
+
+
+def _rank(models: Mapping[int, ComparedModel]) -> Ranking:
+    good = {number: model.goodness for number, model in models.items()}
+    order = sorted(models, key=lambda i: -good[i].r_squared)
+    tie = math.isclose(good[order[0]].r_squared, good[order[1]].r_squared, rel_tol=1e-10, abs_tol=1e-14)
+    sizes = {model.coefficients for model in models.values()}
+    if len(sizes) < 2 or not all(math.isfinite(model.goodness.aic + model.loo_rmse) for model in models.values()):
+        return Ranking(order, tie, None, ())
+    by_aic = min(models, key=lambda i: good[i].aic)
+    best = max(models, key=lambda i: good[i].adj_r_squared), by_aic, min(models, key=lambda i: models[i].loo_rmse)
+    return Ranking(order, tie, best, [i for i in models if good[i].aic - good[by_aic].aic < AIC_TIE])
+
+
+def _explained(model: LinearModel) -> tuple[str, ...]:
     return (model.formula.response.core.text, *sorted(node.text for node in model.formula.offsets))
 
 
-def _nested_test(smaller: Model, larger: Model) -> FTest | None:
-    """R: anova(smaller, larger), if the larger model can make every column of the smaller."""
+def _nested_test(smaller: LinearModel, larger: LinearModel) -> FTest | None:
+    """Test the extra terms, if the larger model can make every column of the smaller. R: anova(smaller, larger)."""
     if smaller.fit.rank >= larger.fit.rank or _explained(smaller) != _explained(larger):
         return None
     directions, cosines, _ = np.linalg.svd(larger.fit.basis.T @ smaller.fit.basis)

@@ -1,37 +1,20 @@
 """The row, the new case and the coefficient that handouts and worksheets work through."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from regreport.findings.values import round_value
-from regreport.models.prediction import Predictions, predict
-from regreport.models.predictors import Predictor, Predictors
-from regreport.study.new_cases import needed_columns
-
-LINEUP_PLOTS = 9
-
-
-@dataclass(frozen=True, eq=False)
-class Examples:
-    coefficient: int | None  # A column with a standard error.
-    row: int  # A position in the sample.
-    row_case: Predictions  # That row's predictors.
-    new_case: Predictions  # Only the first is used.
-    along: Predictor | None  # A numeric column to extrapolate along.
-    inside: float
-    outside: float
-    outside_first: bool
-    lineup_position: int
+from regreport.models.linear import LinearModel
+from regreport.models.prediction import needed_columns, predict
+from regreport.results.cases import Examples, Predictions
+from regreport.results.predictors import Predictor, Predictors, round_value
 
 
 def choose_examples(
-    predictors: Predictors, coefficient: int | None, row: int | None, asked: Predictions | None, seed: int
+    model: LinearModel, predictors: Predictors, coefficient: int | None, row: int | None, asked: Predictions | None
 ) -> Examples:
-    model = predictors.model
-    fit, rng = model.fit, np.random.default_rng([seed, model.fit.n])
-    errors = model.coefficients.std_error
+    fit, errors = model.fit, model.coefficients.std_error
     testable = [int(j) for j in fit.kept if errors[j] > 0 and model.design.columns[j].parts]
     if coefficient is None or not errors[coefficient] > 0:
         # One that means something alone; failing that, the highest interaction or power, which no other term contains.
@@ -54,8 +37,7 @@ def choose_examples(
     if asked is None and along and list(columns) == [along.node.head]:
         asked = like(row, **{along.node.head: round_value(along, along.quantile(0.75))})
     new_case = asked or like((row + fit.n // 2) % fit.n)
-    order, position = bool(rng.integers(2)), int(rng.integers(LINEUP_PLOTS))
-    return Examples(coefficient, row, like(row), new_case, along, inside, outside, order, position)
+    return Examples(coefficient, row, like(row), new_case, along, inside, outside)
 
 
 def _beyond(predictor: Predictor) -> float:

@@ -10,19 +10,14 @@ import numpy as np
 from regreport import limits
 from regreport.columns import Column, find_name, matching_names, typeable
 from regreport.errors import RegreportError, listing
-from regreport.formula.shapes import varying_columns
-from regreport.models.linear import Model
-from regreport.models.prediction import Predictions, predict
+from regreport.models.interface import Model
+from regreport.models.prediction import needed_columns, predict
 from regreport.options import Options
 from regreport.reading import Table, read_like, read_table, table_of
+from regreport.results.cases import Predictions
 
 _QUOTED = re.compile(r"""^["'“‘](.*)["'”’]$""")
 _NEXT_NAME = re.compile(r"(?:\s+(?:and|&)\s+|\s+)(?=([^\s=]+)\s*=)")
-
-
-def needed_columns(model: Model) -> list[str]:
-    nodes = (*model.formula.variables, *model.formula.offsets)
-    return list(dict.fromkeys(name for node in nodes for name in varying_columns(node)))
 
 
 def predict_cases(

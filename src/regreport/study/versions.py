@@ -20,7 +20,7 @@ from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
 from regreport.study.inputs import ROLES, wanted_names
 from regreport.study.new_cases import with_settled_cases
-from regreport.study.results import Study, run_study
+from regreport.study.results import Study
 
 MOST_DRAWS = 200
 
@@ -69,11 +69,11 @@ def sample_size(given: str, n: int) -> int:
 
 
 def draw_versions(
-    study: Study, students: list[Student], file_name: Callable[[str], str]
+    study: Study, options: Options, students: list[Student], file_name: Callable[[str], str]
 ) -> Iterator[tuple[Student, bytes, Study]]:
     """Yield each student's CSV, with the study of that CSV as it reads back, so that the two cannot disagree."""
-    model, names = study.model, _columns_to_hand_out(study)
-    size, options = sample_size(study.options.sample_size, model.fit.n), _options_for_a_version(study, names)
+    model, names = study.model, _columns_to_hand_out(study, options)
+    size, options = sample_size(options.sample_size, model.fit.n), _options_for_a_version(study, options, names)
     frame = study.table.frame(model.sample.rows, model.formula.columns)[names]
     drawn: set[bytes] = set()
     for student in students:
@@ -103,17 +103,17 @@ def _role_columns(options: Options) -> list[str]:
     return [name for role in ROLES if (name := getattr(options, role))]
 
 
-def _columns_to_hand_out(study: Study) -> list[str]:
+def _columns_to_hand_out(study: Study, options: Options) -> list[str]:
     """Return the columns that the models use and those of --keep, in the file's order. Any other may be private."""
     table = study.table
-    used = [name for formula in study.inputs.formulas for name in formula.columns] + _role_columns(study.options)
-    kept = [find_name(typed, table.names, " It is given to --keep.") for typed in study.options.keep]
+    used = [name for formula in study.inputs.formulas for name in formula.columns] + _role_columns(options)
+    kept = [find_name(typed, table.names, " It is given to --keep.") for typed in options.keep]
     return sorted({*used, *kept}, key=table.position)
 
 
-def _options_for_a_version(study: Study, names: list[str]) -> Options:
+def _options_for_a_version(study: Study, options: Options, names: list[str]) -> Options:
     """Return the options for a CSV of these columns, whose rows are already chosen and cleaned."""
-    options, defaults = study.options, Options()
+    defaults = Options()
     columns = [column for name, column in study.inputs.columns.items() if name in names]
     applied = (*READING_OPTIONS, *VERSION_OPTIONS, "where", "exclude", "explain_rows")
     return replace(
@@ -139,7 +139,7 @@ def _study_of(csv: bytes, name: str, size: int, options: Options, whole: Study) 
     """Fit the model to a student's CSV, and refuse a sample that would give a wrong or a different kind of key."""
     table = read_table(io.BytesIO(csv), options, wanted_names(options))
     table.source = Source(name)
-    study = run_study(table, options)
+    study = Study(table, options)
     fit, full = study.model.fit, whole.model.fit
     if fit.n != size:
         raise RegreportError(f"only {fit.n:,} of its rows are read back from the CSV")

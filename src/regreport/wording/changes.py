@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from regreport.models.linear import Estimate
+from regreport.results.estimates import Estimate
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 
@@ -16,25 +16,25 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangeText:
     form: Literal["amount", "percent", "times"]
     size: Size
     ends: tuple[Size, Size] | None  # Of the interval; the one nearer to no difference first, if both are on one side.
 
 
-def change(words: Wording, estimate: Estimate, *, prefer_ratio: bool = False) -> Change:
-    scale = words.study.scale
+def change(words: Wording, estimate: Estimate, *, prefer_ratio: bool = False) -> ChangeText:
+    scale = words.results.scale
     values = [estimate.value, estimate.low, estimate.high]
     if not scale.base:
         size, *ends = _sizes(values)
-        return Change("amount", Size(words.outcome.gap(size.text), size.sign), _ends(values, ends))
+        return ChangeText("amount", Size(words.outcome.gap(size.text), size.sign), _ends(values, ends))
     ratios = scale.ratios(estimate)
     if words.outcome.is_percentage or not 0.05 < ratios[0] < (1.1 if prefer_ratio else 2):
         size, *ends = (Size(text, 1) for text in ratio_texts(*ratios))
-        return Change("times", size, _ends(ratios, ends))
+        return ChangeText("times", size, _ends(ratios, ends))
     percents = [100 * (ratio - 1) for ratio in ratios]
     size, *ends = (Size(size.text + "%", size.sign) for size in _sizes(percents))
-    return Change("percent", size, _ends(percents, ends))
+    return ChangeText("percent", size, _ends(percents, ends))
 
 
 def ratio_texts(ratio: float, low: float, high: float) -> list[str]:

@@ -1,18 +1,39 @@
-"""What every part of the write-up shares: the results, the user's words, and the phrasebook."""
+"""What every part of the write-up shares: the results, the user's words for them, and the phrasebook."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
-import numpy as np
-
-from regreport.findings.evidence import conclusion
-from regreport.models.linear import FTest
-from regreport.models.predictors import Predictor
-from regreport.study.results import Study
+from regreport.options import Options
+from regreport.results import Results
+from regreport.results.data import DataSource, Rows
+from regreport.results.estimates import FTest, evidence_strength
+from regreport.results.predictors import Predictor
 from regreport.wording import numbers
 from regreport.wording.phrasebook import Phrasebook
 from regreport.wording.templating import override_folders
 from regreport.wording.vocabulary import Variable, Vocabulary
+
+Part = TypeVar("Part")
+
+
+class Absent(Exception):
+    """The results lack a fact that this paragraph, table, figure or question needs, so it is left out."""
+
+
+def needed(fact: Part | None) -> Part:
+    if fact is None:
+        raise Absent
+    return fact
+
+
+def unless_absent(make: Callable[..., Part], *arguments: Any) -> Part | None:
+    try:
+        return make(*arguments)
+    except Absent:
+        return None
 
 
 @dataclass(frozen=True)
@@ -24,7 +45,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class TestWords:
+class TestText:
     statistic: str  # "F = 93.3 on 1 and 102 df"
     p: str  # "p < 0.001"
     strength: str
@@ -32,75 +53,87 @@ class TestWords:
 
 
 class Wording:
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.model = study.model
-        self.options = study.options
-        self.vocabulary = Vocabulary({**study.inputs.columns, **study.model.sample.columns}, study.options.cases)
-        self.y = self.vocabulary.variable(study.model.formula.response)
-        # What differences are stated in: for log(price), price.
-        self.outcome = self.vocabulary.variable(study.scale.subject)
-        self.original = self.vocabulary.column(study.scale.column) if study.scale.column else self.y
+    def __init__(self, results: Results, options: Options | None = None) -> None:
+        """Prepare to word these results. `options` may differ from theirs only in what leaves the fit alone."""
+        self.results, self.formula, self.options = results, results.formula, options or results.options
+        self.folders = override_folders(self.options.template_dir)
+        self.shared: dict[str, Any] = {}  # The facts that every sentence and outline may use.
+        self.say = Phrasebook(self.folders, self.shared)
+        self.vocabulary = Vocabulary(results.columns, self.options.cases, self.say.units)
+        self.y = self.vocabulary.variable(self.formula.response)
+        self.outcome = self.vocabulary.variable(results.scale.subject)  # For log(price), differences are in price.
+        self.original = self.vocabulary.column(results.scale.column) if results.scale.column else self.y
         self._names: dict[Predictor, Variable] = {}
-        self.folders = override_folders(study.options.template_dir)
-        # What every sentence and outline may use.
-        self.shared = {
+        self.shared |= {
             "cases": self.vocabulary.cases,
             "case": self.vocabulary.case,
             "y": self.y,
             "outcome": self.outcome,
-            "logged": bool(study.scale.base),
-            "bent": study.scale.bent and study.scale.undo is not None,
-            "n": study.model.fit.n,
-            "level": numbers.exact(100 * study.options.level) + "%",
-            "alpha": study.options.alpha,
+            "logged": bool(results.scale.base),
+            "bent": results.scale.bent and results.scale.undo is not None,
+            "n": results.n,
+            "level": numbers.exact(100 * self.options.level) + "%",
+            "alpha": self.options.alpha,
+            "alternative": self.options.alternative,
+            "kind": results.kind,
+            "centred": results.goodness.centred,
+            "weighted": bool(self.options.weights),
+            "has_intercept": self.formula.intercept,
+            "has_offset": bool(self.formula.offsets),
+            "se": results.errors.kind,
         }
-        self.say = Phrasebook(self.folders, **self.shared)
+
+    @property
+    def rows(self) -> Rows:
+        return needed(self.results.rows)
+
+    @property
+    def source(self) -> DataSource:
+        return needed(self.results.source)
 
     @cached_property
     def decimals(self) -> int:
-        """Of a prediction: three digits of the response, and two of its spread about the predictions."""
-        fit, y = self.model.fit, self.model.design.response
-        usual = numbers.decimals_for(float(np.mean(np.abs(y))))
-        return max(usual, min(numbers.decimals_for(float(np.std(y if fit.exact else fit.residuals)), 2), usual + 9))
+        """The decimals of a prediction: three digits of the response, and two of its spread about the predictions."""
+        usual = numbers.decimals_for(self.results.response_size)
+        return max(usual, min(numbers.decimals_for(self.results.response_spread, 2), usual + 9))
 
     @cached_property
     def x(self) -> Variable:
-        """The first variable on the right side, transform and all."""
-        return self.vocabulary.variable(self.model.formula.variables[0])
+        """The first variable on the right side, with any transform."""
+        return self.vocabulary.variable(self.formula.variables[0])
+
+    @cached_property
+    def predictor_names(self) -> list[Variable]:
+        return list(map(self.name, self.results.predictors.live))
 
     def name(self, predictor: Predictor) -> Variable:
         if predictor not in self._names:
-            switch = predictor.column.kind != "text" and len(predictor.distinct) == 2
+            named = self.vocabulary.variable(predictor.subject, predictor.column)
             self._names[predictor] = replace(
-                self.vocabulary.variable(predictor.subject, predictor.column), is_switch=switch
+                named, is_switch=predictor.column.kind != "text" and len(predictor.distinct) == 2
             )
         return self._names[predictor]
 
     def setting(self, predictor: Predictor, value: float) -> Setting:
-        x = self.name(predictor)
-        return Setting(x, x.value(value))
+        return Setting(self.name(predictor), self.name(predictor).value(value))
 
     def is_randomized(self, predictor: Predictor) -> bool:
         return set(predictor.node.columns) <= set(self.options.randomized)
 
-    def row_number(self, position: int) -> int:
-        return int(self.model.sample.rows[position]) + 1
-
     def row_id(self, position: int) -> str:
-        column = self.model.sample.columns[self.options.id] if self.options.id else None
+        column = self.results.columns[self.options.id] if self.options.id else None
         return column.text(column.values[position]) if column else ""
 
     def row_name(self, position: int) -> str:
-        return self.say.phrases.row(self.row_number(position), self.row_id(position))
+        return self.say.phrases.row(number=self.rows.numbers[position], id=self.row_id(position))
 
-    def f_words(self, test: FTest | None) -> TestWords | None:
-        return self._words(self.say.phrases.f_statistic(test), test.p_value) if test else None
+    def f_text(self, test: FTest | None) -> TestText | None:
+        return self._test_text(self.say.phrases.f_statistic(test), test.p_value) if test and test.p_value >= 0 else None
 
-    def t_words(self, t: float, p_value: float) -> TestWords | None:
-        return self._words(self.say.phrases.t_statistic(t, self.model.covariance.df), p_value)
+    def t_text(self, t: float, p_value: float) -> TestText | None:
+        statistic = self.say.phrases.t_statistic(t=t, df=self.results.errors.df)
+        return None if math.isnan(p_value) else self._test_text(statistic, p_value)
 
-    def _words(self, statistic: str, p_value: float) -> TestWords | None:
-        if (found := conclusion(p_value, self.options.alpha)) is None:
-            return None
-        return TestWords(statistic, numbers.p_statement(p_value, self.options.alpha), found.strength, found.rejects)
+    def _test_text(self, statistic: str, p_value: float) -> TestText:
+        alpha = self.options.alpha
+        return TestText(statistic, numbers.p_statement(p_value, alpha), evidence_strength(p_value), p_value < alpha)

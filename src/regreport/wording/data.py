@@ -7,22 +7,24 @@ import scipy
 
 from regreport.version import __version__
 from regreport.wording.context import Wording
+from regreport.wording.equation import log_note
 
 
 def row_sentences(words: Wording) -> list[str]:
-    study, say = words.study, words.say.data
-    table, options, dropped = study.table, study.options, study.dropped
-    sentences = [say.rows(table.source.name, table.source.sheet, table.n_rows)]
+    say, source, options, dropped = words.say.data, words.source, words.options, words.source.dropped
+    sentences = [say.rows(file=source.file_name, sheet=source.sheet, read=source.rows_read)]
     if options.exclude:
         sentences.append(say.excluded(sorted(options.exclude)))
     if options.where:
-        sentences.append(say.where(options.where.strip(), table.n_rows - len(options.exclude) - len(study.inputs.kept)))
+        sentences.append(
+            say.where(
+                condition=options.where.strip(), removed=source.rows_read - len(options.exclude) - source.rows_kept
+            )
+        )
     if len(dropped.incomplete):
-        sentences.append(say.incomplete(dropped.incomplete.tolist(), dropped.missing_in))
-        removed = [name for node in study.model.formula.removed for name in node.columns]
-        if unused := [
-            name for name in removed if name in dropped.missing_in and name not in study.model.formula.columns
-        ]:
+        sentences.append(say.incomplete(rows=dropped.incomplete.tolist(), missing_in=dropped.missing_in))
+        removed = [name for node in words.formula.removed for name in node.columns]
+        if unused := [name for name in removed if name in dropped.missing_in and name not in words.formula.columns]:
             sentences.append(say.removed_but_missing(unused))
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
@@ -31,20 +33,28 @@ def row_sentences(words: Wording) -> list[str]:
 
 def coding_sentences(words: Wording) -> list[str]:
     """How weights, dates and a logical response enter the fit."""
-    study, say, weights = words.study, words.say.data, words.options.weights
+    say, weights = words.say.data, words.options.weights
     sentences = [say.weighted(words.vocabulary.column(weights))] if weights else []
-    if study.model.design.value(study.model.formula.response).kind == "logical":
+    if words.results.value(words.formula.response).kind == "logical":
         sentences.append(say.logical_response())
-    for name in study.model.formula.columns:
+    for name in words.formula.columns:
         if (x := words.vocabulary.column(name)).is_date:
-            sentences.append(say.days(x, x.bare(0)))
+            sentences.append(say.days(x=x, first=x.bare(0)))
     return sentences
 
 
 def reading_sentences(words: Wording) -> list[str]:
-    return [getattr(words.say.reading, note.kind)(**note.facts) for note in words.study.notes]
+    return [getattr(words.say.reading, note.kind)(**note.facts) for note in words.source.notes]
 
 
 def provenance(words: Wording) -> str:
     versions = {"Python": platform.python_version(), "NumPy": np.__version__, "SciPy": scipy.__version__}
-    return words.say.data.provenance(__version__, versions, words.study.table.checksum())
+    return words.say.data.provenance(
+        version=__version__, libraries=versions, checksum=words.results.source and words.source.checksum()
+    )
+
+
+def variable_sentences(words: Wording) -> list[str]:
+    """Say what the formula's names stand for, where they have labels."""
+    named = [(name, words.vocabulary.column(name)) for name in words.formula.columns]
+    return [words.say.data.variables([(name, x) for name, x in named if x.label != name][:8]), log_note(words)]

@@ -2,60 +2,46 @@
 
 import math
 
-import numpy as np
-
-from regreport.findings.evidence import correlation_strength
-from regreport.models.anova import Goodness
-from regreport.models.descriptives import bivariate
-from regreport.wording import numbers
-from regreport.wording.context import Wording
-from regreport.wording.unusual import RowWords
+from regreport.results.estimates import Goodness, correlation_strength
+from regreport.wording import numbers, unusual
+from regreport.wording.context import Wording, needed
 
 
 def sigma_sentence(words: Wording) -> str:
-    fit, say, scale = words.model.fit, words.say.fit, words.study.scale
-    if fit.exact:
-        return say.sigma_perfect() if fit.df_residual else say.sigma_saturated(fit.rank)
-    size = words.y.gap(numbers.number(fit.sigma))
+    results, say, sigma = words.results, words.say.fit, words.results.goodness.sigma
+    if results.exact:
+        return say.sigma_perfect() if results.goodness.df_residual else say.sigma_saturated(len(results.estimated))
+    size = words.y.gap(numbers.number(sigma))
     if words.options.weights:
-        return say.sigma_weighted(size, words.vocabulary.column(words.options.weights))
-    if scale.base:
-        factor = float(scale.ratio(fit.sigma if scale.base > 1 else -fit.sigma))
+        return say.sigma_weighted(size=size, weights=words.vocabulary.column(words.options.weights))
+    if base := results.scale.base:
+        factor = float(results.scale.ratio(sigma if base > 1 else -sigma))
         decimals = max(numbers.decimals_for(factor), numbers.decimals_for(factor - 1, 2))
         return say.sigma_logged(
-            numbers.number(fit.sigma), numbers.fixed(factor, decimals) if math.isfinite(factor) else None
+            size=numbers.number(sigma), factor=math.isfinite(factor) and numbers.fixed(factor, decimals)
         )
-    return say.sigma(size, words.study.kind)
+    return say.sigma(size=size, kind=results.kind)
 
 
 def r_squared_sentence(words: Wording) -> str:
-    study, say, good = words.study, words.say.fit, words.study.goodness
-    if study.kind == "mean" or not good.test.df or math.isnan(good.r_squared):
+    results, say, good = words.results, words.say.fit, words.results.goodness
+    if results.kind == "mean" or not good.test.df or math.isnan(good.r_squared):
         return say.r_squared_none()
     if not good.centred:
         return say.r_squared_uncentred(good.r_squared)
-    by = words.name(study.predictors.live[0]) if study.kind == "groups" else None
-    transformed = study.scale.bent
-    return say.r_squared(
-        good.r_squared, by, transformed, bool(words.options.weights), bool(study.model.formula.offsets)
-    )
+    by = words.predictor_names[0] if results.kind == "groups" else None
+    return say.r_squared(share=good.r_squared, factor=by, transformed=results.scale.bent)
 
 
 def correlation_sentence(words: Wording) -> str:
-    simple = words.study.simple
-    if simple is None:
-        return ""
-    r = simple.correlation
-    say, diagnosis, weighted = words.say.fit, words.study.diagnosis, bool(words.options.weights)
-    if diagnosis.main_concern == "linearity" and words.model.formula.intercept:
-        return say.correlation_of_a_curve(words.x, r, weighted)
-    if diagnosis.main_concern == "influence" and (refit := diagnosis.unusual.refit):
-        design, rows = refit.design, RowWords(words).named(diagnosis.unusual.influential)
-        x = design.value(design.formula.variables[0]).values
-        rest = bivariate(x, design.response, design.sample.weights).correlation if np.ptp(x) else math.nan
-        if math.isnan(rest) or rest * r < 0 or correlation_strength(rest) != correlation_strength(r):
-            return say.correlation_of_a_few_rows(words.x, r, weighted, rows, rest, correlation_strength(rest))
-    return say.correlation(words.x, r, correlation_strength(r), weighted)
+    results, say, r = words.results, words.say.fit, needed(words.results.simple).correlation
+    concern = results.diagnosis.main_concern
+    if concern == "linearity" and words.formula.intercept:
+        return say.correlation_of_a_curve(x=words.x, r=r)
+    if concern == "influence" and results.refit and (rest := results.refit.correlation) is not None:
+        rows = unusual.named(words, needed(results.unusual).influential)
+        return say.correlation_of_a_few_rows(x=words.x, r=r, rows=rows, rest=rest, strength=correlation_strength(rest))
+    return say.correlation(x=words.x, r=r, strength=correlation_strength(r))
 
 
 def sums_decimals(good: Goodness) -> int:
@@ -71,9 +57,9 @@ def _add_up(good: Goodness, decimals: int) -> bool:
 
 
 def sums_sentence(words: Wording) -> str:
-    good = words.study.goodness
+    good = words.results.goodness
     if not good.test.df:
         return ""
     decimals = sums_decimals(good)
-    texts = [numbers.fixed(value, decimals) for value in (good.sst, good.test.sum_sq, good.sse)]
-    return words.say.fit.sums(*texts, good.centred, _add_up(good, decimals))
+    total, model, error = (numbers.fixed(value, decimals) for value in (good.sst, good.test.sum_sq, good.sse))
+    return words.say.fit.sums(total=total, model=model, error=error, add_up=_add_up(good, decimals))

@@ -1,179 +1,98 @@
-"""All that a document can say about a study. Every format, and the JSON, takes its sentences from here."""
+"""All that a document can say about a model. Every format, and the JSON, takes its sentences from here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
 
-from regreport.wording import data, fit, inference, predictions, summary, terms
-from regreport.wording.checks import CheckWords, describe_checks
-from regreport.wording.comparison import comparison_sentences
-from regreport.wording.context import Wording
-from regreport.wording.equation import Equation, log_note, write_equation
+from regreport.wording import apa, comparison, data, fit, inference, intercept, predictions, summary, terms
+from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
+from regreport.wording.context import Wording, unless_absent
+from regreport.wording.equation import Equation, write_equation
 
 
-def joined(sentences: Iterable[str]) -> str:
-    return " ".join(filter(None, sentences))
+def joined(sentences: str | Iterable[str]) -> str:
+    return sentences if isinstance(sentences, str) else " ".join(filter(None, sentences))
+
+
+def paragraph(write: Callable[[Wording], str | list[str]]) -> "cached_property[str]":
+    return cached_property(lambda self: joined(unless_absent(write, self.words) or ""))
+
+
+def paragraphs(write: Callable[[Wording], list[str]]) -> "cached_property[list[str]]":
+    return cached_property(lambda self: list(filter(None, unless_absent(write, self.words) or ())))
 
 
 class Paragraphs:
-    """Each property is a paragraph, or a list of them; it is empty where it does not apply."""
+    """Each part is written when it is first asked for, and is empty where it does not apply."""
+
+    variables = paragraph(data.variable_sentences)
+    rows = paragraph(data.row_sentences)
+    coding = paragraph(data.coding_sentences)
+    reading_notes = paragraphs(data.reading_sentences)
+    provenance = paragraph(data.provenance)
+    intercept = paragraph(intercept.intercept_sentence)
+    slopes = paragraphs(terms.term_paragraphs)
+    causation = paragraph(terms.causation_sentence)
+    sigma = paragraph(fit.sigma_sentence)
+    r_squared = paragraph(fit.r_squared_sentence)
+    correlation = paragraph(fit.correlation_sentence)
+    sums_of_squares = paragraph(fit.sums_sentence)
+    hypotheses = paragraphs(inference.hypotheses)
+    test = paragraph(inference.test_sentences)
+    interval = paragraph(inference.interval_sentence)
+    standard_errors = paragraph(inference.errors_sentence)
+    welch = paragraph(inference.welch_sentence)
+    pairs = paragraph(inference.pairs_sentence)
+    explained_rows = paragraphs(lambda words: [predictions.row_sentence(words, at) for at in words.results.explained])
+    predictions = paragraphs(predictions.new_case_paragraphs)
+    comparison = paragraph(comparison.comparison_sentences)
+    apa = paragraph(apa.apa_paragraph)
 
     def __init__(self, words: Wording) -> None:
-        self._words = words
-        self._study = words.study
+        self.words = words
 
     @cached_property
     def title(self) -> str:
-        names = [self._words.name(predictor) for predictor in self._study.predictors.live]
-        return self._study.options.title or self._words.say.summary.title(self._words.original, names, self._study.kind)
-
-    @cached_property
-    def diagnostics(self) -> CheckWords:
-        return describe_checks(self._words)
-
-    @property
-    def checks(self) -> dict[str, Any]:
-        """Those that apply to the model, in the order of the card."""
-        several = len(self._study.predictors.live) > 1
-        absent = {"collinearity": not several, "linearity": self._study.kind in ("mean", "groups")}
-        return {name: check for name, check in self.diagnostics.checks.items() if not absent.get(name)}
-
-    def verdict(self, name: str) -> str:
-        """A check's status in words. Among several problems, the one that explains the others is marked."""
-        several = sum(check.status == "problem" for check in self.checks.values()) > 1
-        return self._words.say.labels.verdict(self.checks[name].status, several and name == self.main_concern)
-
-    @property
-    def main_concern(self) -> str | None:
-        return self._study.diagnosis.main_concern
-
-    @cached_property
-    def variables(self) -> str:
-        """What the formula's names stand for, where they have labels."""
-        named = [(name, self._words.vocabulary.column(name)) for name in self._study.model.formula.columns]
-        labelled = [(name, x) for name, x in named if x.label != name]
-        return joined([self._words.say.data.variables(labelled[:8]), log_note(self._words)])
-
-    def warning(self, about: str) -> str:
-        """What a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""
-        return self.diagnostics.undermined.get(about, "")
+        words = self.words
+        return words.options.title or words.say.summary.title(response=words.original, predictors=words.predictor_names)
 
     @cached_property
     def summary(self) -> str:
-        findings, caveat = summary.finding_sentences(self._words), self.diagnostics.caveat
-        if self._study.model.fit.exact:
+        findings, caveat = summary.finding_sentences(self.words), self.diagnostics.caveat
+        if self.words.results.exact:
             return joined(findings)
-        return joined([caveat, *findings] if self._study.diagnosis.main_concern else [*findings, caveat])
-
-    @cached_property
-    def rows(self) -> str:
-        return joined(data.row_sentences(self._words))
-
-    @cached_property
-    def coding(self) -> str:
-        return joined(data.coding_sentences(self._words))
-
-    @cached_property
-    def reading_notes(self) -> list[str]:
-        return data.reading_sentences(self._words)
+        return joined([caveat, *findings] if self.main_concern else [*findings, caveat])
 
     @cached_property
     def equation(self) -> Equation:
-        return write_equation(self._words)
-
-    @cached_property
-    def intercept(self) -> str:
-        return terms.intercept_sentence(self._words)
-
-    @cached_property
-    def slopes(self) -> list[str]:
-        """A paragraph for each predictor, then one for the interactions and one for aliased columns."""
-        words = self._words
-        paragraphs = [terms.term_sentences(words, meaning) for meaning in self._study.meanings]
-        return list(
-            filter(None, map(joined, [*paragraphs, terms.interaction_sentences(words), terms.alias_sentences(words)]))
-        )
+        return write_equation(self.words)
 
     @cached_property
     def hints(self) -> list[str]:
-        return list(filter(None, [*terms.code_hints(self._words), self.diagnostics.response_note]))
+        return list(filter(None, [*terms.code_hints(self.words), self.diagnostics.response_note]))
 
     @cached_property
-    def causation(self) -> str:
-        words, live = self._words, self._study.predictors.live
-        names = {name: words.vocabulary.column(name) for p in live for name in p.node.columns}
-        assigned = [x for name, x in names.items() if name in words.options.randomized]
-        observed = [x for name, x in names.items() if name not in words.options.randomized]
-        return words.say.model.causation(assigned, observed) if live else ""
+    def diagnostics(self) -> DiagnosisText:
+        return unless_absent(describe_checks, self.words) or DiagnosisText({})
 
-    @cached_property
-    def sigma(self) -> str:
-        return fit.sigma_sentence(self._words)
+    @property
+    def checks(self) -> dict[str, CheckText]:
+        """The checks that apply to the model, in the order of the card."""
+        return {name: self.diagnostics.checks[name] for name in self.words.results.shown_checks}
 
-    @cached_property
-    def r_squared(self) -> str:
-        return fit.r_squared_sentence(self._words)
+    @property
+    def main_concern(self) -> str | None:
+        return self.words.results.diagnosis.main_concern
 
-    @cached_property
-    def correlation(self) -> str:
-        return fit.correlation_sentence(self._words)
+    def verdict(self, name: str) -> str:
+        """Put a check's status into words. Among several problems, the one that explains the others is marked."""
+        several = sum(check.status == "problem" for check in self.checks.values()) > 1
+        return self.words.say.labels.verdict(
+            status=self.checks[name].status, main=several and name == self.main_concern
+        )
 
-    @cached_property
-    def sums_of_squares(self) -> str:
-        return fit.sums_sentence(self._words)
-
-    @cached_property
-    def hypotheses(self) -> list[str]:
-        testable = not self._study.model.fit.exact and (self._study.single_test or self._study.goodness.test.df)
-        return inference.hypotheses(self._words) if testable else []
-
-    @cached_property
-    def test(self) -> str:
-        return joined(inference.test_sentences(self._words))
-
-    @cached_property
-    def interval(self) -> str:
-        return inference.interval_sentence(self._words)
-
-    @cached_property
-    def standard_errors(self) -> str:
-        return inference.errors_sentence(self._words)
-
-    @cached_property
-    def welch(self) -> str:
-        return inference.welch_sentence(self._words)
-
-    @cached_property
-    def pairs(self) -> str:
-        return inference.pairs_sentence(self._words)
-
-    @cached_property
-    def predictions(self) -> list[str]:
-        words, found = self._words, self._study.predictions
-        if found is None:
-            return []
-        told = range(len(found) if len(found) <= predictions.MOST_TOLD else 1)
-        paragraphs = [joined(predictions.prediction_sentences(words, found, i)) for i in told]
-        if len(told) < len(found):
-            paragraphs.append(words.say.predictions.many(len(found), int(found.extrapolation.sum())))
-        return list(filter(None, [*paragraphs, predictions.no_interval_sentence(words, found)]))
-
-    @cached_property
-    def explained_rows(self) -> list[str]:
-        return [predictions.row_sentence(self._words, at) for at in self._study.explained]
-
-    @cached_property
-    def comparison(self) -> str:
-        found = self._study.comparison
-        return joined(comparison_sentences(self._words, found)) if found else ""
-
-    @cached_property
-    def apa(self) -> str:
-        return summary.apa_paragraph(self._words)
-
-    @cached_property
-    def provenance(self) -> str:
-        return data.provenance(self._words)
+    def warning(self, about: str) -> str:
+        """Say what a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""
+        return self.diagnostics.undermined.get(about, "")
 
 
 def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:

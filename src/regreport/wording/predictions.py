@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from regreport.findings.evidence import is_far
-from regreport.models.prediction import Predictions
+from regreport.results.cases import Predictions
 from regreport.wording import numbers
-from regreport.wording.context import Setting, Wording
+from regreport.wording.context import Setting, Wording, needed
 
 MOST_TOLD = 5
 
@@ -17,7 +16,7 @@ def settings_of(words: Wording, predictions: Predictions, i: int) -> list[Settin
 
 def original_texts(words: Wording, predictions: Predictions, i: int) -> list[str]:
     """The prediction, the interval for the median and the one for a new case, in the response column's own units."""
-    scale, mean = words.study.scale, predictions.mean[i]
+    scale, mean = words.results.scale, predictions.mean[i]
     values = [scale.original(mean.value), *scale.original_interval(mean.low, mean.high)]
     values += scale.original_interval(predictions.low[i], predictions.high[i])
     decimals = numbers.shared_decimals(*map(float, values[:3]))
@@ -45,44 +44,56 @@ def prediction_sentences(words: Wording, predictions: Predictions, i: int) -> li
     fit, low, high, new_low, new_high = (words.y.estimate(*pair) for pair in zip(values, texts, strict=True))
     if not words.y.is_date:
         low, new_low = words.y.opening(texts[1]), words.y.opening(texts[3])
-    sentences = [say.point(settings_of(words, predictions, i), fit)]
+    sentences = [say.point(at=settings_of(words, predictions, i), value=fit)]
     if np.isfinite(mean.low):
-        one = np.isfinite(predictions.low[i]) and words.study.diagnosis.response_kind != "binary"
-        sentences.append(say.intervals(low, high, new_low, new_high) if one else say.mean_interval(low, high))
-    if words.study.scale.undo:
-        back = map(words.original.amount, original_texts(words, predictions, i))
-        sentences.append(say.original(words.original, *back))
+        one = np.isfinite(predictions.low[i]) and words.results.diagnosis.response_kind != "binary"
+        sentences.append(
+            say.intervals(low=low, high=high, new_low=new_low, new_high=new_high)
+            if one
+            else say.mean_interval(low=low, high=high)
+        )
+    if words.results.scale.undo:
+        sentences.append(original_sentence(words, original_texts(words, predictions, i)))
     sentences.append(reach_sentence(words, predictions, i))
-    plain = words.model.formula.response.core.kind == "name" and not words.y.is_date
-    return [*sentences, say.negative()] if plain and mean.value < 0 <= words.model.design.response.min() else sentences
+    return [*sentences, say.negative()] if predictions.impossible[i] else sentences
+
+
+def original_sentence(words: Wording, texts: list[str]) -> str:
+    amounts = zip(("value", "low", "high", "new_low", "new_high"), map(words.original.amount, texts), strict=True)
+    return words.say.predictions.original(column=words.original, **dict(amounts))
+
+
+def new_case_paragraphs(words: Wording) -> list[str]:
+    found = needed(words.results.predictions)
+    told = range(len(found) if len(found) <= MOST_TOLD else 1)
+    paragraphs = [" ".join(filter(None, prediction_sentences(words, found, i))) for i in told]
+    if len(told) < len(found):
+        paragraphs.append(words.say.predictions.many(total=len(found), extrapolated=int(found.extrapolation.sum())))
+    return [*paragraphs, no_interval_sentence(words, found)]
 
 
 def reach_sentence(words: Wording, predictions: Predictions, i: int) -> str:
-    say, ranges, far = words.say.predictions, [], False
-    beyond = [name for name, outside in predictions.outside.items() if outside[i]]
-    for name in beyond or predictions.outside:
-        x, seen = words.vocabulary.column(name), words.model.sample.columns[name].values
-        low, high = np.nanmin(seen), np.nanmax(seen)
-        ranges.append((x, x.span(low, high)))
-        far |= is_far(predictions.cases[name].values[i], low, high)
+    say, beyond = words.say.predictions, [name for name, outside in predictions.outside.items() if outside[i]]
+    named = [(words.vocabulary.column(name), predictions.ranges[name]) for name in beyond or predictions.outside]
+    ranges, far = [(x, x.span(*ends)) for x, ends in named], predictions.far[i]
     if beyond:
-        return say.outside(ranges, far)
+        return say.outside(ranges=ranges, far=far)
     if predictions.unlike[i]:
         return say.hidden()
     return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.outside else ""
 
 
 def no_interval_sentence(words: Wording, predictions: Predictions) -> str:
-    model, say = words.model, words.say.predictions
+    results, say = words.results, words.say.predictions
     if not np.isnan(predictions.low).any():
         return ""
-    if model.fit.exact:
+    if results.exact:
         return say.no_intervals_exact()
-    return say.no_interval_weight(words.options.weights) if model.classical else say.no_interval_robust()
+    return say.no_interval_weight(words.options.weights) if results.errors.classical else say.no_interval_robust()
 
 
 def residual_decimals(words: Wording, position: int) -> int:
-    residual = words.model.fit.residuals[position]
+    residual = words.rows.residuals[position]
     return (
         max(words.decimals, min(numbers.decimals_for(residual, 1), words.decimals + 3)) if residual else words.decimals
     )
@@ -90,21 +101,21 @@ def residual_decimals(words: Wording, position: int) -> int:
 
 def residual_texts(words: Wording, position: int) -> list[str]:
     """Observed, predicted and residual, such that the printed subtraction is right."""
-    model, decimals = words.model, residual_decimals(words, position)
-    texts = [numbers.fixed(values[position], decimals) for values in (model.design.response, model.fitted)]
+    decimals = residual_decimals(words, position)
+    texts = [numbers.fixed(values[position], decimals) for values in (words.rows.response, words.rows.fitted)]
     return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]
 
 
 def row_sentence(words: Wording, position: int) -> str:
-    model, predictors = words.model, words.study.predictors.live
+    predictors = words.results.predictors.live
     observed, fitted, residual = residual_texts(words, position)
     at = [words.setting(p, p.column.values[position]) for p in predictors] if len(predictors) <= 4 else []
     return words.say.predictions.row(
-        words.row_name(position),
-        at,
-        words.y.estimate(model.design.response[position], observed),
-        words.y.estimate(model.fitted[position], fitted),
-        f"{words.y.opening(observed)} − {numbers.operand(words.y.opening(fitted))}",
-        words.y.gap(residual),
-        int(np.sign(numbers.parsed(residual))),
+        name=words.row_name(position),
+        at=at,
+        observed=words.y.estimate(words.rows.response[position], observed),
+        predicted=words.y.estimate(words.rows.fitted[position], fitted),
+        subtraction=f"{words.y.opening(observed)} − {numbers.operand(words.y.opening(fitted))}",
+        residual=words.y.gap(residual),
+        sign=int(np.sign(numbers.parsed(residual))),
     )

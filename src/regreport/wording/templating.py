@@ -15,6 +15,10 @@ from regreport.resources import TEMPLATES
 from regreport.version import __version__
 from regreport.wording import grammar, numbers
 
+UPGRADE_STEP = (
+    "If it was written for an earlier release, run regreport --copy-templates NEW, "
+    "and make your change again in that copy."
+)
 FILTERS: dict[str, Callable[..., Any]] = {
     "number": numbers.number,
     "exact": numbers.exact,
@@ -83,4 +87,5 @@ def blaming_templates_in(folders: list[Path]) -> Iterator[None]:
         elif isinstance(error, RecursionError):
             cause = "a template uses itself; to build on a built-in one, put builtin/ before its name"
         place = own[-1] if own else f"a template in {listing(folders)}"
-        raise RegreportError(f"a mistake in {place}: {cause.rstrip('.')}.") from error
+        advice = f"\n{UPGRADE_STEP}" if isinstance(error, jinja2.UndefinedError | TypeError) else ""
+        raise RegreportError(f"a mistake in {place}: {cause.rstrip('.')}.{advice}") from error

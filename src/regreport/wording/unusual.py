@@ -1,28 +1,27 @@
 """Outliers, high leverage and influential rows, told apart."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array
-from regreport.findings.checks.refit import compare_refit
-from regreport.models.anova import goodness
 from regreport.wording import numbers
-from regreport.wording.context import Wording
+from regreport.wording.context import Wording, needed
 from regreport.wording.equation import column_name
 
 MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Rows:
-    """Prints as 'row 3', 'rows 3 and 7', or '12 rows'."""
+class RowsText:
+    """Some rows, which print as 'row 3', 'rows 3 and 7', or '12 rows'."""
 
     text: str
     count: int
     first: str
+    them: str
+    all_named: bool
 
     def __str__(self) -> str:
         return self.text
@@ -30,88 +29,69 @@ class Rows:
     def __bool__(self) -> bool:
         return bool(self.count)
 
-    @property
-    def all_named(self) -> bool:
-        return self.count <= MOST_NAMED
-
     def verb(self, one: str = "is", many: str = "are") -> str:
         return one if self.count == 1 else many
 
-    @property
-    def them(self) -> str:
-        return self.verb("it", "them")
+
+def named(words: Wording, positions: Array) -> RowsText:
+    say, count = words.say.unusual, len(positions)
+    listed = sorted(positions) if count <= MOST_NAMED else []
+    rows = [] if any(map(words.row_id, listed)) else words.rows.numbers[listed].tolist()
+    text = say.rows(names=list(map(words.row_name, listed)), numbers=rows, count=count)
+    return RowsText(text, count, words.row_name(positions[0]) if count else "", say.them(count), count <= MOST_NAMED)
 
 
-class RowWords:
-    def __init__(self, words: Wording) -> None:
-        self._words, self._diagnosis, self._say = words, words.study.diagnosis, words.say.unusual
+def in_residual_units(words: Wording, text: str) -> str:
+    return words.y.gap(text) if words.y.unit and not words.options.weights else text
 
-    def named(self, positions: Array) -> Rows:
-        listed = sorted(map(int, positions)) if len(positions) <= MOST_NAMED else []
-        names = [self._words.row_name(position) for position in listed]
-        rows = [int(row) + 1 for row in self._diagnosis.model.sample.rows[listed]]
-        unlabelled = names == [self._words.say.phrases.row(row, "") for row in rows]
-        text = self._say.rows(names, rows if unlabelled else [], len(positions))
-        return Rows(text, len(positions), self._words.row_name(int(positions[0])) if len(positions) else "")
 
-    @cached_property
-    def change(self) -> dict[str, Any] | None:
-        """The fit with and without the influential rows."""
-        model, refit = self._diagnosis.model, self._diagnosis.unusual.refit
-        if refit is None:
-            return None
-        change = compare_refit(model, refit, self._words.options.alpha)
-        before, after = (fitted.coefficients[change.column] for fitted in (model, refit))
-        column = model.design.columns[change.column]
-        simple = model.fit.rank - model.formula.intercept == 1 and column.parts and column.parts[0][1] is None
-        plain = len(column.parts) == 1 and column.parts[0][1] is None
-        kind = "slope" if simple else "coefficient" if column.parts else "mean"
-        y = self._words.y
-        sigmas = [numbers.number(fitted.fit.sigma) for fitted in (model, refit)]
-        lost = change.outcome == "lost"
-        return {
-            "outcome": change.outcome,
-            "what": self._say.coefficient("some" if lost and not plain else kind, column_name(self._words, column)),
-            "single": kind != "coefficient",
-            "values": [numbers.number(estimate.value) for estimate in (before, after)],
-            "p_values": [
-                numbers.p_statement(estimate.p_value, self._words.options.alpha) for estimate in (before, after)
-            ],
-            "sigmas": [y.gap(sigma) if y.unit and model.sample.weights is None else sigma for sigma in sigmas],
-            "r_squared": goodness(refit).r_squared if not lost and model.live_terms else None,
-        }
+def refit_facts(words: Wording) -> dict[str, Any] | None:
+    """Return the facts of the fit with and without the influential rows."""
+    results = words.results
+    if (refit := results.refit) is None:
+        return None
+    both, column = (
+        (results.coefficients[refit.column], refit.coefficients[refit.column]),
+        results.model_columns[refit.column],
+    )
+    numeric = bool(column.parts) and column.parts[0][1] is None
+    kind = "mean" if not column.parts else "coefficient"
+    kind = "slope" if numeric and len(results.estimated) - words.formula.intercept == 1 else kind
+    unnamed = refit.outcome == "lost" and not (numeric and len(column.parts) == 1)
+    return {
+        "outcome": refit.outcome,
+        "what": words.say.unusual.coefficient(kind="some" if unnamed else kind, name=column_name(words, column)),
+        "single": kind != "coefficient",
+        "values": [numbers.number(estimate.value) for estimate in both],
+        "p_values": [numbers.p_statement(estimate.p_value, words.options.alpha) for estimate in both],
+        "sigmas": [in_residual_units(words, numbers.number(sigma)) for sigma in (results.goodness.sigma, refit.sigma)],
+        "r_squared": refit.r_squared,
+    }
 
-    def paragraphs(self) -> list[str]:
-        diagnosis, say = self._diagnosis, self._say
-        model, unusual, measures = diagnosis.model, diagnosis.unusual, diagnosis.measures
-        verdict = diagnosis.checks["influence"]
-        if verdict.status == "not_checked" and not len(unusual.influential):
-            return [say.unchecked(verdict.reason)]
-        outliers, levers, influential = map(self.named, (unusual.outliers, unusual.high_leverage, unusual.influential))
-        worst = np.nanargmax(np.abs(measures.standardized))
-        studentized, above = measures.studentized[worst], bool(measures.standardized[worst] > 0)
-        groups = all(model.design.value(node).is_factor for node in model.formula.variables)
-        pinned = self.named(unusual.high_leverage[measures.leverage[unusual.high_leverage] == 1])
-        kinds = [
-            say.outliers(outliers, unusual.outlier_cutoff, studentized, above),
-            say.leverage(
-                levers, unusual.leverage_cutoff, measures.leverage.max(), groups, model.sample.weights is not None
-            )
-            if model.formula.variables
-            else "",
-            say.pinned(pinned) if pinned else "",
-        ]
-        cooks = measures.cooks_distance
-        if not influential:
-            kinds.append(say.no_influence(np.nanmax(cooks), unusual.cooks_cutoff, bool(pinned)))
-            return [" ".join(filter(None, kinds))]
-        largest = np.nan_to_num(cooks[unusual.influential]).max()
-        why = verdict.reason if verdict.reason in ("lone", "clump") else "cooks"
-        why = "sigma" if why == "cooks" and largest < unusual.cooks_cutoff else why
-        below = self.named(unusual.influential[cooks[unusual.influential] < unusual.cooks_cutoff])
-        sentences = [
-            say.influence(influential, why, largest, unusual.cooks_cutoff, below),
-            say.refit(influential, self.change) if self.change else "",
-            say.keep(verdict.follows == "linearity"),
-        ]
-        return [" ".join(filter(None, part)) for part in (kinds, sentences)]
+
+def paragraphs(words: Wording) -> list[str]:
+    say, rows, unusual = words.say.unusual, words.rows, needed(words.results.unusual)
+    verdict, cooks, cutoff = words.results.diagnosis.checks["influence"], rows.cooks_distance, unusual.cooks_cutoff
+    if verdict.status == "not_checked" and not len(unusual.influential):
+        return [say.unchecked(verdict.reason)]
+    outliers, levers, influential = (
+        named(words, some) for some in (unusual.outliers, unusual.high_leverage, unusual.influential)
+    )
+    worst = np.nanargmax(np.abs(rows.standardized))
+    extreme = {"studentized": rows.studentized[worst], "above": rows.standardized[worst] > 0}
+    kinds = [say.outliers(rows=outliers, cutoff=unusual.outlier_cutoff, **extreme)]
+    if words.formula.variables:
+        groups = all(words.results.value(node).is_factor for node in words.formula.variables)
+        kinds.append(
+            say.leverage(rows=levers, cutoff=unusual.leverage_cutoff, largest=rows.leverage.max(), groups=groups)
+        )
+    if pinned := named(words, unusual.high_leverage[rows.leverage[unusual.high_leverage] == 1]):
+        kinds.append(say.pinned(pinned))
+    if not influential:
+        return [" ".join([*kinds, say.no_influence(largest=np.nanmax(cooks), cutoff=cutoff, pinned=bool(pinned))])]
+    largest = np.nan_to_num(cooks[unusual.influential]).max()
+    below = named(words, unusual.influential[cooks[unusual.influential] < cutoff])
+    sentences = [say.influence(rows=influential, why=unusual.why, largest=largest, cutoff=cutoff, below=below)]
+    if change := refit_facts(words):
+        sentences.append(say.refit(rows=influential, c=change))
+    return [" ".join(kinds), " ".join([*sentences, say.keep(from_a_curve=verdict.follows == "linearity")])]

@@ -8,17 +8,18 @@ from regreport.columns import Column
 from regreport.formula import Node
 from regreport.formula.terms import Term
 from regreport.wording import grammar, numbers
+from regreport.wording.phrasebook import Topic
 
 _CURRENCIES = ("$", "€", "£", "¥", "₹")
-_HIDDEN, _SHOWN = str.maketrans("-*", "\ufdd1\ufdd2"), str.maketrans("\ufdd1\ufdd2", "-*")
 _PERCENT = ("%", "percent", "per cent", "percentage")
 
 
 @dataclass(frozen=True)
 class Variable:
-    """Prints as its label."""
+    """A column or an expression as the report names it. It prints as its label."""
 
     label: str
+    units: Topic  # The words in sentences/units.j2.
     unit: str | None = None
     column: Column | None = None  # For writing dates and levels.
     plural: bool = False
@@ -42,7 +43,7 @@ class Variable:
     @property
     def unit_name(self) -> str:
         if self.is_date and self.column is not None:
-            return f"days from {self.column.text(0)}"
+            return f"{self.units.days_from} {self.column.text(0)}"
         return grammar.unit_forms(self.unit)[1] if self.unit else ""
 
     @property
@@ -54,7 +55,7 @@ class Variable:
     def amount(self, text: str) -> str:
         """A printed number with its unit, if there is one: '42.7 mm', '$1,200', '45%'."""
         if self.is_date:
-            return f"{text}\u00a0{'day' if text == '1' else 'days'}"
+            return f"{text}\u00a0{grammar.noun_forms(self.units.days)[text != '1']}"
         if not self.unit or text == numbers.UNDEFINED:
             return text
         if self.unit in _CURRENCIES:
@@ -76,7 +77,7 @@ class Variable:
         """A printed difference with its unit: '3 percentage points', '0.7 units'."""
         if not self.unit and (self.column is None or self.column.kind == "logical"):  # No units to count.
             return text
-        unit = "percentage points" if self.unit in _PERCENT else self.unit or "units"
+        unit = self.units.percent_difference if self.unit in _PERCENT else self.unit or self.units.unknown
         return replace(self, unit=unit).amount(text)
 
     def opening(self, text: str) -> str:
@@ -99,18 +100,18 @@ class Variable:
         if self.column is None or self.column.kind == "number":
             decimals = numbers.decimals_for(high - low or high, 4)
             low, high = (round(float(end), max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
-        return f"{self.value(low) if self.unit in (*_CURRENCIES, *_PERCENT) else self.bare(low)} to {self.value(high)}"
+        first = self.value(low) if self.unit in (*_CURRENCIES, *_PERCENT) else self.bare(low)
+        return f"{first} {self.units.to} {self.value(high)}"
 
 
 class Vocabulary:
-    def __init__(self, columns: Mapping[str, Column], cases: str | None) -> None:
-        """The columns carry their labels and units."""
-        self.columns = columns
-        self.case, self.cases = grammar.noun_forms(cases or "cases")
+    def __init__(self, columns: Mapping[str, Column], cases: str | None, units: Topic) -> None:
+        self.columns, self._units = columns, units
+        self.case, self.cases = grammar.noun_forms(cases or units.cases)
 
     def column(self, name: str) -> Variable:
         column = self.columns[name]
-        return Variable(column.label or name, column.unit, column, grammar.is_plural(column.label or name))
+        return Variable(column.label or name, self._units, column.unit, column, grammar.is_plural(column.label or name))
 
     def term(self, term: Term) -> str:
         return " × ".join(self.variable(node).label for node in term.variables)
@@ -121,11 +122,8 @@ class Vocabulary:
         if node.kind == "name":
             named = self.column(node.head)
             return named if values is None else replace(named, column=values)
-        # Operators get their printed signs. The hyphens and stars of labels and levels wait behind stand-ins.
-        text = node.written(lambda name: self.column(name).label.translate(_HIDDEN))
-        if not any(part.kind == "string" for part, _ in node.walk()):
-            text = text.replace("*", "×").replace("-", "−")
-        text = text.translate(_SHOWN)
+        plain = any(part.kind == "string" for part, _ in node.walk())
+        text = node.written(lambda name: self.column(name).label, signs={} if plain else {"*": "×", "-": "−"})
         text = re.sub(r"(?<=\S)\^([23])(?![\d.])", lambda power: numbers.superscript(int(power[1])), text)
-        unit = "standard deviations" if node.is_call("scale") and len(node.args) == 1 else None
-        return Variable(text, unit, values, is_condition=values is not None and values.kind == "logical")
+        unit = self._units.standardized if node.is_call("scale") and len(node.args) == 1 else None
+        return Variable(text, self._units, unit, values, is_condition=values is not None and values.kind == "logical")

@@ -5,13 +5,12 @@ import numpy as np
 from regreport.classroom.output import printed_output
 from regreport.document.blocks import Table
 from regreport.document.tables.variables import group_decimals
-from regreport.models.descriptives import standardized_coefficients
-from regreport.models.linear import Estimate
+from regreport.results.estimates import Estimate
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 from regreport.wording.predictions import original_texts, prediction_texts, settings_of
-from regreport.wording.terms import MOST_TOLD, told
+from regreport.wording.terms import MOST_TOLD, difference_text
 
 MOST_PAIRS = 28  # Every pair of eight groups.
 MOST_PREDICTIONS = 50
@@ -19,7 +18,7 @@ MOST_DIFFERENCES = 60
 
 
 def term_name(words: Wording, position: int) -> str:
-    column = words.model.design.columns[position]
+    column = words.results.model_columns[position]
     return column_name(words, column) if column.parts else words.say.tables.intercept()
 
 
@@ -38,47 +37,46 @@ def _test_cells(words: Wording, estimate: Estimate) -> list[str]:
 
 
 def coefficients(words: Wording) -> Table:
-    model, say = words.model, words.say.tables
-    estimates = [model.coefficients[j] for j in range(len(model.design.columns))]
+    results, say = words.results, words.say.tables
+    estimates = [results.coefficients[j] for j in range(len(results.model_columns))]
     rows = []
     for j, (b, decimals) in enumerate(zip(estimates, _decimals(estimates), strict=True)):
         value, error, low, high = (numbers.at_least(v, decimals) for v in (b.value, b.std_error, b.low, b.high))
         rows.append([term_name(words, j), value, error, *_test_cells(words, b), low, high])
     header = [*say.output_header, *say.interval_header]
-    standardized = standardized_coefficients(model)
-    if shown := len(words.study.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
+    standardized = results.standardized
+    if shown := len(words.results.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
         header.append(say.standardized())
         for row, value in zip(rows, standardized, strict=True):
             row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
-    one_sided = words.options.alternative != "two-sided"
-    note = say.coefficients_note(model.covariance.kind, one_sided, shown, bool(len(model.fit.aliased)))
+    note = say.coefficients_note(standardized=shown, aliased=bool(results.aliases))
     return Table(say.coefficients(), header, rows, note=note)
 
 
 def output(words: Wording) -> Table:
     """As a statistics program prints it: no intervals, and the digits to calculate with."""
-    model, say, printed = words.model, words.say.tables, printed_output(words)
+    results, say, printed = words.results, words.say.tables, printed_output(words)
     rows = [
-        [term_name(words, j), estimate, printed.errors[j], *_test_cells(words, model.coefficients[j])]
+        [term_name(words, j), estimate, printed.errors[j], *_test_cells(words, results.coefficients[j])]
         for j, estimate in printed.coefficients.items()
     ]
-    good = words.study.goodness
-    overall = words.f_words(good.test) if words.study.kind != "mean" else None
+    good = words.results.goodness
+    overall = words.f_text(good.test) if words.results.kind != "mean" else None
     r_squared = good.r_squared if good.test.df else None
-    note = say.output_note(good.sigma, model.fit.df_residual, r_squared, overall, model.covariance.kind)
+    note = say.output_note(sigma=good.sigma, df=results.goodness.df_residual, r_squared=r_squared, overall=overall)
     return Table(say.output(), say.output_header, rows, note=note)
 
 
 def differences(words: Wording) -> Table | None:
     """The comparisons that are too many for sentences, unless the coefficient table already holds them."""
-    say, scale, rows = words.say.tables, words.study.scale, []
-    for meaning in words.study.meanings:
-        known = [difference for difference in meaning.differences if difference.known]
+    say, scale, rows = words.say.tables, words.results.scale, []
+    for meaning in words.results.meanings:
+        known = meaning.known
         for difference in known if len(known) > MOST_TOLD and meaning.moderators else ():
             e = difference.estimate
             cells = numbers.with_interval(*(scale.ratios(e) if scale.base else (e.value, e.low, e.high)))
-            texts = told(words, meaning, difference)
-            comparison = say.difference(words.name(meaning.predictor), difference.kind, texts)
+            texts = difference_text(words, meaning, difference)
+            comparison = say.difference(x=words.name(meaning.predictor), kind=difference.kind, d=texts)
             rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
     note = say.first_only(MOST_DIFFERENCES, len(rows)) if len(rows) > MOST_DIFFERENCES else ""
     header = [*say.differences_header, *say.interval_header]
@@ -86,7 +84,7 @@ def differences(words: Wording) -> Table | None:
 
 
 def pairs(words: Wording) -> Table | None:
-    say, groups = words.say.tables, words.study.groups
+    say, groups = words.say.tables, words.results.groups
     if groups is None or len(groups.first) < 2:
         return None
     found, levels = groups.differences, groups.factor.column.levels
@@ -96,18 +94,18 @@ def pairs(words: Wording) -> Table | None:
     decimals = group_decimals(words)
     rows = [
         [
-            say.pair(levels[groups.second[i]], levels[groups.first[i]]),
+            say.pair(second=levels[groups.second[i]], first=levels[groups.first[i]]),
             *(numbers.at_least(values[i], decimals) for values in (found.value, found.low, found.high)),
             numbers.p_value(found.p_value[i], words.options.alpha),
         ]
         for i in shown
     ]
-    note = say.clearest_pairs(len(shown), len(groups.first)) if len(shown) < len(groups.first) else ""
+    note = say.clearest_pairs(shown=len(shown), total=len(groups.first)) if len(shown) < len(groups.first) else ""
     return Table(say.pairs(), say.pairs_header, rows, note=note)
 
 
 def predictions(words: Wording) -> Table | None:
-    say, found, scale = words.say.tables, words.study.predictions, words.study.scale
+    say, found, scale = words.say.tables, words.results.predictions, words.results.scale
     if found is None or len(found) < 2:
         return None
     rows, beyond = [], found.extrapolation
@@ -115,7 +113,15 @@ def predictions(words: Wording) -> Table | None:
         fit, *ends = original_texts(words, found, i) if scale.undo else prediction_texts(words, found, i)
         fit, *ends = (fit, *ends) if found.estimable[i] else [numbers.UNDEFINED] * 5
         case = words.say.phrases.settings(settings_of(words, found, i)) if len(found.cases) <= 4 else str(i + 1)
-        rows.append([case, fit, say.between(*ends[:2]), say.between(*ends[2:]), say.reach(bool(beyond[i]))])
+        rows.append(
+            [
+                case,
+                fit,
+                say.between(low=ends[0], high=ends[1]),
+                say.between(low=ends[2], high=ends[3]),
+                say.reach(bool(beyond[i])),
+            ]
+        )
     note = say.first_only(len(rows), len(found)) if len(rows) < len(found) else ""
     caption = say.predictions(words.original)
     return Table(caption, say.predictions_header, rows, (0, 2, 3, 4), note)

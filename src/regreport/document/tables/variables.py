@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from regreport.columns import Column
+from regreport.columns import Column, present_levels
 from regreport.document.blocks import Table
-from regreport.models.design import present_levels
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
@@ -17,19 +16,19 @@ MOST_LEVELS = 12
 
 def _described(words: Wording) -> list[tuple[Variable, Column]]:
     """The columns in use and, for one predictor, the two variables as the model has them."""
-    model, study = words.model, words.study
-    as_factors = {p.subject.text: p for p in study.predictors.all if p.shape == "factor"}
+    results = words.results
+    as_factors = {p.subject.text: p for p in results.predictors.all if p.shape == "factor"}
     found = {}
-    for name in model.formula.columns:
+    for name in words.formula.columns:
         x = words.vocabulary.column(name)
-        found[x.label, name] = (x, model.sample.columns[name])
+        found[x.label, name] = (x, results.columns[name])
     for predictor in as_factors.values():
         x = words.name(predictor)
         found[x.label, predictor.subject.head if predictor.subject.kind == "name" else ""] = (x, predictor.column)
-    for node in (model.formula.response, *(model.formula.variables if study.simple else ())):
+    for node in (words.formula.response, *(words.formula.variables if results.simple else ())):
         if node.core.kind != "name":
             x = words.vocabulary.variable(node)
-            found[x.label, ""] = (x, Column(x.label, "number", model.design.value(node).values))
+            found[x.label, ""] = (x, Column(x.label, "number", results.value(node).values))
     return list(found.values())
 
 
@@ -43,7 +42,7 @@ def _as_recorded(value: float, decimals: int) -> str:
 def numeric_variables(words: Wording) -> Table | None:
     say, rows = words.say.tables, []
     numeric = [(x, column) for x, column in _described(words) if not column.is_factor]
-    ordered_already = {id(p.column.values): p for p in words.study.predictors.all}
+    ordered_already = {id(p.column.values): p for p in words.results.predictors.all}
     for x, column in numeric[:MOST_VARIABLES]:
         known = ordered_already.get(id(column.values))
         values = known.ordered if known else np.sort(column.values[~np.isnan(column.values)])
@@ -55,36 +54,36 @@ def numeric_variables(words: Wording) -> Table | None:
         cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
-    return Table(say.variables(bool(words.options.weights)), say.variables_header, rows, note=note) if rows else None
+    return Table(say.variables(), say.variables_header, rows, note=note) if rows else None
 
 
 def factor_levels(words: Wording) -> Table | None:
     say, rows = words.say.tables, []
-    for x, column in _described(words) if words.study.groups is None else ():
+    for x, column in _described(words) if words.results.groups is None else ():
         if column.is_factor:
             factor = present_levels(column)
             counts = np.bincount(factor.values[factor.values >= 0].astype(np.intp)).tolist()
             shown = list(zip(factor.levels, counts, strict=True))[:MOST_LEVELS]
-            rows.append([x.label, say.level_counts(shown, len(counts) - len(shown))])
+            rows.append([x.label, say.level_counts(counts=shown, more=len(counts) - len(shown))])
     return Table(say.levels(), say.levels_header, rows[:MOST_VARIABLES], (0, 1)) if rows else None
 
 
 def bivariate(words: Wording) -> Table | None:
-    say, simple = words.say.tables, words.study.simple
+    say, simple = words.say.tables, words.results.simple
     if simple is None:
         return None
     sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
     row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]
-    return Table(say.bivariate(words.x, bool(words.options.weights)), say.bivariate_header, [row], ())
+    return Table(say.bivariate(words.x), say.bivariate_header, [row], ())
 
 
 def group_decimals(words: Wording) -> int:
     """For group means and their differences: three digits of the spread within the groups."""
-    return max(words.decimals, min(numbers.decimals_for(words.model.fit.sigma), words.decimals + 1))
+    return max(words.decimals, min(numbers.decimals_for(words.results.goodness.sigma), words.decimals + 1))
 
 
 def groups(words: Wording) -> Table | None:
-    say, found = words.say.tables, words.study.groups
+    say, found = words.say.tables, words.results.groups
     if found is None:
         return None
     means = found.means
@@ -95,5 +94,5 @@ def groups(words: Wording) -> Table | None:
             found.factor.column.levels, found.counts, means.value, found.sds, means.low, means.high, strict=True
         )
     ]
-    caption = say.groups(words.name(found.factor), words.model.classical, bool(words.options.weights))
+    caption = say.groups(words.name(found.factor))
     return Table(caption, [words.name(found.factor).label, *say.groups_header], rows)

@@ -1,0 +1,64 @@
+"""What changes when the influential rows are left out."""
+
+import math
+
+import numpy as np
+
+from regreport.models.anova import goodness
+from regreport.models.descriptives import bivariate
+from regreport.models.linear import LinearModel
+from regreport.results.checks import Refit
+from regreport.results.estimates import correlation_strength
+
+MOVED = 1.0  # Standard errors by which an estimate must move to be worth a mention.
+
+
+def compare_refit(model: LinearModel, refit: LinearModel, alpha: float) -> Refit:
+    before, after, kept = model.coefficients, refit.coefficients, model.estimated
+    column, outcome = _outcome(model, refit, alpha)
+    moved = np.nan_to_num(abs(after.value - before.value) / np.nan_to_num(before.std_error, nan=1), nan=np.inf)
+    return Refit(
+        after,
+        refit.fit.value if refit.fit.rank == model.fit.rank else None,
+        refit.fit.sigma,
+        goodness(refit).r_squared if outcome != "lost" and model.live_terms else None,
+        _changed_correlation(model, refit) if model.kind == "simple" else None,
+        kept[np.argsort(-moved[kept], kind="stable")],
+        column,
+        outcome,
+    )
+
+
+def _changed_correlation(model: LinearModel, refit: LinearModel) -> float | None:
+    def correlation(fitted: LinearModel) -> float:
+        x = fitted.design.value(model.formula.variables[0]).values
+        return bivariate(x, fitted.design.response, fitted.sample.weights).correlation if np.ptp(x) else math.nan
+
+    r, rest = correlation(model), correlation(refit)
+    return rest if math.isnan(rest) or rest * r < 0 or correlation_strength(rest) != correlation_strength(r) else None
+
+
+def _outcome(model: LinearModel, refit: LinearModel, alpha: float) -> tuple[int, str]:
+    before, after = model.coefficients, refit.coefficients
+    slopes = [j for j in model.fit.kept if model.design.columns[j].parts]
+    columns = np.array(slopes or model.fit.kept)
+    if lost := [j for j in columns if np.isnan(after.value[j])]:
+        return int(lost[0]), "lost"
+    error = np.fmin(before.std_error, after.std_error)
+    moved = np.nan_to_num(np.abs(after.value - before.value) / np.where(error > 0, error, np.nan))
+    columns = columns[np.argsort(-moved[columns], kind="stable")]
+    if refit.fit.exact:
+        return int(columns[0]), "exact"
+    if np.isnan(before.p_value[columns] + after.p_value[columns]).any():
+        return int(columns[0]), "untested"
+    was, now = before.p_value < alpha, after.p_value < alpha
+    outcomes = {
+        "reverses": was & now & (np.sign(before.value) != np.sign(after.value)),
+        "vanishes": was & (after.p_value >= alpha),
+        "appears": now & (before.p_value >= alpha),
+        "moves": moved >= MOVED,
+    }
+    for outcome, flags in outcomes.items():
+        if flags[columns].any():
+            return int(columns[flags[columns]][0]), outcome
+    return int(columns[0]), "holds"

@@ -1,1 +1,0 @@
-"""Statistics of a fit's residuals and design: numbers, and no verdicts."""

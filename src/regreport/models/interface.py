@@ -1,0 +1,108 @@
+"""What every kind of model can do: estimate a contrast, test some coefficients, and predict."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.formula import Formula
+from regreport.models.design import Design
+from regreport.models.sample import Sample
+from regreport.numerics.distributions import t_p_value
+from regreport.results import Kind
+from regreport.results.estimates import Estimate, FTest, StandardErrors
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    design: Design
+    level: float
+
+    @property
+    @abstractmethod
+    def estimated(self) -> Array:
+        """The positions of the columns that are not aliased."""
+
+    @property
+    @abstractmethod
+    def errors(self) -> StandardErrors: ...
+
+    @property
+    @abstractmethod
+    def column_moments(self) -> tuple[Array, Array]:
+        """The centre of each column, which is 0 without an intercept, and its root mean square about that."""
+
+    @abstractmethod
+    def value_and_error(self, rows: Array) -> tuple[Array, Array]:
+        """Return rows·β̂ and its standard error, for rows of a design matrix or differences of them."""
+
+    @abstractmethod
+    def test_columns(self, positions: Array) -> FTest:
+        """Test that these coefficients are all zero."""
+
+    @abstractmethod
+    def prediction_margin(self, mean: Estimate, weights: Array | None = None) -> Array:
+        """Return half the width of the interval for one new case, or NaN where there is no such interval."""
+
+    @abstractmethod
+    def estimable(self, rows: Array, aliased: Array) -> Array:
+        """Tell whether each row keeps the dependence that these aliased columns have in the data."""
+
+    @abstractmethod
+    def unlike_the_data(self, rows: Array) -> Array:
+        """Tell whether each row lies farther from the centre of the data than any row of the fit."""
+
+    @property
+    def formula(self) -> Formula:
+        return self.design.formula
+
+    @property
+    def sample(self) -> Sample:
+        return self.design.sample
+
+    @cached_property
+    def aliased(self) -> Array:
+        return np.setdiff1d(np.arange(len(self.design.columns)), self.estimated, assume_unique=True)
+
+    @cached_property
+    def term_columns(self) -> tuple[Array, ...]:
+        """For each term, the positions of its columns, aliased or not."""
+        terms = np.array([column.term for column in self.design.columns])
+        return tuple(np.flatnonzero(terms == term) for term in range(len(self.formula.terms)))
+
+    @cached_property
+    def live_terms(self) -> tuple[int, ...]:
+        """The terms that are not wholly aliased."""
+        return tuple(sorted({self.design.columns[j].term for j in self.estimated} - {-1}))
+
+    @cached_property
+    def kind(self) -> Kind:
+        formula = self.formula
+        if formula.offsets or len(formula.terms) > 1 or len(formula.variables) > 1:
+            return "general"
+        if not self.live_terms:
+            return "mean"
+        value = self.design.value(formula.variables[0])
+        if value.is_factor:
+            return "groups"
+        return "simple" if value.values.ndim == 1 and np.ptp(value.values) > 0 else "general"
+
+    def estimate(self, rows: Array, offset: Array | float = 0.0) -> Estimate:
+        """Estimate rows·β + offset, with its test against zero and its interval."""
+        value, error = self.value_and_error(rows)
+        value, margin = value + offset, self.errors.critical_t * error
+        statistic = value / np.where(error > 0, error, np.nan)
+        return Estimate(value, error, statistic, t_p_value(statistic, self.errors.df), value - margin, value + margin)
+
+    @cached_property
+    def coefficients(self) -> Estimate:
+        rows = np.eye(len(self.design.columns))
+        rows[self.aliased] = np.nan
+        return self.estimate(rows)
+
+    def is_impossible(self, values: Array) -> Array:
+        """Tell which predictions are negative, where the response is a plain number and is never negative."""
+        response = self.design.value(self.formula.response)
+        return (values < 0) & (response.kind != "date" and response.values.min() >= 0)

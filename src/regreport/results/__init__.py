@@ -1,0 +1,79 @@
+"""Typed, read-only facts about a model. Everything that computes ends here, and everything that tells starts here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from regreport.columns import Array, Column
+from regreport.formula import Formula, Node
+from regreport.options import Options
+from regreport.results.cases import Examples, Predictions
+from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
+from regreport.results.data import DataSource, Rows
+from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, SingleTest, StandardErrors
+from regreport.results.models import Comparison, Groups, ModelColumn
+from regreport.results.predictors import Predictor, Predictors
+from regreport.results.scale import ResponseScale
+from regreport.results.terms import InterceptMeaning, TermMeaning
+
+# A simple model has one numeric predictor in one column, after any transform. A model of groups has one factor.
+Kind = Literal["mean", "simple", "groups", "general"]
+
+
+class Results:
+    """All that is known of one model. The subclasses in study/ work out each fact when it is first asked for.
+
+    A fact that cannot be supplied is None or empty, and a number that is not known is NaN.
+    """
+
+    options: Options
+    formula: Formula
+    kind: Kind
+    n: int | None
+    columns: Mapping[str, Column]  # Those in use, on the rows of the fit, with their labels and units.
+    values: Mapping[str, Column]  # The response, variables and offsets, by their text.
+    learned: dict[str, Any]  # What scale(), poly() and the like took from the data.
+    scale: ResponseScale
+    response_size: float  # The mean absolute response and the spread about the predictions, which decide the rounding.
+    response_spread: float
+
+    model_columns: Sequence[ModelColumn]
+    estimated: Array  # Positions of the model columns that are not aliased.
+    column_sizes: Array  # The root mean square of each model column.
+    coefficients: Estimate
+    standardized: Array
+    errors: StandardErrors
+    goodness: Goodness
+    exact: bool = False  # The residuals are zero, but for rounding.
+
+    predictors: Predictors
+    intercept: InterceptMeaning | None
+    meanings: Sequence[TermMeaning]
+    interactions: Sequence[tuple[Predictor, Predictor, FTest]]
+    single_test: SingleTest | None
+    predictions: Predictions | None
+    examples: Examples
+    diagnosis: Diagnosis
+
+    source: DataSource | None = None
+    rows: Rows | None = None
+    explained: Sequence[int] = ()  # Positions of the rows that --explain-rows names.
+    simple: Bivariate | None = None
+    groups: Groups | None = None
+    sequential: Mapping[int, FTest] = {}  # Each term's test after those before it, by position in the formula.
+    type_two: Mapping[int, FTest] = {}
+    aliases: Mapping[int, Sequence[int] | None] = {}  # What each aliased column is made of; None if it is all zeros.
+    shown_checks: Sequence[str] = ()  # Those that bear on this kind of model.
+    residual_tests: Mapping[str, ResidualTest] = {}  # By the name of the check.
+    vif: Mapping[str, float] = {}
+    unusual: UnusualRows | None = None
+    refit: Refit | None = None
+    remedy: Remedy | None = None
+    comparison: Comparison | None = None
+
+    def __setattr__(self, name: str, fact: object) -> None:
+        if name in vars(self):
+            raise AttributeError(f"{name} is set already, and results are read-only")
+        super().__setattr__(name, fact)
+
+    def value(self, node: Node) -> Column:
+        return self.values[node.text]

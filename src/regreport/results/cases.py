@@ -1,0 +1,44 @@
+"""Predictions for new cases, and the cases that handouts and worksheets work through."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.columns import Array, Column
+from regreport.results.estimates import Estimate
+from regreport.results.predictors import Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    cases: Mapping[str, Column]
+    rows: Array  # Of the design matrix.
+    offsets: Array
+    mean: Estimate
+    low: Array  # The interval for one new case; NaN where there is none.
+    high: Array
+    ranges: Mapping[str, tuple[float, float]]  # Of each numeric column in the data.
+    outside: Mapping[str, Array]  # For each of those, the cases beyond its range.
+    far: Array  # Cases far beyond one of the ranges.
+    unlike: Array  # Cases farther from the centre of the data than any row, or off the plane that the rows lie in.
+    estimable: Array  # Elsewhere the value depends on which aliased columns happen to be left out, as R's does.
+    impossible: Array  # Predictions that are negative, where no observed response is.
+
+    def __len__(self) -> int:
+        return len(self.low)
+
+    @property
+    def extrapolation(self) -> Array:
+        return np.any([self.unlike, *self.outside.values()], axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    coefficient: int | None  # A model column with a standard error.
+    row: int  # A position in the sample.
+    row_case: Predictions  # That row's predictors.
+    new_case: Predictions  # Only the first is used.
+    along: Predictor | None  # A numeric column to extrapolate along, with a value inside its range and one outside.
+    inside: float
+    outside: float

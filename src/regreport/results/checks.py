@@ -1,0 +1,137 @@
+"""What the checks of a model found, and what would mend it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from regreport.columns import Array
+from regreport.formula import Formula, Node
+from regreport.results.data import Rows
+from regreport.results.estimates import Estimate
+
+Status = Literal["ok", "caution", "problem", "not_checked"]
+ResponseKind = Literal["binary", "count", "measurement"]
+EffectOnTests = Literal["none", "doubtful", "void"]
+
+
+class RowSet(NamedTuple):
+    """A fact that sentences give as the names of these rows of the sample."""
+
+    positions: Array
+
+
+class Spreads(NamedTuple):
+    """A fact that sentences give as amounts in the units of the residuals, rounded alike."""
+
+    values: Sequence[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    status: Status
+    reason: str  # Which of the check's findings this is.
+    p_value: float = 1.0
+    facts: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # For the check's sentences. A Node gets its variable's name.
+    along: Node | None = None  # The variable along which the pattern shows; None for the fitted values.
+    follows: str | None = None  # The main concern, where this may only be a symptom of it.
+    stands_alone: bool = False  # It cannot be a symptom of another problem.
+    still_undermines: tuple[str, ...] = ()  # The parts of the report that need a warning even if it is no problem.
+    rank: float | None = None  # In place of the check's usual rank among problems.
+
+    @property
+    def flagged(self) -> bool:
+        return self.status in ("caution", "problem")
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    checks: Mapping[str, Verdict]
+    conditions: Sequence[str] = ()  # The checks that test an assumption about the errors.
+    main_concern: str | None = None  # The problem that best explains the others.
+    effect_on_tests: EffectOnTests = "none"  # Of the main concern.
+    gravest_caution: str | None = None
+    response_kind: ResponseKind = "measurement"
+    few_rows: bool = False  # Only a strong departure would show.
+
+    @property
+    def problems(self) -> list[str]:
+        return [name for name, verdict in self.checks.items() if verdict.status == "problem"]
+
+    def along(self, check: str) -> Node | None:
+        """Return the variable along which this check flags a pattern, if it flags one."""
+        return self.checks[check].along if self.checks[check].flagged else None
+
+
+@dataclass(frozen=True)
+class ResidualTest:
+    name: str
+    statistic: float
+    p_value: float | None
+
+    @property
+    def rejects(self) -> bool:
+        return self.p_value is not None and self.p_value < 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class UnusualRows:
+    """The rows that stand out, as positions in the sample with the most extreme first."""
+
+    outliers: Array
+    high_leverage: Array
+    influential: Array
+    leverage_cutoff: float
+    outlier_cutoff: float  # For the studentized residual.
+    cooks_cutoff: float
+    why: str = "cooks"  # What makes the influential rows so: cooks, sigma, lone or clump.
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    """The fit without the influential rows."""
+
+    coefficients: Estimate
+    predict: Callable[[Array], Array] | None  # From design rows; None if a coefficient was lost.
+    sigma: float
+    r_squared: float | None
+    correlation: float | None  # With one predictor, where the rows change what r says. NaN if it has no value.
+    most_moved: Array  # The model columns, in order of how many standard errors they move.
+    column: int  # The one that best shows the change.
+    # lost: it has no estimate; exact: the rest fit exactly; reverses; appears or vanishes: its test at alpha;
+    # moves: by more than its standard error; holds; untested: robust errors leave some coefficient without a test.
+    outcome: str
+
+
+@dataclass(frozen=True, eq=False)
+class ModelChange:
+    response: str | None = None  # log or sqrt.
+    logged: tuple[Node, ...] = ()
+    squared: Node | None = None
+    intercept: bool = False
+    lower_terms: bool = False  # Those that an interaction contains and the formula lacks.
+
+    @property
+    def cost(self) -> float:
+        """How much harder the model becomes to explain. A log keeps a slope that can be put into words."""
+        response = {None: 0, "log": 1.1, "sqrt": 2.1}[self.response]
+        return response + 0.9 * bool(self.logged) + 1.4 * bool(self.squared)
+
+
+@dataclass(frozen=True, eq=False)
+class Remedy:
+    """What was tried against the main concern and, if something helped, the new formula or standard errors."""
+
+    tried: Sequence[ModelChange]
+    change: ModelChange | None = None
+    formula: Formula | None = None
+    rows: Rows | None = None  # Of the new model; None if it fits exactly.
+    eased: bool = False  # Some sign of the main concern remains.
+    left: Sequence[str] = ()  # The problems that remain.
+    se: str | None = None
+    slope_errors: Sequence[float] = ()  # Before and after, where there is one slope.
+
+    @property
+    def offered(self) -> bool:
+        return bool(self.formula or self.se)

@@ -1,0 +1,92 @@
+"""Estimates, tests and measures of fit, with the grades that sentences give them."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Any
+
+_EVIDENCE = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))
+_CORRELATION = ((0.1, "none"), (0.4, "weak"), (0.7, "moderate"), (0.9, "strong"), (1 - 1e-12, "very strong"))
+
+
+def evidence_strength(p_value: float) -> str:
+    return next((grade for bound, grade in _EVIDENCE if p_value < bound), "little")
+
+
+def correlation_strength(r: float) -> str:
+    return next((grade for bound, grade in _CORRELATION if abs(r) < bound), "perfect")
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """One estimate, or an array of them that indexing splits up. What is undefined is NaN."""
+
+    value: Any
+    std_error: Any
+    statistic: Any
+    p_value: Any
+    low: Any
+    high: Any
+
+    def __getitem__(self, index: int) -> "Estimate":
+        return Estimate(*(float(getattr(self, part.name)[index]) for part in fields(self)))
+
+
+@dataclass(frozen=True)
+class FTest:
+    df: float
+    df_residual: float
+    sum_sq: float
+    f: float
+    p_value: float
+
+
+@dataclass(frozen=True)
+class SingleTest:
+    """The t test of a model's one slope, or of the mean alone, against the user's alternative."""
+
+    column: int
+    alternative: str
+    p_value: float
+    opposed: bool  # The estimate is on the other side of zero from a one-sided alternative.
+
+
+@dataclass(frozen=True)
+class StandardErrors:
+    kind: str  # classical, hc0 to hc3, or cluster.
+    df: float
+    critical_t: float
+    miss_some_rows: bool = False  # HC2 and HC3 cannot estimate the variance of a row with leverage 1.
+
+    @property
+    def classical(self) -> bool:
+        return self.kind == "classical"
+
+
+@dataclass(frozen=True)
+class Goodness:
+    centred: bool  # Sums of squares are about the mean, not about zero.
+    sst: float
+    sse: float
+    r_squared: float
+    adj_r_squared: float
+    sigma: float
+    df_residual: float
+    test: FTest  # Its sum_sq is SSR.
+    log_lik: float = math.nan
+    aic: float = math.nan
+    bic: float = math.nan
+
+
+@dataclass(frozen=True)
+class Bivariate:
+    """How x and y vary together. Where the fit is weighted these are too, with weights scaled to average 1."""
+
+    mean_x: float
+    mean_y: float
+    sd_x: float
+    sd_y: float
+    covariance: float
+    correlation: float
+    ss_xx: float
+    ss_xy: float
+    ss_yy: float

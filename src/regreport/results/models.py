@@ -1,0 +1,72 @@
+"""A model's columns, its groups, and other models beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.columns import Array
+from regreport.formula import Formula, Node
+from regreport.results.estimates import Estimate, FTest, Goodness
+from regreport.results.predictors import Predictor
+
+
+@dataclass(frozen=True)
+class ModelColumn:
+    name: str
+    term: int  # Position in the formula's terms; -1 for the intercept.
+    # The product of these: a variable and, for a factor its level, for poly() its degree less one.
+    parts: tuple[tuple[Node, int | None], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    factor: Predictor
+    counts: Array
+    means: Estimate
+    sds: Array  # NaN for a group of one.
+    first: Array  # The two levels of each pair.
+    second: Array
+    differences: Estimate  # second − first, with Tukey's intervals and p-values.
+    welch: FTest | None
+
+    def clear_pairs(self, alpha: float) -> list[int]:
+        """Return the pairs that differ at this level, with the largest difference first."""
+        found = np.flatnonzero(self.differences.p_value < alpha)
+        return sorted(found.tolist(), key=lambda i: -abs(self.differences.value[i]))
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedModel:
+    formula: Formula
+    coefficients: int
+    goodness: Goodness
+    loo_rmse: float  # NaN if a row has leverage 1.
+    has_rival: bool  # Another model explains the same variation, so that their R² and AIC can be compared.
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """How the models that explain the same variation compare. Models are numbered from 1."""
+
+    by_r_squared: Sequence[int]
+    tie: bool  # Between the first two.
+    # The best by adjusted R², AIC and leave-one-out error, where the models differ in size.
+    best_for_size: tuple[int, int, int] | None
+    close_by_aic: Sequence[int]
+
+
+@dataclass(frozen=True)
+class NestedTest:
+    smaller: int  # Numbered from 1.
+    larger: int
+    test: FTest
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    n: int
+    models: Sequence[ComparedModel]
+    rankings: Sequence[Ranking]
+    tests: Sequence[NestedTest]
+    same_variation: bool  # All the models explain the same variation.

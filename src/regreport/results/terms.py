@@ -1,0 +1,82 @@
+"""What the intercept and each predictor mean, as predictions and as differences between two predictions."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from regreport.results.estimates import Estimate, FTest
+from regreport.results.predictors import Predictor
+
+Move = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed", "jump"]
+Condition = Mapping[Predictor, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """The prediction with the predictor at `end`, less that at `start`, where the moderators are as in `at`.
+
+    For the kind "transformed", the two values are on the scale of the predictor's one variable.
+    """
+
+    kind: Move
+    start: float
+    end: float
+    at: Condition
+    estimate: Estimate
+    forced: bool = False  # The formula makes it zero, whatever the data say.
+
+    @property
+    def known(self) -> bool:
+        return math.isfinite(self.estimate.value) and not self.forced
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialShape:
+    at: Condition
+    rises_first: bool
+    turning_points: tuple[float, ...]  # Within the range of the data.
+    steepens: bool | None  # For a parabola.
+    few_beyond: int | None  # The rows on one side of a single turning point, if they are too few to show a turn.
+
+
+@dataclass(frozen=True, eq=False)
+class TermMeaning:
+    predictor: Predictor
+    moderators: list[Predictor]
+    held: list[Predictor]  # The other predictors, whose common value does not matter.
+    differences: list[Difference]
+    gaps: list[Difference]  # How far each later difference is from the first, where one moderator sets them apart.
+    curves: list[PolynomialShape]
+    test: FTest | None  # That the prediction does not depend on the predictor, where that takes several coefficients.
+    # A factor and its level, and a number with its range at that level, if a comparison puts the number outside it.
+    unsupported: tuple[Predictor, float, Predictor, float, float] | None
+
+    @property
+    def known(self) -> list[Difference]:
+        return [difference for difference in self.differences if difference.known]
+
+    @property
+    def lead(self) -> Difference:
+        """The first difference or, among a factor's levels, the clearest, which is the one to tell in a summary."""
+        known = self.known
+        return (
+            max(known, key=lambda d: np.nan_to_num(abs(d.estimate.statistic))) if known[0].kind == "level" else known[0]
+        )
+
+    @property
+    def largest_t(self) -> float:
+        return max((abs(d.estimate.statistic) for d in self.differences if d.estimate.std_error > 0), default=0)
+
+
+@dataclass(frozen=True, eq=False)
+class InterceptMeaning:
+    estimate: Estimate
+    # "average" is the mean of the predictions, as with poly(); with "no_case", no case has every term at zero.
+    place: Literal["inside", "near", "outside", "unlike", "average", "no_case"]
+    at: dict[Predictor, float]
+    outside: list[Predictor]
+    at_mean: list[Predictor]
+    impossible: bool  # It is negative, and no observed response is.

@@ -1,0 +1,51 @@
+"""The results as a paragraph in APA style."""
+
+import math
+
+from regreport.wording import numbers
+from regreport.wording.context import Wording
+from regreport.wording.equation import column_name
+
+
+def apa_paragraph(words: Wording) -> str:
+    results, say, good = words.results, words.say.apa, words.results.goodness
+    if results.exact:
+        return ""
+
+    def p_text(p: float) -> str:
+        return numbers.p_statement(p, words.options.alpha).replace("\u00a00.", "\u00a0.")
+
+    def reported(j: int) -> dict[str, object]:
+        b = results.coefficients[j]
+        estimate, low, high = numbers.with_interval(b.value, b.low, b.high)
+        p = results.single_test.p_value if results.single_test else b.p_value
+        return {
+            "name": column_name(words, results.model_columns[j]),
+            "b": estimate,
+            "low": low,
+            "high": high,
+            "t": b.statistic,
+            "p": p_text(p),
+        }
+
+    tested = [j for j in results.estimated if math.isfinite(results.coefficients.p_value[j])]
+    df = results.errors.df
+    if results.kind == "mean":
+        return say.mean(c=reported(0), df=df) if tested else ""
+    if math.isnan(good.test.f):
+        return ""
+    share = numbers.fixed(good.r_squared, max(2, numbers.decimals_for(min(good.r_squared, 1 - good.r_squared), 1)))
+    overall = {
+        "test": good.test,
+        "p": p_text(good.test.p_value),
+        "r_squared": share.removeprefix("0") if "." in share else share,
+    }
+    if results.groups and words.options.alternative != "two-sided":
+        return say.two_groups(
+            x=words.name(results.groups.factor), levels=results.groups.factor.column.levels, c=reported(1), df=df
+        )
+    if results.groups:
+        return say.groups(x=words.name(results.groups.factor), groups=len(results.groups.counts), **overall)
+    slopes = [reported(j) for j in tested if results.model_columns[j].term >= 0]
+    names = [words.x] if results.simple else words.predictor_names
+    return say.regression(predictors=names, slopes=slopes if len(slopes) <= 6 else [], df=df, **overall)

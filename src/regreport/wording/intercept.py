@@ -1,0 +1,41 @@
+"""The sentences for the intercept."""
+
+import numpy as np
+
+from regreport.wording import numbers
+from regreport.wording.context import Wording
+from regreport.wording.predictions import original_sentence
+
+
+def intercept_sentence(words: Wording) -> str:
+    results, say = words.results, words.say.intercept
+    meaning = results.intercept
+    if meaning is None:
+        return say.absorbed() if results.goodness.centred else say.through_zero(results.kind == "simple" and words.x)
+    estimate = meaning.estimate
+    text, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
+    if results.kind == "mean":
+        ends = results.scale.original_interval(estimate.low, estimate.high)
+        back = numbers.with_interval(*map(float, (results.scale.original(estimate.value), *ends)))
+        mean = say.mean(value=words.y.estimate(estimate.value, text), low=low, high=high)
+        return (
+            f"{mean} {original_sentence(words, [*back, numbers.UNDEFINED, numbers.UNDEFINED])}"
+            if results.scale.undo
+            else mean
+        )
+    text = words.y.estimate(estimate.value, numbers.number(estimate.value))
+    if meaning.place in ("average", "no_case"):
+        return getattr(say, meaning.place)(text)
+    at = [words.setting(*pair) for pair in meaning.at.items()]
+    at_mean = [words.name(predictor) for predictor in meaning.at_mean]
+    plain = not any(value for p, value in meaning.at.items() if p.shape != "factor")
+    typical = float(results.scale.original(estimate.value)) if results.scale.undo else np.nan
+    original = words.original.estimate(typical, numbers.number(typical)) if np.isfinite(typical) else None
+    opening = say.meaning(value=text, at=at, all_zero=plain, at_mean=at_mean, column=words.original, original=original)
+    numeric = [p for p in meaning.outside or meaning.at if p.shape != "factor"]
+    ranges = [(words.name(p), words.name(p).span(p.low, p.high), words.name(p).value(meaning.at[p])) for p in numeric]
+    if meaning.impossible and not results.scale.undo:
+        return f"{opening} {say.negative(ranges if meaning.outside else [])}"
+    if not ranges and meaning.place == "inside":
+        return f"{opening} {say.reference(len(at))}"
+    return f"{opening} {getattr(say, meaning.place)(ranges)}"
