@@ -22,10 +22,9 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 
 from oracle.agreement import options_of, pairs, results_of  # noqa: E402
-from oracle.listings import listing_error, python_intervals, study_of, write_rows  # noqa: E402
+from oracle.listings import listing_error, python_intervals, r_code, reads_augmented, study_of, write_rows  # noqa: E402  # noqa: E402
 
 from regreport import Analysis, RegreportError  # noqa: E402
-from regreport.listings import r_code, reads_augmented  # noqa: E402
 
 DATA_SETS = (
     *("airquality", "attitude", "ChickWeight", "chickwts", "CO2", "esoph", "faithful", "infert", "iris"),

@@ -130,5 +130,5 @@ def test_nonsense_is_fitted_or_refused_and_nothing_else():
         with suppress(RegreportError):
             Evaluator(COLUMNS)(parse_condition(text, list(COLUMNS)))
         with suppress(RegreportError):
-            fitted += bool(np.isfinite(fit(f"y ~ {text}").fitted).all())
+            fitted += bool(np.isfinite(fit(f"y ~ {text}").rows.fitted).all())
     assert fitted > 300

@@ -6,7 +6,7 @@ from io import StringIO
 
 import numpy as np
 
-from regreport.listings import augmented_name, python_code, reads_augmented
+from regreport import listings
 from regreport.listings.plan import Plan
 from regreport.options import Options
 from regreport.reading import csv_bytes, read_table
@@ -20,9 +20,21 @@ def study_of(data, formula, **given):
     return Study(read_table(data, options, wanted_names(options)), options)
 
 
+def r_code(study):
+    return listings.r_code(Plan(study))
+
+
+def python_code(study):
+    return listings.python_code(Plan(study))
+
+
+def reads_augmented(study):
+    return Plan(study).augmented
+
+
 def write_rows(study, folder):
     if reads_augmented(study):
-        (folder / augmented_name(study)).write_bytes(csv_bytes(augmented(study)))
+        (folder / Plan(study).file_name).write_bytes(csv_bytes(augmented(study.source, study.rows)))
 
 
 def python_intervals(study, folder):

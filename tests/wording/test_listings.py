@@ -5,11 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from oracle.listings import listing_error, python_intervals, study_of, write_rows
+from oracle.listings import listing_error, python_code, python_intervals, r_code, reads_augmented, study_of, write_rows
 
 from regreport.columns import matching_names
 from regreport.formula import typed_names
-from regreport.listings import python_code, r_code, reads_augmented
 
 N = 60
 CODE = '"); raise SystemExit; ("'

@@ -16,7 +16,9 @@ MOVED = 1.0  # Standard errors by which an estimate must move to be worth a ment
 def compare_refit(model: LinearModel, refit: LinearModel, alpha: float) -> Refit:
     before, after, kept = model.coefficients, refit.coefficients, model.estimated
     column, outcome = _outcome(model, refit, alpha)
-    moved = np.nan_to_num(abs(after.value - before.value) / np.nan_to_num(before.std_error, nan=1), nan=np.inf)
+    moved = np.nan_to_num(
+        abs(after.value - before.value) / np.where(before.std_error > 0, before.std_error, 1), nan=np.inf
+    )
     return Refit(
         after,
         refit.fit.value if refit.fit.rank == model.fit.rank else None,

@@ -3,11 +3,12 @@
 import numpy as np
 
 from regreport.numerics.quantiles import five_numbers
+from regreport.results.absent import needed
 from regreport.results.cases import Predictions
 from regreport.results.estimates import correlation_strength
 from regreport.results.predictors import Predictor
 from regreport.wording import numbers
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 from regreport.wording.fit import correlation_sentence
 from regreport.wording.predictions import settings_of

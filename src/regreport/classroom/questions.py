@@ -11,8 +11,9 @@ from regreport.classroom.descriptions import boxes_description, case_description
 from regreport.classroom.output import MOST_PRODUCTS
 from regreport.classroom.steps import Steps
 from regreport.errors import RegreportError, listing
+from regreport.results.absent import needed, unless_absent
 from regreport.wording import inference, numbers, predictions
-from regreport.wording.context import Wording, needed, unless_absent
+from regreport.wording.context import Wording
 from regreport.wording.equation import MOST_TERMS, column_name
 from regreport.wording.paragraphs import Paragraphs
 

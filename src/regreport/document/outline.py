@@ -34,7 +34,8 @@ from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
 from regreport.options import TEMPLATE_NAMES, user_path
-from regreport.wording.context import Wording, unless_absent
+from regreport.results.absent import unless_absent
+from regreport.wording.context import Wording
 from regreport.wording.templating import blaming_templates_in, environment
 
 MOST_LINES = 40

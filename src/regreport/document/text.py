@@ -9,7 +9,6 @@ from regreport.classroom.questions import ask
 from regreport.classroom.steps import Steps
 from regreport.listings import command
 from regreport.listings.plan import Plan
-from regreport.wording.context import unless_absent
 from regreport.wording.paragraphs import Paragraphs, paragraph
 
 
@@ -19,7 +18,7 @@ class DocumentText(Paragraphs):
 
     @cached_property
     def _plan(self) -> Plan | None:
-        return unless_absent(lambda: Plan(self.words.results, self.words.source, self.words.rows))
+        return Plan(self.words.results) if self.words.results.rows else None
 
     @cached_property
     def r_code(self) -> str:

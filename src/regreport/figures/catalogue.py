@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
 from regreport.figures.plot import Density, Figure
-from regreport.wording.context import Wording, unless_absent
+from regreport.results.absent import unless_absent
+from regreport.wording.context import Wording
 
 FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "main": fitted.main_figure,

@@ -7,8 +7,9 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, Axis, Figure, Layer, Line, Notes, Plot, Points
+from regreport.results.absent import needed
 from regreport.results.checks import Refit
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
 MOST_LABELS = 6

@@ -13,6 +13,7 @@ from regreport.formula.functions import FACTOR_MAKERS
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
 from regreport.results import Results
+from regreport.results.absent import needed
 from regreport.results.data import DataSource, Rows
 
 _LARGEST_INTEGER = 2**31 - 1
@@ -22,8 +23,14 @@ _LOOKS_TYPED = re.compile(r"(?i)[-+]?([\d.]+([de][-+]?\d+)?i?|0x[\da-f]+|inf|inf
 @dataclass(frozen=True, eq=False)
 class Plan:
     results: Results
-    source: DataSource
-    rows: Rows
+
+    @property
+    def source(self) -> DataSource:
+        return needed(self.results.source)
+
+    @property
+    def rows(self) -> Rows:
+        return needed(self.results.rows)
 
     @cached_property
     def delimiter(self) -> str | None:

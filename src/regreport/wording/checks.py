@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regreport.formula import Node
+from regreport.results.absent import needed
 from regreport.results.checks import RowSet, Spreads
 from regreport.wording import numbers, unusual
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 from regreport.wording.remedies import remedy_paragraph
 
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")

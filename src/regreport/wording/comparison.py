@@ -1,7 +1,8 @@
 """Which of several models accounts for more, in words."""
 
+from regreport.results.absent import needed
 from regreport.wording import numbers
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 
 
 def comparison_sentences(words: Wording) -> list[str]:

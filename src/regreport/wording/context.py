@@ -1,13 +1,13 @@
 """What every part of the write-up shares: the results, the user's words for them, and the phrasebook."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from regreport.options import Options
 from regreport.results import Results
+from regreport.results.absent import needed
 from regreport.results.data import DataSource, Rows
 from regreport.results.estimates import FTest, evidence_strength
 from regreport.results.predictors import Predictor
@@ -15,25 +15,6 @@ from regreport.wording import numbers
 from regreport.wording.phrasebook import Phrasebook
 from regreport.wording.templating import override_folders
 from regreport.wording.vocabulary import Variable, Vocabulary
-
-Part = TypeVar("Part")
-
-
-class Absent(Exception):
-    """The results lack a fact that this paragraph, table, figure or question needs, so it is left out."""
-
-
-def needed(fact: Part | None) -> Part:
-    if fact is None:
-        raise Absent
-    return fact
-
-
-def unless_absent(make: Callable[..., Part], *arguments: Any) -> Part | None:
-    try:
-        return make(*arguments)
-    except Absent:
-        return None
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import math
 
+from regreport.results.absent import needed
 from regreport.results.estimates import Goodness, correlation_strength
 from regreport.wording import numbers, unusual
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 
 
 def sigma_sentence(words: Wording) -> str:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from regreport.results.absent import needed
 from regreport.results.cases import Predictions
 from regreport.wording import numbers
-from regreport.wording.context import Setting, Wording, needed
+from regreport.wording.context import Setting, Wording
 
 MOST_TOLD = 5
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from regreport.columns import Array
+from regreport.results.absent import needed
 from regreport.wording import numbers
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
 MOST_NAMED = 3

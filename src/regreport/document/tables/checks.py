@@ -7,8 +7,9 @@ import numpy as np
 from regreport.document.blocks import Table
 from regreport.document.tables.estimates import term_name
 from regreport.figures.unusual import notable_rows
+from regreport.results.absent import needed
 from regreport.wording import numbers
-from regreport.wording.context import Wording, needed
+from regreport.wording.context import Wording
 
 MOST_ROWS = 6
 MOST_TERMS = 6

@@ -1,0 +1,23 @@
+"""Leaves out whatever needs a fact that the results lack."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Part = TypeVar("Part")
+
+
+class Absent(Exception):
+    """The results lack a fact that this paragraph, table, figure or question needs, so it is left out."""
+
+
+def needed(fact: Part | None) -> Part:
+    if fact is None:
+        raise Absent
+    return fact
+
+
+def unless_absent(make: Callable[..., Part], *arguments: Any) -> Part | None:
+    try:
+        return make(*arguments)
+    except Absent:
+        return None
