@@ -76,7 +76,8 @@ def interrupt(event, arguments, main=os.getpid()):
     if event == "import" and arguments[0] == {module!r} and os.getpid() == main:
         try:
             os.killpg(0, signal.SIGINT)
-            time.sleep(9)
+            time.sleep(3)
+            os._exit(99)
         except KeyboardInterrupt:
             raise ImportError("interrupted") from None
 sys.addaudithook(interrupt)"""

@@ -75,6 +75,7 @@ def _prepare(current_folder: Path, temporary_folder: str, preload: str) -> None:
     with suppress(Exception):  # The first task that needs the module raises the same error, where it is seen.
         import_module(preload)
     gc.freeze()
+    gc.set_threshold(50_000)  # Laying out a page makes many objects, and collecting at the default pace is slow.
     gc.enable()
 
 

@@ -16,7 +16,7 @@ def install_handlers() -> None:
 
 
 def _stop(number: int, _frame: object) -> None:
-    is_tidying_up = received and sys.exception()
+    is_tidying_up = bool(received) and sys.exception() is not None
     received.append(number)
     if not is_tidying_up:
         raise KeyboardInterrupt
