@@ -1,6 +1,9 @@
-"""Runs the appendix's Python listing, for the tests and for benchmarks/against_r.py."""
+"""Runs the appendix's listings, for the tests and for benchmarks/against_r.py."""
 
+import os
 import runpy
+import subprocess
+import sys
 from contextlib import chdir, redirect_stdout
 from io import StringIO
 
@@ -13,6 +16,23 @@ from regreport.reading import csv_bytes, read_table
 from regreport.render.rows import augmented
 from regreport.study.inputs import wanted_names
 from regreport.study.results import Study
+
+# A listing ends with the intervals or, where there are no standard errors, with the estimates.
+RUN_IN_R = """
+for (folder in readLines("folders.txt")) {
+  setwd(folder)
+  tryCatch({
+    scope <- new.env()
+    intervals <- source("listing.R", local = scope, encoding = "UTF-8")$value
+    estimates <- coef(scope$model)
+    known <- which(!is.na(estimates))
+    if (!is.matrix(intervals)) intervals <- cbind(estimates, estimates)
+    found <- cbind(estimates[known], intervals[names(known), , drop = FALSE])
+    write.table(found, "intervals.txt", na = "nan", row.names = FALSE, col.names = FALSE)
+  }, error = function(error) writeLines(conditionMessage(error), "error.txt"))
+  setwd("..")
+}
+"""
 
 
 def study_of(data, formula, **given):
@@ -46,6 +66,22 @@ def python_intervals(study, folder):
         return np.column_stack([found["model"].params] * 3)
     result = found.get("coefficients") or found["model"].t_test(np.eye(len(found["model"].params)))
     return np.column_stack([result.effect, result.conf_int(1 - study.options.level)])
+
+
+def r_intervals(studies, parent):
+    """For each study, by the name of its folder in `parent`: the estimates with their intervals, or R's complaint."""
+    for name, study in studies.items():
+        (parent / name / "listing.R").write_text(r_code(study), encoding="utf-8")
+    (parent / "folders.txt").write_text("".join(f"{name}\n" for name in studies))
+    (parent / "run.R").write_text(RUN_IN_R)
+    locale = {"linux": {"LC_ALL": "C.UTF-8"}, "darwin": {"LC_ALL": "en_US.UTF-8"}}.get(sys.platform, {})
+    subprocess.run(["Rscript", "--vanilla", "run.R"], cwd=parent, env=os.environ | locale, check=True)
+    return {
+        name: error.read_text("utf-8")
+        if (error := parent / name / "error.txt").exists()
+        else np.loadtxt(parent / name / "intervals.txt", ndmin=2)
+        for name in studies
+    }
 
 
 def listing_error(study, intervals):

@@ -1,11 +1,22 @@
-"""The Python listing is run, and must find the fit's numbers. benchmarks/against_r.py runs the R listing."""
+"""The Python and R listings are run, and must find the fit's numbers."""
 
+import os
+import shutil
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from oracle.listings import listing_error, python_code, python_intervals, r_code, reads_augmented, study_of, write_rows
+from oracle.listings import (
+    listing_error,
+    python_code,
+    python_intervals,
+    r_code,
+    r_intervals,
+    reads_augmented,
+    study_of,
+    write_rows,
+)
 
 from regreport.columns import matching_names
 from regreport.formula import typed_names
@@ -136,6 +147,24 @@ def assert_reproduces(study, folder):
 @pytest.mark.parametrize(("formula", "options"), CASES)
 def test_the_python_listing_finds_the_same_numbers(formula, options, from_file, tmp_path):
     assert_reproduces(prepared(tmp_path, from_file, formula, options), tmp_path)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript") and os.environ.get("CI") != "true", reason="R is not installed")
+@pytest.mark.parametrize("from_file", [True, False], ids=["file", "frame"])
+def test_the_r_listing_finds_the_same_numbers(from_file, tmp_path):
+    """One run of R serves all the cases, since starting it takes longer than any of them."""
+    studies = {}
+    for number, case in enumerate(CASES):
+        folder = tmp_path / str(number)
+        folder.mkdir()
+        studies[folder.name] = prepared(folder, from_file, *case)
+        write_rows(studies[folder.name], folder)
+    errors = {
+        name: found if isinstance(found, str) else listing_error(studies[name], found)
+        for name, found in r_intervals(studies, tmp_path).items()
+    }
+    wrong = [f"{CASES[int(name)]}: {e}" for name, e in errors.items() if isinstance(e, str) or not e < 1e-6]
+    assert not wrong, "\n".join(wrong)
 
 
 def test_a_stored_level_order_and_a_dot_are_followed(tmp_path):
