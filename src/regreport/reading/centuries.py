@@ -27,7 +27,7 @@ def with_centuries(found: ColumnCells, days: Array, is_short: Array) -> Array:
     first_year = found.first_year or _first_year(found, years, is_short)
     whole_days = np.floor(days[is_short]).astype("datetime64[D]")
     months = whole_days.astype("datetime64[M]")
-    moved = months + 12 * (_from_year(first_year, years) - years)
+    moved = months + (_from_year(first_year, years) - years).astype("timedelta64[Y]")
     days = days.copy()
     days[is_short] += (moved.astype("datetime64[D]") - months.astype("datetime64[D]")).astype(float)
     return days

@@ -62,7 +62,7 @@ def _period_starts(periods: Array, in_year: int) -> Array:
     """Return the first day of each period since 1960. Stata's year has 52 weeks, of which the last is longer."""
     whole = np.floor(np.nan_to_num(periods).clip(-1e7, 1e7)).astype(int)
     months, days = (whole // 52 * 12, whole % 52 * 7) if in_year == 52 else (whole * (12 // in_year), 0)
-    starts = (np.datetime64("1960-01") + months).astype("datetime64[D]").astype(float) + days
+    starts = (np.datetime64("1960-01") + months.astype("timedelta64[M]")).astype("datetime64[D]").astype(float) + days
     return np.where(np.isnan(periods), np.nan, starts)
 
 
