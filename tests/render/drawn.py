@@ -40,8 +40,8 @@ def numbers(text):
 
 
 def strokes(path):
-    """Return the corners of each unbroken part of a path. A dot, which is a very short line, has one corner."""
-    parts = [(numbers(part.partition("h")[0]).reshape(-1, 2), "z" in part) for part in path.get("d", "").split("M")[1:]]
+    """Return the corners of each unbroken part of a path."""
+    parts = [(numbers(part).reshape(-1, 2), "z" in part) for part in path.get("d", "").split("M")[1:]]
     return [np.vstack([corners, corners[:1]]) if closed else corners for corners, closed in parts]
 
 
