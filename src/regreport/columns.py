@@ -136,13 +136,13 @@ def find_name(typed: str, names: Sequence[str], place: str = "") -> str:
 
 
 def recoded(codes: Array, new_codes: Any) -> Array:
-    """`new_codes[code]` for each code; missing stays missing."""
+    """`new_codes[code]` for each code, and leave missing values missing."""
     table = np.append(np.asarray(new_codes, dtype=np.float64), np.nan)
     return table[np.where(np.isnan(codes), -1, codes).astype(np.intp)]
 
 
 def present_levels(factor: Column) -> Column:
-    """The factor without the levels that no row has."""
+    """Return the factor without the levels that no row has."""
     codes = factor.values
     present = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(factor.levels)) > 0
     if present.all():

@@ -8,7 +8,7 @@ class RegreportError(Exception):
 
 
 def listing(items: Sequence[object], most: int = 8) -> str:
-    """'a, b and c', cut short after `most` items."""
+    """Join items as 'a, b and c', cut short after `most` of them."""
     words = [str(item) for item in items[:most]]
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
@@ -16,12 +16,12 @@ def listing(items: Sequence[object], most: int = 8) -> str:
 
 
 def rows_named(numbers: Sequence[object]) -> str:
-    """'row 3' or 'rows 3 and 17'."""
+    """Name rows for a message, as in 'row 3' or 'rows 3 and 17'."""
     return f"{'row' if len(numbers) == 1 else 'rows'} {listing(numbers)}"
 
 
 def closest(typed: str, choices: Iterable[str]) -> str | None:
-    """The choice that `typed` is most likely a misspelling of."""
+    """Return the choice that `typed` is most likely a misspelling of."""
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -21,7 +21,7 @@ class PossibleChanges:
 
     @cached_property
     def responses(self) -> list[str]:
-        """The functions that can be taken of the response."""
+        """Return the functions that can be taken of the response."""
         formula = self.model.formula
         y = self.model.design.value(formula.response)
         if formula.response.kind != "name" or y.kind != "number" or formula.offsets or self.binary:
@@ -38,7 +38,7 @@ class PossibleChanges:
 
     @cached_property
     def lower_terms(self) -> list[Term]:
-        """The main effects that an interaction contains and the formula lacks."""
+        """Return the main effects that an interaction contains and the formula lacks."""
         terms = self.model.formula.terms
         present = {term.parts for term in terms}
         parts = (v for term in terms if len(term.variables) == 2 for v in term.variables)

@@ -36,7 +36,7 @@ class Check:
 
 
 def grade(p_value: float, df: int, *sizes: tuple[float, tuple[float, float]]) -> tuple[Status, str]:
-    """A problem is both clear and large. Each size comes with its bounds for a caution and for a problem."""
+    """Grade a finding from its p-value and its sizes, each with its bounds. A problem is both clear and large."""
     noticeable, large = (all(size >= bounds[level] for size, bounds in sizes) for level in (0, 1))
     if p_value < CLEAR and large:
         return "problem", "clear"

@@ -21,7 +21,7 @@ CLOSE_CORRELATION = 0.8
 
 
 def centred_columns(fit: Fit, positions: Array) -> Array:
-    """A short matrix with the same correlations as these columns of the design. Its columns have length 1, or 0."""
+    """Return a short matrix, with columns of length 1 or 0, that has the correlations of these design columns."""
     columns = fit.r[:, positions]
     constant = fit.constant
     if constant is None:
@@ -35,7 +35,7 @@ def centred_columns(fit: Fit, positions: Array) -> Array:
 
 
 def generalized_vifs(fit: Fit, groups: list[Array]) -> Array:
-    """Fox and Monette's GVIF for each group of columns, among these groups alone. R: car::vif.
+    """Return Fox and Monette's GVIF for each group of columns, among these groups alone. R: car::vif.
 
     The columns must be independent of one another and of a constant; otherwise every value is NaN.
     """
@@ -55,7 +55,7 @@ def _log_volume(columns: Array) -> float:
 
 
 def _estimated_columns(model: LinearModel) -> dict[int, Array]:
-    """For each term; without an intercept, less the one column that stands in for it."""
+    """Return each term's estimated columns; without an intercept, less the one that stands in for it."""
     estimated = np.zeros(len(model.design.columns), dtype=bool)
     estimated[model.fit.kept] = True
     if not model.formula.intercept and model.fit.constant is not None:
@@ -76,7 +76,7 @@ def term_vifs(model: LinearModel) -> dict[str, float]:
 
 
 def _predictors(model: LinearModel) -> tuple[dict[Node, Array], bool]:
-    """Each predictor's columns, x² with x, and no products: those overlap with their parts by construction."""
+    """Return each predictor's columns, x² with x, but not products, which always overlap with their parts."""
     columns, terms = _estimated_columns(model), model.formula.terms
     sources = {i: frozenset(name for node in terms[i].variables for name in varying_columns(node)) for i in columns}
     uses = Counter(name for names in set(sources.values()) for name in names)

@@ -56,7 +56,7 @@ def _change(between: float, df: int, sizes: Array, information: float) -> Spread
 
 
 def spread_along(positions: Positions, sizes: Array, information: float) -> SpreadChange:
-    """Glejser's regression of absolute residuals on a variable, and then on its square too.
+    """Regress the absolute residuals on a variable, and then on its square too, as in Glejser's test.
 
     `information` is the residual df for each row: residuals that share few df repeat one another.
     """
@@ -75,7 +75,7 @@ def spread_along(positions: Positions, sizes: Array, information: float) -> Spre
 
 
 def spread_between(codes: Array, residuals: Array, information: float = 1.0) -> SpreadChange:
-    """Brown and Forsythe's test; with very many rows, Levene's. R: car::leveneTest."""
+    """Test for equal spreads by Brown and Forsythe's test or, with very many rows, Levene's. R: car::leveneTest."""
     counts = np.bincount(codes)
     if len(codes) <= _MOST_FOR_MEDIANS:
         ordered, starts = residuals[np.lexsort((residuals, codes))], np.cumsum(counts) - counts
@@ -88,7 +88,7 @@ def spread_between(codes: Array, residuals: Array, information: float = 1.0) -> 
 
 
 def part_sds(codes: Array, residuals: Array) -> Array:
-    """The root mean square in each part; NaN for an empty one."""
+    """Return the root mean square in each part, or NaN for an empty part."""
     counts = np.bincount(codes)
     return np.sqrt(np.bincount(codes, residuals**2) / np.where(counts > 0, counts, np.nan))
 

@@ -40,19 +40,19 @@ class InfluenceVerdict(Verdict):
 
     @cached_property
     def refit(self) -> LinearModel | None:
-        """The model without the influential rows, if there are some and enough others."""
+        """Return the model without the influential rows, if there are some and enough others."""
         rows = self.unusual.influential
         refit = self.model.without(rows) if 0 < len(rows) < self.model.fit.df_residual else None
         return refit if refit and refit.fit.rank else None
 
 
 def residual_chance(squared: Array | float, df: int) -> Array:
-    """The chance that one row's squared standardized residual is this large, under normal errors."""
+    """Return the chance that one row's squared standardized residual is this large, under normal errors."""
     return special.betainc((df - 1) / 2, 0.5, np.clip(1 - squared / df, 0, 1))
 
 
 def cooks_chance(fit: Fit, distance: float) -> float:
-    """A bound on the chance that normal errors give any row of this design so large a Cook's distance."""
+    """Return a bound on the chance that normal errors give any row of this design so large a Cook's distance."""
     leverage = fit.leverage[(fit.leverage > 0) & (fit.leverage < 1)]
     if len(leverage) > _MOST_LEVERS:  # The rest add next to nothing.
         leverage = np.partition(leverage, -_MOST_LEVERS)[-_MOST_LEVERS:]
@@ -67,7 +67,7 @@ class JointInfluence:
 
 
 def joint_influence(fit: Fit, rows: Array) -> JointInfluence | None:
-    """For a few rows left out together, which can hide one another singly. None if the rest cannot be fitted."""
+    """Measure the influence of a few rows left out together, or return None if the rest cannot be fitted."""
     basis, residuals, df = fit.basis[rows], fit.weighted_residuals[rows], fit.df_residual - len(rows)
     room = np.eye(len(rows)) - basis @ basis.T
     if df < 1 or np.linalg.eigvalsh(room)[0] < 1e-9:
@@ -144,7 +144,7 @@ def _rank(leverage: Array, cooks: Array, leverage_cutoff: float, lone: bool) -> 
 
 
 def _lone_rows(model: LinearModel, high_leverage: Array) -> Array:
-    """Rows that set a slope by themselves. A group of one is a matter of design, and is left to the leverage."""
+    """Find the rows that set a slope by themselves, other than a group of one, which is left to the leverage."""
     fit, design = model.fit, model.design
     numeric = [design.value(node).values for node in model.formula.variables if not design.value(node).is_factor]
     if not numeric:
@@ -163,7 +163,7 @@ def _lone_rows(model: LinearModel, high_leverage: Array) -> Array:
 
 
 def _clump(fit: Fit, high_leverage: Array, cooks: Array) -> Array:
-    """A few rows that pull together, so that leaving out any one changes little."""
+    """Find a few rows that pull the fit together, so that leaving out any one of them changes little."""
     most = min(LARGEST_CLUMP, fit.n // 8)
     far = high_leverage[fit.leverage[high_leverage] < 1]
     pulling = _largest_first(cooks, cooks >= CLUMP_COOKS_DISTANCE / (2 * LARGEST_CLUMP) ** 2)

@@ -38,27 +38,27 @@ class MissedCurve:
 
     @property
     def variance(self) -> float:
-        """Of the errors, once the curve is allowed for."""
+        """Return the variance of the errors, once the curve is allowed for."""
         return max(self.fit.sse - self.sum_sq, 1e-14 * self.fit.sse) / (self.fit.df_residual - self.df)
 
     @property
     def size(self) -> float:
-        """The curve's root mean square, less what noise would give, in SDs of the scatter around it."""
+        """Return the curve's root mean square, less what noise would give, in SDs of the scatter around it."""
         return (max(self.sum_sq / self.variance - self.df, 0) / self.fit.n) ** 0.5
 
     @property
     def explained(self) -> float:
-        """Its share of the residual variation, adjusted like R²."""
+        """Return the curve's share of the residual variation, adjusted like R²."""
         return 1 - self.variance / self.fit.sigma**2
 
     def p_value(self, inflation: float = 1.0) -> float:
-        """Allows for the several curves tried, and for errors that make the estimate `inflation` times as variable."""
+        """Return the p-value, allowing for the curves tried and for a variance `inflation` times as large."""
         f = self.sum_sq / self.df / self.variance / inflation
         return min(f_p_value(f, self.df, self.fit.df_residual - self.df) / self.share, 1.0)
 
     @cached_property
     def values(self) -> Array:
-        """The part of each weighted residual that the curve accounts for."""
+        """Return the part of each weighted residual that the curve accounts for."""
         fit, width = self.fit, len(self.recipe)
         added = [_columns(fit, self.positions, rows, width) @ self.recipe for rows in blocks(fit.n, width)]
         return np.concatenate(added) - fit.basis @ self.overlap
@@ -68,7 +68,7 @@ class MissedCurve:
         return self.fit.weighted_residuals - self.values
 
     def spread_inflation(self) -> float:
-        """The error variance where the curve is largest, over the average: a sandwich estimate."""
+        """Return a sandwich estimate of the error variance where the curve is largest, divided by the average."""
         weights = self.values**2 / self.sum_sq
         room = np.maximum(1 - self.fit.leverage - weights, 0.05)
         return float(weights @ (self.remainder**2 / room) / self.variance)
@@ -78,7 +78,7 @@ class MissedCurve:
         return float(scores @ scores / self.sum_sq / self.variance * len(scores) / max(len(scores) - self.df - 1, 1))
 
     def signs(self, parts: int) -> tuple[int, ...]:
-        """The runs of clearly positive and negative residuals, from low values of the variable to high."""
+        """Return the runs of clearly positive and negative residuals, from low values of the variable to high."""
         codes = self.positions.parts(parts)
         counts = np.maximum(np.bincount(codes), 1)
         means, seen = (np.bincount(codes, values) / counts for values in (self.values, self.fit.weighted_residuals))
@@ -87,7 +87,7 @@ class MissedCurve:
 
 
 def _columns(fit: Fit, positions: Positions, rows: slice, width: int) -> Array:
-    """A constant if the model has none, the square, then hinges, each zero over the larger part of the rows."""
+    """Build a curve's columns: a constant if the model has none, the square, and hinges that are zero for most rows."""
     unit = (positions.values[rows] - positions.low) / positions.span
     middle, *knots = (positions.quantiles(0.5, *_HINGES) - positions.low) / positions.span
     columns = np.empty((len(unit), width), order="F")
@@ -101,7 +101,7 @@ def _columns(fit: Fit, positions: Positions, rows: slice, width: int) -> Array:
 
 
 def find_curve(fit: Fit, positions: Positions) -> MissedCurve | None:
-    """None where the model can already follow any curve that these rows could show."""
+    """Fit a curve to the residuals, or return None if the model can already follow any that these rows could show."""
     first = int(fit.constant is None)
     stages = [(width + first, share) for width, needs, share in _STAGES if fit.df_residual >= needs + first]
     stages = [(1, 0.5)] * (first and fit.df_residual > 1) + stages
@@ -131,7 +131,7 @@ def find_curve(fit: Fit, positions: Positions) -> MissedCurve | None:
 
 
 def _orthonormal(gram: Array, sizes: Array) -> Array:
-    """Gram–Schmidt from inner products: how to combine the columns, with zeros for one that adds nothing."""
+    """Return the Gram–Schmidt combinations of columns with these inner products; a redundant column gets zeros."""
     recipes = np.zeros_like(gram)
     for j in range(len(gram)):
         recipe = -recipes @ (gram[j] @ recipes)

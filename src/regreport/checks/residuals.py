@@ -42,7 +42,7 @@ class Residuals:
 
     @cached_property
     def sequence(self) -> Array | None:
-        """The rows that have a place in the stated order, in that order."""
+        """Return the rows that have a place in the stated order, in that order."""
         if (order := self.model.sample.order) is None:
             return None
         known = np.flatnonzero(~np.isnan(order))
@@ -62,7 +62,7 @@ class Residuals:
 
     @cached_property
     def numeric(self) -> list[Direction]:
-        """The direction of each numeric predictor, in which x stands for x² too."""
+        """Return the direction of each numeric predictor, in which x stands for x² too."""
         found: dict[tuple[str, ...], Direction] = {}
         for node in sorted(self._variables, key=lambda node: node.kind != "name"):
             value = self.model.design.value(node)
@@ -81,7 +81,7 @@ class Residuals:
 
     @cached_property
     def free(self) -> Array | slice:
-        """The rows whose residual is not forced to be zero."""
+        """Return the rows whose residual is not forced to be zero."""
         pinned = self.model.fit.leverage == 1
         return ~pinned if pinned.any() else slice(None)
 
@@ -91,7 +91,7 @@ class Residuals:
 
     @property
     def information(self) -> float:
-        """Residual degrees of freedom for each free row."""
+        """Return the residual degrees of freedom per free row."""
         return min((self.model.fit.df_residual + 1) / len(self.sizes), 1.0)
 
     def likeliest_curved(self) -> list[Direction]:

@@ -11,19 +11,19 @@ MOST_PRODUCTS = 8  # In a sum that a student is asked to work out.
 
 
 @dataclass(frozen=True)
-class Output:
+class PrintedOutput:
     coefficients: dict[int, str]
     errors: dict[int, str]
     critical_t: str
 
 
-def printed_output(words: Wording) -> Output:
-    """With enough digits to give the example row's fitted value, the example prediction and the example interval."""
+def printed_output(words: Wording) -> PrintedOutput:
+    """Round the output to enough digits to give the example fitted value, prediction and interval."""
     results, examples = words.results, words.results.examples
     for digits in range(4, 10):
         coefficients = printed_coefficients(words, [examples.row], examples.new_case, digits)
         errors = {j: numbers.number(results.coefficients.std_error[j], digits) for j in coefficients}
-        output = Output(coefficients, errors, numbers.number(results.errors.critical_t, digits))
+        output = PrintedOutput(coefficients, errors, numbers.number(results.errors.critical_t, digits))
         if (j := examples.coefficient) is None:
             break
         b = results.coefficients[j]
@@ -35,15 +35,15 @@ def printed_output(words: Wording) -> Output:
     return output
 
 
-def interval_working(words: Wording, output: Output, column: int) -> str:
+def interval_working(words: Wording, output: PrintedOutput, column: int) -> str:
     b = words.results.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
     sum_ = f"{output.coefficients[column]} ± {output.critical_t} × {numbers.operand(output.errors[column])}"
     return f"{sum_} = {words.say.tables.between(low=low, high=high)}"
 
 
-def prediction_working(words: Wording, output: Output, case: Predictions, decimals: int) -> str:
-    """'42.71 + 0.5729 × 85 = 91.4', or nothing where the sum is too long."""
+def prediction_working(words: Wording, output: PrintedOutput, case: Predictions, decimals: int) -> str:
+    """Return a prediction's arithmetic, such as '42.71 + 0.5729 × 85 = 91.4', unless the sum is too long."""
     results, row, value = words.results, case.rows[0], float(case.mean.value[0])
     columns = results.model_columns
     factor_parts = {j: [results.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}

@@ -8,7 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from regreport.classroom.output import MOST_PRODUCTS, Output, interval_working, prediction_working, printed_output
+from regreport.classroom.output import (
+    MOST_PRODUCTS,
+    PrintedOutput,
+    interval_working,
+    prediction_working,
+    printed_output,
+)
 from regreport.figures.teaching import shuffled_choices
 from regreport.results.cases import Predictions
 from regreport.results.estimates import Bivariate
@@ -20,7 +26,7 @@ from regreport.wording.vocabulary import Variable
 
 
 def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
-    """'1,096.4 / 1,913.8 = 0.5729', from the pattern '{} / {}'."""
+    """Fill a pattern such as '{} / {}' and add its result, as in '1,096.4 / 1,913.8 = 0.5729'."""
     if not all(map(math.isfinite, (result, *operands))):
         return ""
     decimals = numbers.decimals_for(result, digits)
@@ -51,7 +57,7 @@ class Steps:
         self.lineup_answer = position + 1
 
     @cached_property
-    def _output(self) -> Output:
+    def _output(self) -> PrintedOutput:
         return printed_output(self._words)
 
     @cached_property
@@ -68,7 +74,7 @@ class Steps:
 
     @cached_property
     def line(self) -> dict[str, str]:
-        """From the sums of squares to the two coefficients of a plain straight line."""
+        """Show the steps from the sums of squares to the two coefficients of a plain straight line."""
         if (s := self._line) is None:
             return {}
         n, r, (intercept, slope) = self._results.n or math.nan, s.correlation, self._results.coefficients.value
@@ -94,7 +100,7 @@ class Steps:
 
     @cached_property
     def groups(self) -> dict[str, str]:
-        """The sums of squares from the groups' sizes, means and SDs."""
+        """Show how to get the sums of squares from the groups' sizes, means and SDs."""
         groups = self._results.groups
         if groups is None or self.weighted or len(groups.counts) > MOST_PRODUCTS:
             return {}
@@ -115,7 +121,7 @@ class Steps:
         }
 
     def _transformed(self, case: Predictions) -> list[str]:
-        """The values of the model's columns that are functions of the case's own: 'log(girth) = 2.6741'."""
+        """Show the model's columns that are functions of the case's values, such as 'log(girth) = 2.6741'."""
         words, results = self._words, self._results
         columns = [(results.model_columns[j], case.rows[0, j]) for j in self._output.coefficients]
         return [
@@ -142,7 +148,7 @@ class Steps:
 
     @cached_property
     def log_slope(self) -> list[str]:
-        """From a lone slope to the ratio or difference that its sentence gives, where logarithms are involved."""
+        """Show the steps from a lone slope to the ratio or difference that is reported when there are logarithms."""
         results, base = self._results, self._results.scale.base
         difference = results.meanings[0].differences[0] if results.simple else None
         if (
@@ -192,7 +198,7 @@ class Steps:
 
     @cached_property
     def r_squared_from_fit(self) -> str:
-        """As the squared correlation of y with ŷ."""
+        """Show how to get R² as the squared correlation of y with ŷ."""
         if not self.centred or self.has_offset or not self._results.rows or not self._good.test.sum_sq:
             return ""
         r = self._good.r_squared**0.5
@@ -214,7 +220,7 @@ class Steps:
 
     @cached_property
     def coefficient(self) -> dict[str, Any]:
-        """The interval and the t test for one coefficient."""
+        """Show how to get the interval and the t test for one coefficient."""
         words, results, j = self._words, self._results, self._examples.coefficient
         if j is None:
             return {}

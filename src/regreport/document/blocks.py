@@ -47,7 +47,7 @@ class Table:
     label: str = ""  # "Table 2."
 
     def overhangs(self) -> list[list[float]]:
-        """For each cell, the room to leave on its right, in digits' widths, so that the decimal points line up."""
+        """Return the room to leave on the right of each cell, in digits' widths, so that decimal points line up."""
         tails = [[_tail(cell) * (j not in self.text_columns) for j, cell in enumerate(row)] for row in self.rows]
         longest = [max(column) for column in zip(*tails, strict=True)]
         return [[most - tail for most, tail in zip(longest, row, strict=True)] for row in tails]
@@ -120,7 +120,7 @@ def paragraph(text: str) -> Paragraph:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that XML forbids and that a PDF shows as boxes."""
+    """Return the text without the control characters that XML forbids and that a PDF shows as boxes."""
     return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]", " ", text)
 
 
@@ -129,7 +129,7 @@ def plain(text: Text) -> str:
 
 
 def walk(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Every block, with those inside others."""
+    """Yield every block, including those inside other blocks."""
     for block in blocks:
         yield block
         if isinstance(block, Items):
@@ -139,7 +139,7 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def words_of(document: Document) -> str:
-    """The text of its headings, paragraphs and tables."""
+    """Return the text of the headings, paragraphs and tables among the blocks."""
     blocks = list(walk(document.blocks))
     cells = [cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row]
     return " ".join([*cells, *(plain(block.text) for block in blocks if isinstance(block, Heading | Paragraph))])

@@ -21,7 +21,7 @@ _EQUATION = "== "
 
 
 def escaped(value: Any) -> Any:
-    """What an outline's {{ value }} puts into the Markdown. A list becomes paragraphs."""
+    """Return the Markdown for an outline's {{ value }}. A list becomes paragraphs."""
     if isinstance(value, Markup):
         return value
     if isinstance(value, list | tuple):
@@ -36,7 +36,7 @@ def _in_code(text: str) -> str:
 
 
 def placeholder(index: int) -> Markup:
-    """Stands in the Markdown for blocks that are already made."""
+    """Return the text that stands in the Markdown for blocks that are already made."""
     return Markup(f"\n\n@@{index}@@\n\n")
 
 
@@ -48,13 +48,13 @@ def _parser() -> "MarkdownIt":
 
 
 def parse(source: str, ready: Callable[[int], list[Block]]) -> list[Block]:
-    """`ready` gives the blocks that a placeholder stands for."""
+    """Parse Markdown into blocks. `ready` gives the blocks that a placeholder stands for."""
     apart = re.sub(rf"(?m)^{_EQUATION}.*$", lambda line: f"\n{line[0]}\n", source)
     return _blocks(iter(_parser().parse(apart)), ready)
 
 
 def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> list[Block]:
-    """The blocks up to the token that closes their container."""
+    """Return the blocks up to the token that closes their container."""
     found: list[Block] = []
     for token in tokens:
         if token.nesting < 0:

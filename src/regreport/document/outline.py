@@ -47,7 +47,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
 
 
 def find_outline(template: str, folders: list[Path]) -> tuple[str, list[Path]]:
-    """The outline's name for Jinja, and the user's folders to look in."""
+    """Return the outline's name for Jinja, and the user's folders to look in."""
     if template in TEMPLATE_NAMES:
         return f"documents/{template}.md.j2", folders
     path = user_path(template)
@@ -80,7 +80,7 @@ class Composer:
         return self._tables[name]
 
     def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:
-        """The document and, if it asks questions, its key."""
+        """Build the document and, if it asks questions, its key."""
         name, folders = find_outline(template, self.words.folders)
         with blaming_templates_in(folders):
             outline = _environment(tuple(folders)).get_template(name)
@@ -127,7 +127,7 @@ class _Filling:
         return markup.parse(source, lambda index: self._ready[index]() if index < len(self._ready) else [])
 
     def _place(self, make: Callable[[], list[Block]]) -> Markup:
-        """Blocks are made as the Markdown is parsed, so that their numbers follow the page."""
+        """Return a placeholder for blocks that are made as the Markdown is parsed, so their numbers follow the page."""
         self._ready.append(make)
         return markup.placeholder(len(self._ready) - 1)
 
@@ -141,7 +141,7 @@ class _Filling:
         return self._place(lambda: [Paragraph([Span(" · ".join(parts))], "byline")] if parts else [])
 
     def figure(self, name: str, *paragraphs: str | Iterable[str]) -> Markup:
-        """The paragraphs go beside a small figure, before a large one, and stand alone where there is none."""
+        """Place a figure. The paragraphs go beside a small one, before a large one, or alone if there is none."""
         figure = self._composer.figure(name)
         flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
         texts: list[Block] = [paragraph(str(text)) for text in flat if text]
@@ -169,13 +169,13 @@ class _Filling:
         return self._place(lambda: [PageBreak()])
 
     def question(self, prompt: str, lines: int = 3, caller: Callable[[], str] = str) -> Markup:
-        """The answer is the body of a call block, which a student's copy never runs."""
+        """Place a question. Its answer is the body of a call block, which a student's copy never runs."""
         self.asks_questions = True
         answer, room = (caller(), 0) if self._key else ("", min(int(lines), MOST_LINES))
         return self._place(lambda: [Question(str(prompt), room, self._parse(answer), label=self._label("question"))])
 
     def questions(self, *names: str) -> Markup:
-        """The built-in questions: these, or those of --questions, or all that suit the model."""
+        """Place the built-in questions: those named, or those of --questions, or all that suit the model."""
         self.asks_questions = True
         chosen = self._composer.text.questions(names or self._words.options.questions)
         marking = Span(self._words.say.labels.marking(), ("strong",))

@@ -21,7 +21,7 @@ class Scale:
 
 
 def scale_of(plot: Plot, side: str, length: float) -> Scale:
-    """The scale of the plot's x or y axis, when it is `length` points long."""
+    """Return the scale of the plot's x or y axis, when it is `length` points long."""
     axis: Axis = getattr(plot, side)
     if axis.categories:
         count = len(axis.categories)

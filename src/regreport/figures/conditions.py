@@ -36,7 +36,7 @@ def _residual_axis(words: Wording, rows: Rows) -> Axis:
 
 
 def residual_plot(words: Wording, rows: Rows, along: Node | None = None) -> Plot:
-    """Against a variable, or else against the fitted values."""
+    """Plot the residuals against a variable, or else against the fitted values."""
     say, residuals = words.say.figures, rows.weighted_residuals
     if along is None:
         x, across = rows.fitted, layers.fitted_axis(words, words.vocabulary.variable(rows.formula.response))
@@ -56,9 +56,9 @@ def _plottable(rows: Rows, node: Node | None) -> Node | None:
 
 def residual_figure(words: Wording) -> Figure:
     results, rows = words.results, words.rows
-    if words.results.exact or results.kind in ("mean", "groups"):
+    if results.exact or results.kind in ("mean", "groups"):
         return Figure("residuals")
-    numeric = [v for v in words.formula.variables if _plottable(rows, v) and not words.results.value(v).is_factor]
+    numeric = [v for v in words.formula.variables if _plottable(rows, v) and not results.value(v).is_factor]
     along = _plottable(rows, results.diagnosis.along("linearity")) or next(iter(numeric), None)
     plots = [residual_plot(words, rows, node) for node in dict.fromkeys([along, None])]
     return Figure("residuals", plots, words.say.figures.residuals_caption())
@@ -84,20 +84,20 @@ def order_figure(words: Wording) -> Figure:
 
 def spread_figure(words: Wording) -> Figure:
     results, rows, say = words.results, words.rows, words.say.figures
-    if words.results.exact or results.kind == "mean":
+    if results.exact or results.kind == "mean":
         return Figure("spread")
     along = (
         words.formula.variables[0] if results.groups else _plottable(rows, results.diagnosis.along("constant_variance"))
     )
-    if along and words.results.value(along).is_factor:
-        if len(words.results.value(along).levels) <= MOST_GROUPS:
+    if along and results.value(along).is_factor:
+        if len(results.value(along).levels) <= MOST_GROUPS:
             return Figure("spread", [residual_plot(words, rows, along)], say.group_spread_caption())
         along = None
     root = np.sqrt(np.abs(rows.standardized))
     if along is None:
         x, across = rows.fitted, layers.fitted_axis(words, words.y)
     else:
-        x, across = words.results.value(along).values, layers.axis(words.vocabulary.variable(along))
+        x, across = results.value(along).values, layers.axis(words.vocabulary.variable(along))
     if (unknown := np.isnan(root)).any():
         x, root = x[~unknown], root[~unknown]
     plot = Plot(

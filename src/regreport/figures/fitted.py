@@ -17,7 +17,7 @@ MOST_NEW_CASES = 12
 
 
 def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
-    """The one picture that suits the model."""
+    """Draw the one picture that suits the model."""
     results = words.results
     live = results.predictors.live
     factors = sorted((p for p in live if p.shape == "factor"), key=lambda p: len(p.distinct))
@@ -45,7 +45,7 @@ def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
 
 
 def interaction_figure(words: Wording) -> Figure:
-    """The first interaction with a factor, where there are too many predictors for the main figure to show it."""
+    """Draw the first interaction with a factor, if there are too many predictors for the main figure to show it."""
     predictors = words.results.predictors
     for by in (p for p in predictors.live if p.shape == "factor" and len(p.distinct) <= MOST_SERIES):
         for other in predictors.moderators(by) if len(predictors.live) > 2 and not words.formula.offsets else ():
@@ -56,7 +56,7 @@ def interaction_figure(words: Wording) -> Figure:
 
 
 def observed(words: Wording) -> Array:
-    """The response in its original units, where the model's scale leads back to them."""
+    """Return the response in its original units, where the model's scale leads back to them."""
     column = words.results.scale.column
     return words.results.columns[column].values if column else words.rows.response
 
@@ -69,7 +69,7 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
 
 
 def _bands(words: Wording, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
-    """The prediction band, the confidence band and the fitted curve."""
+    """Return the prediction band, the confidence band and the fitted curve."""
     say, scale = words.say.figures, words.results.scale
     back, ends = (scale.original, scale.original_interval) if original else (np.asarray, lambda *pair: pair)
     mean = words.results.predictors.mean_at(settings)
@@ -89,13 +89,13 @@ def _bands(words: Wording, settings: Settings, x: Array, original: bool, outer: 
 
 
 def _with_data(model_layers: list[Area | Line], x: Array, y: Array) -> list[Layer]:
-    """Bands behind the points, lines in front."""
+    """Return the layers with the data added, so that bands are behind the points and lines are in front."""
     behind = [layer for layer in model_layers if isinstance(layer, Area)]
     return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
 
 
 def curve_plot(words: Wording, predictor: Predictor, with_new_cases: bool) -> Plot:
-    """One numeric predictor, in the original units."""
+    """Plot the data and the fitted curve against one numeric predictor, in the original units."""
     results, x, y = words.results, words.name(predictor), observed(words)
     cases = results.predictions if with_new_cases and predictor.node.kind == "name" else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
@@ -145,7 +145,7 @@ def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) ->
     transformed = results.predictors.rows({predictor: grid})[0][:, -1]
     order = np.argsort(transformed)
     model_layers = _bands(words, {predictor: grid[order]}, transformed[order], original=False)
-    shown = _with_data(model_layers, words.results.value(variable).values, words.rows.response)
+    shown = _with_data(model_layers, results.value(variable).values, words.rows.response)
     straight = Plot(layers.axis(words.x), layers.axis(words.y), shown, say.straight_alt(words.x))
     size = (HALF[0], 2.7)
     # The first panel's legend serves both.
@@ -205,7 +205,7 @@ def _mean_figure(words: Wording) -> Figure:
 
 
 def prediction_plots(words: Wording) -> Figure:
-    """The prediction against each predictor in turn, with the others at typical values."""
+    """Plot the prediction against each predictor in turn, with the others at typical values."""
     results, say, plots = words.results, words.say.figures, []
     live = results.predictors.live
     usual = {predictor: middle(predictor) for predictor in live}

@@ -17,7 +17,7 @@ MOST_MEANS = 56
 
 
 def split_by(factor: Predictor, values: Array) -> list[Array]:
-    """The values of each level."""
+    """Split the values by the level of a factor."""
     codes = factor.column.values.astype(np.int16)
     return np.split(values[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
 
@@ -34,7 +34,7 @@ def sideways_if_crowded(plot: Plot) -> Plot:
 
 
 def ranked_means(words: Wording, factor: Predictor) -> Figure:
-    """For more groups than box plots can show: their means in order, in two columns on one scale."""
+    """Plot the group means in order, in two columns on one scale, when there are too many for box plots."""
     say, x, levels = words.say.figures, words.name(factor), factor.column.levels
     means = words.results.predictors.mean_at({factor: factor.distinct})
     order = np.argsort(-means.value, kind="stable")

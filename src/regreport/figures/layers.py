@@ -28,7 +28,7 @@ def fitted_axis(words: Wording, response: Variable) -> Axis:
 
 
 def scatter(x: Array, y: Array, most: int = MOST_POINTS) -> list[Layer]:
-    """Every row as a point or, where they are too many, shading with the rows in sparse places still drawn."""
+    """Draw every row as a point or, if they are too many, as shading with points only in the sparse places."""
     if len(x) <= most:
         return [Points(x, y)]
     fineness = min(len(x) ** 0.25, 16) * (most / MOST_POINTS) ** 0.5
@@ -72,7 +72,7 @@ def jitter(positions: Array, width: float = 0.3) -> Array:
 
 
 def horizontal(y: float) -> Line:
-    """Across the whole plot."""
+    """Return a horizontal line across the whole plot."""
     return Line(np.array([-np.inf, np.inf]), np.array([y, y]), "guide")
 
 
@@ -81,7 +81,7 @@ def vertical(x: float, style: str = "guide", label: str = "") -> Line:
 
 
 def pieces(*corners: Array | float) -> Array:
-    """One coordinate of many small shapes, given corner by corner, with NaN between the shapes."""
+    """Return one coordinate of many small shapes, given corner by corner, with NaN between the shapes."""
     return np.column_stack(np.broadcast_arrays(*corners, np.nan)).ravel()
 
 

@@ -14,7 +14,7 @@ MOST_PANELS = 6
 
 
 def coefficient_plot(words: Wording) -> Figure:
-    """Coefficients in different units cannot share an axis, so each is shown over its predictor's usual range."""
+    """Plot each coefficient over its predictor's usual range, since different units cannot share an axis."""
     predictors, say = words.results.predictors, words.say.figures
     found: list[tuple[str, Estimate]] = []
     for predictor in predictors.live:

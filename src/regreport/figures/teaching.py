@@ -19,7 +19,7 @@ _BANNER = (WIDE[0], 2.25)
 
 
 def model_view(words: Wording) -> tuple[Array, Axis, Line]:
-    """A position across for each row, its axis, and the line that the fitted values lie on."""
+    """Return each row's horizontal position, the horizontal axis, and the line that the fitted values lie on."""
     results, say = words.results, words.say.figures
     if results.groups:
         factor, means = results.groups.factor, results.groups.means.value
@@ -37,7 +37,7 @@ def model_view(words: Wording) -> tuple[Array, Axis, Line]:
 
 
 def _some_rows(words: Wording, x: Array, most: int) -> Array:
-    """Spread evenly over the ranks of x, with the example row among them."""
+    """Choose a few rows, spread evenly over the ranks of x, with the example row among them."""
     ranks = np.linspace(0, len(x) - 1, min(len(x), most)).round().astype(np.intp)
     rows, example = np.argsort(x, kind="stable")[ranks], words.results.examples.row
     if example not in rows:
@@ -128,7 +128,7 @@ def _curve_figure(
 
 def t_figure(words: Wording) -> Figure:
     results = words.results
-    column, single = words.results.examples.coefficient, words.results.single_test
+    column, single = results.examples.coefficient, results.single_test
     if column is None:
         return Figure("t_curve")
     b, side = results.coefficients[column], words.options.alternative

@@ -17,7 +17,7 @@ MOST_COEFFICIENTS = 6
 
 
 def notable_rows(words: Wording, most: int) -> Array:
-    """Influential rows first, then outliers, then high leverage, with some of each."""
+    """Choose the rows to label: influential rows first, then outliers, then high leverage, with some of each."""
     unusual = needed(words.results.unusual)
     kinds = [
         [int(row) for row in rows[:most]] for rows in (unusual.influential, unusual.outliers, unusual.high_leverage)
@@ -49,7 +49,7 @@ def leverage_plot(words: Wording) -> Plot:
 
 
 def _cooks_figure(words: Wording) -> Figure:
-    """In a balanced design every row has the same leverage, and a plot against it would be one stripe."""
+    """Plot Cook's distance by row, for a balanced design in which every row has the same leverage."""
     say, rows, distances = (
         words.say.figures,
         words.rows.numbers * 1.0,
@@ -74,7 +74,7 @@ def leverage_figure(words: Wording) -> Figure:
 
 
 def influence_figure(words: Wording) -> Figure:
-    """The leverage plot and, beside it, the fit without the influential rows."""
+    """Draw the leverage plot and, beside it, the fit without the influential rows."""
     figures = [figure for figure in (leverage_figure(words), _refit_figure(words)) if figure.plots]
     plots = [plot for figure in figures for plot in figure.plots]
     size = (HALF[0], max([HALF[1] + 0.2 * (len(plots) > 1), *(plot.size[1] for plot in plots)]))
@@ -106,7 +106,7 @@ def _two_curves(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure
 
 
 def _two_sets_of_coefficients(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure:
-    """Each coefficient in units of its standard error, so that they can share an axis."""
+    """Plot the coefficients of both fits, in units of their standard errors so that they can share an axis."""
     say, results, unit = words.say.figures, words.results, words.results.coefficients.std_error
     usable = [j for j in refit.most_moved if results.model_columns[j].parts and unit[j] > 0]
     columns = sorted(usable[:MOST_COEFFICIENTS])

@@ -73,7 +73,7 @@ class Evaluator:
         return _logical(values != 0, np.isnan(values))
 
     def seen(self, node: Node) -> Array:
-        """The finite values, from which a transform learns."""
+        """Return the finite values, from which a transform learns."""
         values = np.atleast_1d(self.numbers(node))
         values = values[np.isfinite(values)]
         if not len(values):
@@ -101,7 +101,7 @@ class Evaluator:
         return _number(result + self.days_apart(node) if node.head == "-" else result)
 
     def days_apart(self, node: Node) -> float:
-        """Between two dates, what their difference lacks because each counts from its own first day."""
+        """Return the days that the difference of two dates lacks because each counts from its own first day."""
         sides = [self.columns[arg.core.head] for arg in node.args if arg.core.kind == "name"]
         return sides[0].origin - sides[1].origin if [side.kind for side in sides] == ["date", "date"] else 0.0
 
@@ -124,7 +124,7 @@ class Evaluator:
         return _logical(COMPARE[operator](x, y), np.isnan(x) | np.isnan(y))
 
     def comparable(self, value: Column, node: Node, other: Column, other_node: Node, strict: bool) -> Any:
-        """`value` on the scale of `other`: a typed level as its code, a typed date as days."""
+        """Put `value` on the scale of `other`: a typed level as its code, a typed date as days."""
         if other.kind == "text" and other.values.ndim and not value.values.ndim:
             typed = node.place.source[node.place.start : node.place.end] if node.kind == "constant" else None
             word = typed if typed in other.levels else value.text(float(value.values))
@@ -214,7 +214,7 @@ class Evaluator:
         return _number(self.learned[node.text].at(x))
 
     def as_factor(self, node: Node, inner: Node, value: Column) -> Column:
-        """A factor with a level for each distinct value. A value not seen before gets a level at the end."""
+        """Return a factor with a level for each distinct value. A value not seen before gets a level at the end."""
         if value.is_factor:
             return replace(value, kind="text")
         distinct = np.unique(value.values[~np.isnan(value.values)])

@@ -70,7 +70,7 @@ SIGNATURES: dict[str, tuple[str, ...]] = {
 
 
 def arguments(node: Node) -> dict[str, Node]:
-    """A call's arguments by parameter name."""
+    """Return a call's arguments by parameter name."""
     signature = SIGNATURES[node.head]
     names = [parameter.rstrip("?=") for parameter in signature]
     usage = f"{node.head}() takes {listing(names)}."
@@ -94,5 +94,5 @@ def arguments(node: Node) -> dict[str, Node]:
 
 
 def items(node: Node) -> tuple[Node, ...]:
-    """The values in c(), or the one value that stands in its place."""
+    """Return the values in c(), or the one value that stands in its place."""
     return node.args if node.is_call("c") and node.args else (node,)

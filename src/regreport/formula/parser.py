@@ -61,7 +61,7 @@ def _tokens(source: str) -> list[_Token]:
 
 
 def typed_names(source: str) -> list[str] | None:
-    """Every word that may name a column, or None if a dot asks for them all."""
+    """Return every word that may name a column, or None if a dot asks for them all."""
     names = [token.text for token in _tokens(source) if token.kind in ("name", "quoted")]
     return None if "." in names else names
 
@@ -74,7 +74,7 @@ def parse(source: str, names: Sequence[str], *, condition: bool = False) -> Node
 
 
 def parse_condition(source: str, names: Sequence[str]) -> Node:
-    """An expression for --where, in which `=` compares and a level needs no quotes."""
+    """Parse an expression for --where, in which `=` compares and a level needs no quotes."""
     return check_depth(parse(source, names, condition=True))
 
 
@@ -85,7 +85,7 @@ def check_depth(node: Node) -> Node:
 
 
 def _unquoted_name(source: str, names: Sequence[str]) -> RegreportError | None:
-    """The likeliest cause of a failed parse: a name with spaces or punctuation, typed as it stands in the file."""
+    """Find a name with spaces or punctuation typed without quotes, the likeliest cause of a failed parse."""
     for name in sorted(names, key=len, reverse=True):
         if is_plain_name(name) or not any(c.isalpha() for c in name):
             continue

@@ -13,7 +13,7 @@ Undo = Callable[[Any], Any]
 
 
 def varying_columns(node: Node) -> tuple[str, ...]:
-    """The columns whose value in a row matters. mean(x) is the same in every row."""
+    """Return the columns whose value in a row matters. mean(x) is the same in every row."""
     if node.kind == "name":
         return (node.head,)
     if node.is_call(*SUMMARIES):
@@ -22,7 +22,7 @@ def varying_columns(node: Node) -> tuple[str, ...]:
 
 
 def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False) -> float:
-    """The degree of `node` as a polynomial in the column, or in its logarithm. Infinite if it is not one."""
+    """Return the degree of `node` as a polynomial in the column or its logarithm, or infinity if it is not one."""
     if column not in varying_columns(node):
         return 0
     if node.kind == "name":
@@ -46,7 +46,7 @@ def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False
 
 
 def _is_power_of(node: Node, column: str) -> bool:
-    """Whether `node` is the column, to a fixed power, times things that do not involve it."""
+    """Return whether `node` is the column, to a fixed power, times things that do not involve it."""
     node = node.core
     involved = [arg for arg in node.args if column in varying_columns(arg)]
     if node.is_call("*", "/", "sqrt") or (node.is_call("^") and not varying_columns(node.args[1])):
@@ -55,7 +55,7 @@ def _is_power_of(node: Node, column: str) -> bool:
 
 
 def log_base(node: Node, evaluate: Evaluator) -> float | None:
-    """The base, if `node` is a logarithm."""
+    """Return the base, if `node` is a logarithm."""
     if not node.is_call(*LOGS, "log1p"):
         return None
     given = arguments(node).get("base")
@@ -63,7 +63,7 @@ def log_base(node: Node, evaluate: Evaluator) -> float | None:
 
 
 def inverse(node: Node, evaluate: Evaluator) -> Undo | None:
-    """The function that gives back the one column in `node`, and NaN where no value of it would do."""
+    """Return the function that gives back the one column in `node`, and NaN where no value of it would do."""
     if node.kind == "name":
         return lambda values: values
     varying = [arg for arg in node.args if varying_columns(arg)]

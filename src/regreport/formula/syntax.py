@@ -32,7 +32,7 @@ class Place:
     end: int = 0
 
     def pointer(self) -> str:
-        """Two lines for a message: the text, and carets under the place."""
+        """Return two lines for a message: the text, and carets under the place."""
         if not self.source:
             return ""
         left = max(0, self.start - 60)
@@ -62,7 +62,7 @@ class Node:
         return self.kind == "call" and not self.head[0].isalpha() and self.head != "("
 
     def walk(self) -> Iterator[tuple["Node", int]]:
-        """Every node with its depth, left to right. Not recursive: a long sum is a deep tree."""
+        """Yield every node with its depth, left to right, without recursion, since a long sum is a deep tree."""
         stack = [(self, 1)]
         while stack:
             node, depth = stack.pop()
@@ -79,7 +79,7 @@ class Node:
 
     @property
     def core(self) -> "Node":
-        """The expression inside any I() and parentheses."""
+        """Return the expression inside any I() and parentheses."""
         return self.args[0].core if self.is_call("I", "(") and len(self.args) == 1 else self
 
     def written(self, spell: Callable[[str], str], quote: str = '"', signs: Mapping[str, str] = {}) -> str:
@@ -105,7 +105,7 @@ def operation(operator: str, operands: list[str]) -> str:
 
 
 def standing_alone(variable: Node, text: str) -> str:
-    """A variable's text among others in a formula, where x > 3 needs parentheses."""
+    """Return a variable's text among others in a formula, where x > 3 needs parentheses."""
     return f"({text})" if variable.is_operator else text
 
 

@@ -43,7 +43,7 @@ class Formula:
 
     @cached_property
     def variables(self) -> tuple[Node, ...]:
-        """The terms' variables, each once."""
+        """Return the terms' variables, each once."""
         return tuple({variable.text: variable for term in self.terms for variable in term.variables}.values())
 
     @cached_property
@@ -55,7 +55,7 @@ class Formula:
         return tuple(dict.fromkeys((*self.response.columns, *self.predictor_columns)))
 
     def written(self, spell: Callable[[str], str] = r_name, quote: str = '"') -> str:
-        """The formula with every term spelt out."""
+        """Return the formula with every term spelt out."""
         right = self.right_side(lambda variable: standing_alone(variable, variable.written(spell, quote)))
         return f"{self.response.written(spell, quote)} ~ {right}"
 

@@ -28,7 +28,7 @@ def quoted(word: str) -> str:
 
 
 def command_line(data: str, arguments: Sequence[str]) -> str:
-    """`arguments` are options, each with its value."""
+    """Write a command from its arguments, which are options, each with its value."""
     # PowerShell joins quoted parts only in a word that starts bare, and Windows PowerShell drops an empty one.
     if data.startswith("-") and data != "-":
         data = f"./{data}"
@@ -45,7 +45,7 @@ def _is_in_parts(word: str) -> bool:
 
 
 def _row_ranges(rows: Sequence[int]) -> str:
-    """3,17,20-40, in the order given."""
+    """Write row numbers as ranges, such as 3,17,20-40, in the order given."""
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else ",".join(map(str, run)) for run in runs)
 
@@ -55,7 +55,7 @@ def spelling(expression: Formula | Node, names: Sequence[str]) -> str:
 
 
 def arguments_of(options: Options) -> list[str]:
-    """The options that differ from the defaults, with files under their names alone."""
+    """Return the options that differ from the defaults, with files under their names alone."""
     words, defaults = [], Options()
     for option in (option.name for option in fields(options) if option.name != "optional_columns"):
         value = getattr(options, option)
@@ -99,7 +99,8 @@ def _pasteable(results: Results, options: Options) -> Options:
 
 
 def remedy_arguments(results: Results) -> list[str] | None:
-    """What follows the data file in the command that applies the remedy, on the same rows and in the same words."""
+    """Return what follows the data file in the command that applies the remedy, on the same rows and in the same words.
+    """
     remedy = results.remedy
     if remedy is None or not remedy.offered:
         return None

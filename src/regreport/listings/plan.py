@@ -34,7 +34,7 @@ class Plan:
 
     @cached_property
     def delimiter(self) -> str | None:
-        """That of the user's file, if a plain read and simple steps give the model's rows."""
+        """Return the delimiter of the user's file, if a plain read and simple steps give the model's rows."""
         delimiter = self.source.plain_delimiter(self.source.columns[name] for name in self._all_names)
         return delimiter if delimiter and self._steps_suffice() else None
 
@@ -44,7 +44,7 @@ class Plan:
 
     @property
     def file_name(self) -> str:
-        """The user's file, or one for --augment to write, which must not be the data file."""
+        """Return the user's file, or one for --augment to write, which must not be the data file."""
         name = self.source.file_name or ""
         return name if not self.augmented else "used-rows.csv" if name.casefold() == "rows.csv" else "rows.csv"
 
@@ -55,7 +55,7 @@ class Plan:
 
     @property
     def no_errors(self) -> str | None:
-        """A comment on why the listing prints only the estimates, if the libraries would fail or print noise."""
+        """Return a comment on why the listing prints only the estimates, if the libraries would fail or print noise."""
         results = self.results
         if results.exact:
             return "# The fit is perfect, so there are no standard errors."
@@ -65,7 +65,7 @@ class Plan:
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
-        """The columns that the listing uses, as the file holds them."""
+        """Return the columns that the listing uses, as the file holds them."""
         if self.augmented:
             return {name: self.results.columns[name] for name in self._model_names}
         return {name: self.source.columns[name] for name in self._all_names}
@@ -80,7 +80,7 @@ class Plan:
 
     @property
     def required(self) -> list[str]:
-        """The columns whose gaps drop a row."""
+        """Return the columns whose gaps drop a row."""
         return [] if self.augmented else self._required
 
     @property
@@ -101,7 +101,7 @@ class Plan:
 
     @property
     def mistakable(self) -> list[str]:
-        """Text columns with levels that a reader would turn into numbers or truth values."""
+        """Return the text columns with levels that a reader would turn into numbers or truth values."""
         spelt = {name: {*self.spellings(column).values()} for name, column in self.text_columns.items()}
         return [name for name, texts in spelt.items() if texts <= {"T", "F"} or any(map(_LOOKS_TYPED.fullmatch, texts))]
 
@@ -114,7 +114,7 @@ class Plan:
         return self.source.csv_spelling(name) if self.augmented else name
 
     def spellings(self, column: Column) -> dict[str, str]:
-        """Each level that occurs, with its spelling in the file."""
+        """Return each level that occurs, with its spelling in the file."""
         levels = present_levels(column).levels
         if not self.augmented:
             return {level: level for level in levels}
@@ -123,7 +123,7 @@ class Plan:
 
     @cached_property
     def overflowing(self) -> list[str]:
-        """Columns that a reader may take for integers, in arithmetic that integers cannot hold."""
+        """Return the columns that a reader may take for integers, in arithmetic that integers cannot hold."""
         found = list(_overflowing(self.condition, self.condition_scope)) if self.condition else []
         found += [name for node in self.expressions for name in _overflowing(node, self.model_scope)]
         return list(dict.fromkeys(found))
@@ -159,7 +159,7 @@ class Plan:
 
     @cached_property
     def _tested(self) -> tuple[Array, Evaluator]:
-        """--where in each row of the file, and what it learned."""
+        """Return the value of --where in each row of the file, and the constants that it learned."""
         source = self.source
         evaluate = Evaluator(source.columns)
         return evaluate(source.condition).values if source.condition else np.ones(()), evaluate

@@ -134,7 +134,7 @@ class _Listing:
         )
 
     def suits_a_formula(self, node: Node) -> bool:
-        """statsmodels runs its formula as code, so no level is ever put there."""
+        """Return whether a variable may go in a statsmodels formula, which is run as code and so may hold no level."""
         if _is_plain_factor(node) or node.kind == "name":
             return not np.isnan(self.plan.model_scope.value(grouped_by(node)).values).any()
         return not any(
@@ -149,7 +149,7 @@ class _Listing:
 
     @cached_property
     def identifiers(self) -> dict[str, str]:
-        """A name for each column that a formula can hold."""
+        """Return a name for each column that a formula can hold."""
         found: dict[str, str] = {}
         names = self.plan.source.names
         # In a formula, a column called np would hide NumPy even if the model does not use it.
@@ -193,7 +193,7 @@ class _Listing:
 
     @cached_property
     def polynomials(self) -> dict[str, tuple[str, Node]]:
-        """Each orthogonal poly(), with its name in the listing."""
+        """Return each orthogonal poly(), with its name in the listing."""
         nodes = [node.core for node in self.results.formula.variables]
         orthogonal = [node for node in nodes if node.is_call("poly") and node.text in self.plan.model_scope.learned]
         return {node.text: (f"poly{i}", node) for i, node in enumerate(orthogonal, 1)}

@@ -50,7 +50,7 @@ def literal(value: float) -> Code:
 
 
 def grouped_by(node: Node) -> Node:
-    """The expression inside any factor() and relevel(): it has one value for each level."""
+    """Return the expression inside any factor() and relevel(): it has one value for each level."""
     node = node.core
     return grouped_by(arguments(node)["x"]) if node.is_call(*FACTOR_MAKERS) else node
 
@@ -71,7 +71,7 @@ class PythonWriter:
         return self.operator(node) if node.is_operator else self.function(node)
 
     def numeric(self, node: Node) -> Code:
-        """In NumPy, True + True is True."""
+        """Write an expression as a number, converting truth values because in NumPy True + True is True."""
         if self.scope.kind(node) == "logical" and varying_columns(node):
             return Code(f"{self(node).within(ATOM)}.astype(float)")
         return self(node)
@@ -86,7 +86,7 @@ class PythonWriter:
         return binary(self(node), "==", Code("1")) if has_gaps else self(node)
 
     def levels(self, factor: Node) -> dict[str, Code]:
-        """For each level that occurs, the value that `grouped_by(factor)` has there."""
+        """Return, for each level that occurs, the value that `grouped_by(factor)` has there."""
         coded, inner = self.scope.value(factor), self.scope.value(grouped_by(factor))
         known = ~np.isnan(coded.values)
         values = np.full(len(coded.levels), np.nan)
@@ -168,7 +168,7 @@ class PythonWriter:
         return Code(f"np.std({x.text}, ddof=1)" if name == "sd" else f"np.{name}({x.text})")
 
     def is_missing(self, node: Node) -> Code:
-        """A comparison with a gap is False in pandas, so the gap is looked for in what is compared."""
+        """Write a test for gaps. It looks inside a comparison, because pandas makes one with a gap False."""
         node = node.core
         has_logic = any(part.is_call(*COMPARE, "!", "&", "|") for part, _ in node.walk())
         if has_logic and node.is_operator and node.head != "%in%":

@@ -38,7 +38,7 @@ class _Listing:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each column's own name, unless R code cannot hold it."""
+        """Return each column's own name, unless R code cannot hold it."""
         table = self.plan.source
         return {
             name: name
@@ -52,7 +52,7 @@ class _Listing:
 
     @cached_property
     def lm_drops_rows(self) -> bool:
-        """Whether lm() is left to drop the incomplete rows, as it usually is."""
+        """Return whether lm() is left to drop the incomplete rows, as it usually is."""
         plan, results = self.plan, self.plan.results
         removed = {name for node in results.formula.removed for name in node.columns}
         return not (plan.augmented or plan.drops_zero_weights or results.options.cluster or removed & {*plan.required})
@@ -65,7 +65,7 @@ class _Listing:
 
     @cached_property
     def factors(self) -> dict[str, dict[str, str]]:
-        """The text columns that R would not order or spell as the fit does, with their levels' spellings."""
+        """Return the text columns that R would not order or spell as the fit does, with their levels' spellings."""
         plan, found = self.plan, {}
         nodes = [node for expression in plan.expressions for node, _ in expression.walk()]
         grouping = {node.core.text for node in plan.expressions}
@@ -156,7 +156,7 @@ class _Listing:
 
 
 def _in_any_locale(levels: list[str]) -> bool:
-    """Whether R sorts the levels into this order wherever it runs."""
+    """Return whether R sorts the levels into this order wherever it runs."""
     bare = [re.sub(r"[^0-9a-z]", "", level.lower()) for level in levels]
     is_ascii = all(map(str.isascii, levels))
     return is_ascii and levels == sorted(levels) == sorted(levels, key=level_order) and bare == sorted(set(bare))
@@ -171,6 +171,6 @@ def _days(name: str, column: Column) -> str:
 
 
 def _nearly_aliased(plan: Plan) -> bool:
-    """Whether lm(), with its tolerance of 1e-7, might drop a column that the fit keeps."""
+    """Return whether lm(), with its tolerance of 1e-7, might drop a column that the fit keeps."""
     r = plan.rows.triangle
     return bool((abs(np.diag(r)) < 1e-6 * np.linalg.norm(r, axis=0)).any())

@@ -19,7 +19,7 @@ _FLAGS = ("test", "raw", "center", "scale", "na.rm")
 
 
 def symbol(name: str) -> str:
-    """The name in R code. Which other letters may go without backticks depends on R's locale."""
+    """Return a name as R code, in backticks if whether it is valid would depend on R's locale."""
     plain = r_name(name)
     return f"`{name}`" if plain == name and not re.fullmatch(r"[\w.]+", name) else plain
 
@@ -31,7 +31,7 @@ class RWriter:
     factors: Collection[str] = ()  # The columns that the listing has made factors.
 
     def formula(self, formula: Formula, columns: Sequence[str]) -> str:
-        """As it was typed, unless that needs columns that the model does not use."""
+        """Write the formula as it was typed, unless that needs columns that the model does not use."""
         written = {node.text: self(node) for node in (*formula.variables, *formula.offsets)}
         right = parse(formula.source, columns).args[1]
         unusual = any(
@@ -68,7 +68,7 @@ class RWriter:
         return self.function(node)
 
     def vector(self, node: Node) -> str:
-        """scale() gives a matrix, of which R makes no factor."""
+        """Write an expression as a vector, because scale() gives a matrix, of which R makes no factor."""
         is_matrix = self.scope.kind(node) == "number" and any(part.is_call("scale") for part, _ in node.walk())
         return f"c({self(node)})" if is_matrix else self(node)
 

@@ -23,21 +23,21 @@ class Scope:
 
     @cached_property
     def one_row(self) -> Evaluator:
-        """For an expression's kind and levels, at no cost for a long file."""
+        """Return an evaluator of one row, which gives an expression's kind and levels cheaply for a long file."""
         return Evaluator({name: column.take(slice(1)) for name, column in self.columns.items()}, dict(self.learned))
 
     def kind(self, node: Node) -> str:
         return self.one_row(node).kind
 
     def can_relearn(self, node: Node, *, skips_gaps: bool = False) -> bool:
-        """Whether the listing's own scale(), poly() or mean() would find the constants that the fit used."""
+        """Return whether the listing's own scale(), poly() or mean() would find the constants that the fit used."""
         if not self.same_rows:
             return False
         values = self.value(arguments(node)["x"]).values
         return bool(not np.isinf(values).any() if skips_gaps else np.isfinite(values).all())
 
     def compared(self, node: Node, other: Node, *, strict: bool = True) -> str | float | None:
-        """A typed level as the data spells it, or a typed date in days; None for anything else."""
+        """Return a typed level as the data spells it, or a typed date in days; None for anything else."""
         value, against = self.one_row(node), self.one_row(other)
         if value.values.ndim or not against.values.ndim or against.kind not in ("text", "date"):
             return None

@@ -20,7 +20,7 @@ def _escaped(character: str) -> str:
 
 
 def number(value: float) -> str:
-    """With every digit."""
+    """Write a number with every digit."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
@@ -33,7 +33,7 @@ def numbers(values: Iterable[float]) -> str:
 
 
 def filled(code: str, width: int) -> list[str]:
-    """`code` in pieces of at most this width, where it can be broken."""
+    """Split `code` in pieces of at most this width, where it can be broken."""
     lines = [""]
     for piece in _PIECE.findall(code):
         if lines[-1] and len(lines[-1] + piece.rstrip()) > width:
@@ -43,7 +43,7 @@ def filled(code: str, width: int) -> list[str]:
 
 
 def bracketed(opening: str, items: Iterable[str], closing: str, indent: str) -> str:
-    """A call or a list on one line if it fits, else with its items indented on lines of their own."""
+    """Write a call or a list on one line if it fits, else with its items indented on lines of their own."""
     items = list(items)
     inside = ", ".join(items)
     if len(opening + inside + closing) <= WIDTH:
@@ -54,7 +54,7 @@ def bracketed(opening: str, items: Iterable[str], closing: str, indent: str) -> 
 
 
 def hanging(code: str, indent: str) -> str:
-    """Indented, and twice over where it runs on."""
+    """Indent a line of code, and indent it twice where it runs on."""
     lines = [code] if len(indent + code) < WIDTH else filled(code, WIDTH - 2 * len(indent) - 1)
     return indent + f"\n{indent * 2}".join(line.rstrip() for line in lines)
 

@@ -10,7 +10,7 @@ from regreport.results.estimates import FTest, Goodness
 
 
 def goodness(model: LinearModel) -> Goodness:
-    """R: summary.lm, logLik, AIC and BIC; but centred whenever the columns can make a constant."""
+    """Measure the fit, centred whenever the columns can make a constant. R: summary.lm, logLik, AIC and BIC."""
     fit = model.fit
     constant = _constant(model)
     everything = np.eye(fit.rank)
@@ -27,7 +27,7 @@ def goodness(model: LinearModel) -> Goodness:
 
 
 def sequential(model: LinearModel) -> dict[int, FTest]:
-    """Each term after those before it, by position in the formula. R: anova(model)."""
+    """Test each term after those before it, by position in the formula. R: anova(model)."""
     terms = np.array([model.design.columns[j].term for j in model.fit.kept])
     everything, tests = np.eye(model.fit.rank), {}
     for term in model.live_terms:
@@ -40,7 +40,7 @@ def sequential(model: LinearModel) -> dict[int, FTest]:
 
 
 def type_two(model: LinearModel) -> dict[int, FTest]:
-    """Each term after all others but those that contain it. R: car::Anova(model, type = 2)."""
+    """Test each term after all others but those that contain it. R: car::Anova(model, type = 2)."""
     fit, terms, tests = model.fit, model.formula.terms, {}
     regular = not len(model.aliased) and (model.formula.intercept or fit.constant is None)
     interactions = [i for i in model.live_terms if len(terms[i].parts) > 1]
@@ -62,7 +62,7 @@ def type_two(model: LinearModel) -> dict[int, FTest]:
 
 
 def _test_apart_from(model: LinearModel, directions: Array, higher: Array) -> FTest:
-    """As in car, a term's test is uncorrelated with those of its interactions, by the errors in use."""
+    """Test a term so that, by the errors in use, it is uncorrelated with the tests of its interactions, as in car."""
     test = model.test(directions)
     if model.errors.classical or not higher.size or np.isnan(test.f):
         return test
@@ -79,7 +79,7 @@ def _constant(model: LinearModel) -> Array:
 
 
 def _beyond(base: Array, columns: Array) -> Array:
-    """Orthonormal directions that `columns` adds to `base`."""
+    """Return the orthonormal directions that `columns` adds to `base`."""
 
     def unit(matrix: Array) -> Array:
         lengths = np.linalg.norm(matrix, axis=0)

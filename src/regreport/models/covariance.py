@@ -18,7 +18,7 @@ class Covariance:
     leverage_one_rows: Array
 
     def variance(self, coordinates: Array) -> Array:
-        """NaN where the data holds no estimate of it."""
+        """Return the variance of each estimate, or naN where the data holds no estimate of it."""
         variance = np.einsum("ij,ij->i", coordinates @ self.matrix, coordinates)
         length = np.einsum("ij,ij->i", coordinates, coordinates)
         unknown = ((coordinates @ self.leverage_one_rows.T) ** 2).sum(axis=1) > 1e-16 * length
@@ -30,7 +30,7 @@ class Covariance:
 
 
 def covariance(fit: Fit, kind: str, clusters: Array | None = None) -> Covariance:
-    """R: vcov, sandwich::vcovHC, and sandwich::vcovCL(type = "HC1")."""
+    """Estimate the coefficients' covariance. R: vcov, sandwich::vcovHC, and sandwich::vcovCL(type = "HC1")."""
     df, leverage_one_rows, e = fit.df_residual, np.empty((0, fit.rank)), fit.weighted_residuals
     kind = kind if clusters is None else "cluster"
     if fit.exact:

@@ -18,7 +18,7 @@ def bivariate(x: Array, y: Array, weights: Array | None = None) -> Bivariate:
 
 
 def standardized_coefficients(model: LinearModel) -> Array:
-    """b·s_x/s_y for each column that is one numeric variable in no interaction, else NaN."""
+    """Return b·s_x/s_y for each column that is one numeric variable in no interaction, else NaN."""
     design, fit, weights = model.design, model.fit, model.sample.weights
     result = np.full(len(design.columns), np.nan)
     if not design.formula.intercept:
@@ -34,7 +34,7 @@ def standardized_coefficients(model: LinearModel) -> Array:
 
 
 def aliases(model: LinearModel) -> dict[int, list[int] | None]:
-    """For each aliased column, the columns other than the intercept that it is a combination of."""
+    """Return, for each aliased column, the columns other than the intercept that it is a combination of."""
     fit = model.fit
     found: dict[int, list[int] | None] = {}
     lengths = np.linalg.norm(fit.r, axis=0)

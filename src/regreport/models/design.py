@@ -40,7 +40,7 @@ class Design:
         return sum(((values or self.value)(node).values for node in self.formula.offsets), 0.0)
 
     def matrix(self, values: Values | None = None, n: int | None = None) -> Array:
-        """The matrix for the sample, or for `n` cases with these values."""
+        """Return the matrix for the sample, or for `n` cases with these values."""
         matrix = np.empty((len(self.sample) if n is None else n, len(self.columns)), order="F")
         self.fill(matrix, range(len(self.columns)), values or self.value)
         return matrix
@@ -51,7 +51,7 @@ class Design:
             matrix[:, position] = prod(factors[1:], start=factors[0]) if factors else 1
 
     def coded(self, node: Node, value: Column) -> Column:
-        """A variable's value for new cases, with a factor's levels numbered as in the sample."""
+        """Return a variable's value for new cases, with a factor's levels numbered as in the sample."""
         known = self.value(node).levels
         if not value.is_factor or value.levels == known:
             return value
@@ -66,7 +66,7 @@ class Design:
         return replace(value, values=codes, levels=known)
 
     def values_for(self, cases: Mapping[str, Column], n: int) -> Values:
-        """The variables of new cases, from their columns."""
+        """Return the variables of new cases, from their columns."""
         evaluate, found = Evaluator(cases, self.sample.learned), {}
         for node in (*self.formula.variables, *self.formula.offsets):
             value = evaluate(node)
@@ -75,7 +75,7 @@ class Design:
         return lambda node: found[node.text]
 
     def take(self, keep: Array) -> "Design":
-        """The same coding on fewer rows."""
+        """Return the design with the same coding on fewer rows."""
         values = {text: value.take(keep) for text, value in self.values.items()}
         return replace(self, sample=self.sample.take(keep), values=values)
 

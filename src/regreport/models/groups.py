@@ -38,7 +38,7 @@ def compare_groups(model: LinearModel, predictors: Predictors) -> Groups:
 
 
 def welch_test(counts: Array, means: Array, variances: Array) -> FTest:
-    """Equal means, without equal spreads. R: oneway.test."""
+    """Test for equal means without assuming equal spreads. R: oneway.test."""
     k, precision = len(counts), counts / variances
     between = precision @ (means - np.average(means, weights=precision)) ** 2
     imbalance = ((1 - precision / precision.sum()) ** 2 / (counts - 1)).sum() / (k**2 - 1)

@@ -23,7 +23,7 @@ class Model(ABC):
     @property
     @abstractmethod
     def estimated(self) -> Array:
-        """The positions of the columns that are not aliased."""
+        """Return the positions of the columns that are not aliased."""
 
     @property
     @abstractmethod
@@ -32,7 +32,7 @@ class Model(ABC):
     @property
     @abstractmethod
     def column_moments(self) -> tuple[Array, Array]:
-        """The centre of each column, which is 0 without an intercept, and its root mean square about that."""
+        """Return each column's centre, which is 0 without an intercept, and its root mean square about that."""
 
     @abstractmethod
     def value_and_error(self, rows: Array) -> tuple[Array, Array]:
@@ -68,13 +68,13 @@ class Model(ABC):
 
     @cached_property
     def term_columns(self) -> tuple[Array, ...]:
-        """For each term, the positions of its columns, aliased or not."""
+        """Return, for each term, the positions of its columns, aliased or not."""
         terms = np.array([column.term for column in self.design.columns])
         return tuple(np.flatnonzero(terms == term) for term in range(len(self.formula.terms)))
 
     @cached_property
     def live_terms(self) -> tuple[int, ...]:
-        """The terms that are not wholly aliased."""
+        """Return the terms that are not wholly aliased."""
         return tuple(sorted({self.design.columns[j].term for j in self.estimated} - {-1}))
 
     @cached_property

@@ -53,14 +53,14 @@ class Fit:
 
     @cached_property
     def leverage(self) -> Array:
-        """Exactly 1 for a row that the fit must pass through."""
+        """Return each row's leverage, which is exactly 1 for a row that the fit must pass through."""
         leverage = np.einsum("ij,ij->i", self.basis, self.basis)
         leverage[leverage > 1 - 1e-10] = 1
         return leverage
 
     @cached_property
     def constant(self) -> Array | None:
-        """The constant column in the basis, of length 1, if the columns can make one."""
+        """Return the constant column in the basis, of length 1, if the columns can make one."""
         ones = np.ones(self.n) if self.root_weights is None else self.root_weights
         inside = ones @ self.basis / np.linalg.norm(ones)
         # The cheap test settles most cases; the residual decides the near ones.
@@ -69,22 +69,22 @@ class Fit:
         return inside / np.linalg.norm(inside)
 
     def project(self, values: Array) -> Array:
-        """The part of `values` (weighted like the residuals) that the model's columns account for."""
+        """Return the part of `values` (weighted like the residuals) that the model's columns account for."""
         return self.basis @ (self.basis.T @ values)
 
     def coordinates(self, rows: Array) -> Array:
-        """Rows of a design matrix, or their differences, in the basis."""
+        """Express rows of a design matrix, or their differences, in the orthonormal basis."""
         return (rows - rows[:, :1] * self.centres)[:, self.kept] @ self.r_inverse
 
     def value(self, rows: Array) -> Array:
-        """rows·β̂, with aliased columns left out, and 0 in place of rounding noise."""
+        """Return rows·β̂, with aliased columns left out, and 0 in place of rounding noise."""
         coordinates, level = self.coordinates(rows), rows[:, 0] * self.response_centre
         value = coordinates @ self.effects + level
         size = np.linalg.norm(coordinates, axis=1) * (self.effects @ self.effects + self.sse) ** 0.5 + abs(level)
         return np.where(abs(value) < 2e-15 * size, 0.0, value)
 
     def estimable(self, rows: Array, aliased: Array) -> Array:
-        """Whether each row keeps the dependence that these aliased columns have in the data."""
+        """Return whether each row keeps the dependence that these aliased columns have in the data."""
         given = (rows - rows[:, :1] * self.centres)[:, aliased]
         coordinates, r = self.coordinates(rows), self.r[:, aliased]
         size = np.outer(np.linalg.norm(coordinates, axis=1), np.linalg.norm(r, axis=0))

@@ -60,7 +60,7 @@ class LinearModel(Model):
         return beyond | ~fit.estimable(rows, self.aliased)
 
     def test(self, directions: Array) -> FTest:
-        """Wald's F test that the mean has no part along these orthonormal columns of the basis.
+        """Run wald's F test that the mean has no part along these orthonormal columns of the basis.
 
         With classical errors it is the usual F test.
         """
@@ -79,7 +79,7 @@ class LinearModel(Model):
         return self.test(np.linalg.qr(self.fit.coordinates(rows).T)[0])
 
     def without(self, positions: Array) -> "LinearModel":
-        """The same model, coded the same way, refitted without these rows of the sample."""
+        """Refit the same model, coded the same way, without these rows of the sample."""
         keep = np.ones(self.fit.n, dtype=bool)
         keep[positions] = False
         return fit_design(self.design.take(keep), self.covariance.kind, self.level)

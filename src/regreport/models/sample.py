@@ -28,7 +28,7 @@ class Sample:
         return len(self.rows)
 
     def take(self, keep: Array) -> "Sample":
-        """The rows where the mask is true, or at these positions."""
+        """Return the rows where the mask is true, or at these positions."""
         if keep.dtype == bool and keep.all():
             return self
         weights, clusters, order = (v if v is None else v[keep] for v in (self.weights, self.clusters, self.order))

@@ -31,7 +31,7 @@ def f_p_value(f: float, df_numerator: float, df_denominator: float) -> float:
 
 
 def tukey_p_value(t: Array, groups: int, df: float) -> Array:
-    """The chance that the largest of all pairs' |t| exceeds this one. R: ptukey(√2·t, lower.tail = FALSE).
+    """Return the chance that any pair's |t| exceeds this one. R: ptukey(√2·t, lower.tail = FALSE).
 
     Averages the tail of the range over the distribution of log(σ̂/σ), on a grid centred where the product peaks.
     SciPy's adaptive version takes seconds for the pairs of fifty groups.
@@ -51,7 +51,7 @@ def tukey_p_value(t: Array, groups: int, df: float) -> Array:
 
 
 def tukey_critical(level: float, groups: int, df: float) -> float:
-    """The multiple of a pair's standard error that gives all pairs together this level."""
+    """Return the multiple of a pair's standard error that gives all pairs together this level."""
     low, high = t_critical(level, df), t_critical(1 - (1 - level) / groups**2, df)
     for _ in range(4):
         grid = np.geomspace(low * 0.9999, high, 16)
@@ -63,7 +63,7 @@ def tukey_critical(level: float, groups: int, df: float) -> float:
 
 @lru_cache
 def _log_range_tail(groups: int) -> Chebyshev:
-    """log P(range of standard normal values > w)."""
+    """Return the log of the chance that the range of standard normal values exceeds w."""
 
     def log_tail(w: Array) -> Array:
         grid, width = np.linspace(-8, 10, 180, retstep=True)

@@ -6,7 +6,7 @@ from regreport.columns import Array
 
 
 def least_absolute_line(x: Array, y: Array) -> tuple[float, float]:
-    """The intercept and slope with the least sum of absolute residuals.
+    """Return the intercept and slope with the least sum of absolute residuals.
 
     For any slope the best intercept is a median, and the sum is convex in the slope: a golden-section search.
     """

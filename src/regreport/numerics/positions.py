@@ -13,7 +13,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def scattered(n: int, count: int) -> Array:
-    """About `count` positions out of n, in order, that no period in the rows can line up with."""
+    """Return about `count` positions out of n, in order, that no period in the rows can line up with."""
     return np.arange(n) if n <= count else np.unique((np.arange(count) * _GOLDEN % 1 * n).astype(np.intp))
 
 
@@ -25,7 +25,7 @@ class Positions:
 
     @cached_property
     def sketch(self) -> Array:
-        """Sorted, with the smallest and the largest value at its ends."""
+        """Return a sorted sample of the values, with the smallest and the largest at its ends."""
         values = self.values
         if len(values) <= _SKETCH:
             return np.sort(values)
@@ -48,7 +48,7 @@ class Positions:
 
     @cached_property
     def has_middle(self) -> bool:
-        """Whether there are three distinct values, the fewest that can show a bend."""
+        """Return whether there are three distinct values, the fewest that can show a bend."""
         low, high = self.low + 1e-9 * self.span, self.low + (1 - 1e-9) * self.span
         return self.varies and any(((part > low) & (part < high)).any() for part in (self.sketch, self.values))
 
@@ -58,13 +58,13 @@ class Positions:
         return middle, high - low if high - low > 1e-9 * self.span else self.span
 
     def squashed(self, rows: slice = slice(None)) -> Array:
-        """Between −1 and 1. Like ranks, these keep a far-out row from deciding a trend."""
+        """Map the values to between −1 and 1 so that, as with ranks, a far-out row cannot decide a trend."""
         centre, width = self._centre_and_width
         offset = self.values[rows] - centre
         return offset / (np.abs(offset) + width)
 
     def parts(self, count: int) -> Array:
-        """Each row's part, from 0, among up to `count` parts of about equal size. Ties stay together."""
+        """Return each row's part, from 0, among up to `count` parts of about equal size. Ties stay together."""
         steps = np.flatnonzero(np.diff(self.sketch) > 1e-9 * self.span)
         codes = np.zeros(len(self.values), dtype=np.int8)
         if len(steps):
@@ -75,7 +75,7 @@ class Positions:
 
 
 def binned_strength(positions: Positions, series: list[Array], bins: int = 16) -> list[float]:
-    """Each series' sum of squares between bins of the variable: a quick way to rank many variables."""
+    """Return each series' sum of squares between bins of the variable: a quick way to rank many variables."""
     counts, sums = np.zeros(bins + 1), np.zeros((len(series), bins + 1))
     for start in range(0, len(positions.values), 32_768):
         rows = slice(start, start + 32_768)

@@ -7,19 +7,19 @@ from regreport.columns import Array
 
 
 def five_numbers(ordered: Array) -> Array:
-    """Of sorted values. R: quantile, type 7."""
+    """Return the five-number summary of sorted values. R: quantile, type 7."""
     position = np.linspace(0, len(ordered) - 1, 5)
     below, above = ordered[np.floor(position).astype(int)], ordered[np.ceil(position).astype(int)]
     return below + (above - below) * (position % 1)
 
 
 def normal_scores(n: int, positions: Array) -> Array:
-    """Blom's expected values of a sorted standard normal sample."""
+    """Return Blom's expected values of a sorted standard normal sample."""
     return special.ndtri((positions + 0.625) / (n + 0.25))
 
 
 def qq_envelope(n: int, positions: Array) -> tuple[Array, Array, Array]:
-    """Expected values of the sorted standardized residuals, and bounds that hold about 95% of whole normal samples."""
+    """Return the expected sorted standardized residuals, and bounds that hold about 95% of whole normal samples."""
     expected = normal_scores(n, positions)
     share = special.ndtr(expected)
     density = np.exp(-(expected**2) / 2) / np.sqrt(2 * np.pi)

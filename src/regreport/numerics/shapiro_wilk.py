@@ -20,7 +20,7 @@ class ShapiroWilk:
 
 
 def shapiro_wilk(values: Array) -> ShapiroWilk | None:
-    """Royston's approximation (Applied Statistics algorithm AS R94). R: shapiro.test."""
+    """Test for normality by Royston's approximation (Applied Statistics algorithm AS R94). R: shapiro.test."""
     n = len(values)
     if not 3 <= n <= MOST_FOR_SHAPIRO_WILK or np.ptp(values) <= 1e-12 * np.abs(values).max():
         return None

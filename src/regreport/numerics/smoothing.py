@@ -13,7 +13,7 @@ _WIDE_GAP, _FAR_OUT = 0.25, 0.2  # Shares of the range, and of the rows.
 
 
 def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
-    """Local lines with tricube weights, as in loess. None where there are too few distinct x."""
+    """Smooth y by local lines with tricube weights, as in loess, or return None if there are too few distinct x."""
     known = np.isfinite(x) & np.isfinite(y)
     if not known.all():
         x, y = x[known], y[known]
@@ -40,7 +40,7 @@ def smooth(x: Array, y: Array) -> tuple[Array, Array] | None:
 
 
 def _grid(at: Array, reached: Array) -> Array:
-    """Only where there are rows, and short of a few far-out ones, which the curve would only chase."""
+    """Choose where to evaluate the curve: only where there are rows, and short of a few far-out ones."""
     first, last = np.searchsorted(reached, [0.001, 0.999])
     while last - first > _FEWEST_VALUES:
         gap = first + np.argmax(np.diff(at[first : last + 1]))
@@ -51,7 +51,7 @@ def _grid(at: Array, reached: Array) -> Array:
 
 
 def _pooled(unit: Array, y: Array, positions: Positions) -> tuple[Array, Array, Array]:
-    """Mean x, mean y and count, for each distinct x or, with many rows, for each narrow bin."""
+    """Return the mean x, mean y and count, for each distinct x or, with many rows, for each narrow bin."""
     if len(unit) <= _MOST_POINTS:
         codes = np.unique(unit.round(9), return_inverse=True)[1]
     else:

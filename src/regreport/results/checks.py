@@ -114,7 +114,7 @@ class ModelChange:
 
     @property
     def cost(self) -> float:
-        """How much harder the model becomes to explain. A log keeps a slope that can be put into words."""
+        """Return how much harder the model becomes to explain. A log keeps a slope that can be put into words."""
         response = {None: 0, "log": 1.1, "sqrt": 2.1}[self.response]
         return response + 0.9 * bool(self.logged) + 1.4 * bool(self.squared)
 

@@ -31,7 +31,7 @@ class Predictor:
 
     @cached_property
     def subject(self) -> Node:
-        """What to call it: cyl for factor(cyl)."""
+        """Return the name that sentences use for the predictor, such as cyl for factor(cyl)."""
         node = self.node.core
         while node.is_call(*FACTOR_MAKERS):
             node = arguments(node)["x"].core
@@ -39,7 +39,7 @@ class Predictor:
 
     @cached_property
     def ordered(self) -> Array:
-        """The values, sorted."""
+        """Return the predictor's values in increasing order."""
         values = np.sort(self.column.values)
         return values[: np.searchsorted(values, np.nan)]
 
@@ -57,17 +57,17 @@ class Predictor:
 
     @property
     def discrete(self) -> bool:
-        """Only values in the data can be put into the model, or mean anything there."""
+        """Return whether only values in the data can be put into the model, or mean anything there."""
         coded = any(node.is_call(*FACTOR_MAKERS) for variable in self.variables for node, _ in variable.walk())
         return self.shape == "factor" or coded or len(self.distinct) <= 2
 
     def quantile(self, share: float) -> float:
-        """A value in the data, so that it can be quoted exactly."""
+        """Return a quantile that is a value in the data, so that it can be quoted exactly."""
         return float(self.ordered[round(share * (len(self.ordered) - 1))])
 
     @property
     def typical(self) -> float:
-        """The reference level, or the median."""
+        """Return the reference level, or the median."""
         return self.low if self.shape == "factor" else self.quantile(0.5)
 
 
@@ -96,12 +96,12 @@ class Predictors(ABC):
         return self.estimate(*self.rows(settings))
 
     def contrast(self, start: Settings, end: Settings) -> tuple[Array, Array]:
-        """The rows and offsets whose estimate is the prediction at `end` less the prediction at `start`."""
+        """Return the rows and offsets whose estimate is the prediction at `end` less the prediction at `start`."""
         (first, first_offset), (second, second_offset) = self.rows(start), self.rows(end)
         return second - first, second_offset - first_offset
 
     def moderators(self, predictor: Predictor) -> list[Predictor]:
-        """The others on whose values this one's slope depends."""
+        """Return the other predictors on whose values this one's slope depends."""
         offsets = {node.text for node in predictor.variables if node.is_call("offset")}
         return [
             other
@@ -111,7 +111,7 @@ class Predictors(ABC):
         ]
 
     def held(self, predictor: Predictor) -> list[Predictor]:
-        """The others that stay the same when this one changes."""
+        """Return the other predictors that stay the same when this one changes."""
         return [
             other
             for other in self.all
@@ -120,7 +120,7 @@ class Predictors(ABC):
 
 
 def sensible_step(ordered: Array) -> float:
-    """1 where the range is from 2 to 200, else the largest power of ten below the SD."""
+    """Return a step of 1 where the range is from 2 to 200, else the largest power of ten below the SD."""
     spread = float(np.std(ordered, ddof=1)) if len(ordered) > 1 else 0
     if 2 <= ordered[-1] - ordered[0] <= 200 or not spread:
         return 1.0
@@ -128,7 +128,7 @@ def sensible_step(ordered: Array) -> float:
 
 
 def round_value(predictor: Predictor, value: float) -> float:
-    """A value near this one that is short to write, and still among the data."""
+    """Return a value near this one that is short to write, and still among the data."""
     if predictor.discrete:
         return value
     spread = predictor.quantile(0.75) - predictor.quantile(0.25) or predictor.high - predictor.low
@@ -138,7 +138,7 @@ def round_value(predictor: Predictor, value: float) -> float:
 
 
 def low_middle_high(predictor: Predictor) -> list[float]:
-    """Every level of a factor; the quartiles of a number, or all its values if it has three at most."""
+    """Return every level of a factor; the quartiles of a number, or all its values if it has three at most."""
     if predictor.shape == "factor" or len(predictor.distinct) <= 3:
         return list(map(float, predictor.distinct))
     for shares in ((0.25, 0.5, 0.75), (0.05, 0.5, 0.95), (0, 0.5, 1)):
@@ -153,7 +153,7 @@ def middle(predictor: Predictor) -> float:
 
 
 def shared_middle(number: Predictor, factor: Predictor) -> float:
-    """The middle value, or the nearest that every level of the factor reaches, if there is one."""
+    """Return the middle value or, if there is one, the nearest that every level of the factor reaches."""
     value = middle(number)
     if factor.shape != "factor" or number.shape == "factor":
         return value
@@ -171,7 +171,7 @@ def ranges_by_level(number: Predictor, factor: Predictor) -> tuple[Array, Array]
 
 
 def looks_like_codes(predictor: Predictor) -> bool:
-    """A few consecutive whole numbers from 0 or 1, each repeated. 0 and 1 alone already work as a factor does."""
+    """Return whether the values are a few repeated, consecutive whole numbers from 0 or 1, other than just 0 and 1."""
     if predictor.shape != "linear" or predictor.column.kind != "number" or predictor.column.unit:
         return False
     if predictor.low not in (0, 1) or not 2 <= predictor.high < predictor.low + MOST_CODES:

@@ -23,7 +23,7 @@ class ResponseScale:
             return np.power(self.base or np.nan, difference)
 
     def ratios(self, estimate: Estimate) -> list[float]:
-        """One difference and its interval. The ends swap under a base below 1."""
+        """Convert a difference of logs and its interval to ratios. The ends swap under a base below 1."""
         value, *ends = map(float, self.ratio([estimate.value, estimate.low, estimate.high]))
         return [value, *sorted(ends)]
 
@@ -31,8 +31,11 @@ class ResponseScale:
         return self.undo(values) if self.undo else values
 
     def original_interval(self, low: Any, high: Any) -> tuple[Any, Any]:
-        """The ends swap under a falling transform such as 1/y. One that passes the edge of a root or a reciprocal
-        stops there, at 0 or at infinity."""
+        """Convert an interval to the original units
+
+        The ends swap under a falling transform such as 1/y, and one that passes the edge of a root or a reciprocal
+        stops there, at 0 or at infinity.
+        """
         a, b = self.original(low), self.original(high)
         below, above = self.original(np.array([-1e-300, 1e-300]))
         if np.isnan(below) != np.isnan(above):

@@ -60,7 +60,7 @@ class TermMeaning:
 
     @property
     def lead(self) -> Difference:
-        """The first difference or, among a factor's levels, the clearest, which is the one to tell in a summary."""
+        """Return the difference to tell in a summary: the first or, among a factor's levels, the clearest."""
         known = self.known
         return (
             max(known, key=lambda d: np.nan_to_num(abs(d.estimate.statistic))) if known[0].kind == "level" else known[0]

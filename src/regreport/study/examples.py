@@ -41,7 +41,7 @@ def choose_examples(
 
 
 def _beyond(predictor: Predictor) -> float:
-    """A round value clearly above the data."""
+    """Return a round value clearly above the data."""
     width = predictor.high - predictor.low
     unit = 10.0 ** math.floor(math.log10(width / 2))
     return math.ceil((predictor.high + 0.3 * width) / unit) * unit

@@ -28,7 +28,7 @@ class Inputs:
 
 
 def wanted_names(options: Options) -> list[str]:
-    """Every name that the options may use, so that the reader can find the table and skip the other columns."""
+    """Return every name that the options may use, so that the reader can find the table and skip other columns."""
     names = [name for role in ROLES if (name := getattr(options, role))]
     for source in (*options.formula, options.where or ""):
         if (typed := typed_names(source)) is None:
@@ -112,7 +112,7 @@ def _with_true_names(options: Options, names: tuple[str, ...]) -> Options:
 
 
 def _used_as_they_are(formula: Formula) -> set[str]:
-    """The columns that are not only ever wrapped in factor(), where a mix of numbers and text would be fine."""
+    """Return the columns that are used outside factor(), where a mix of numbers and text would be a fault."""
     names, nodes = set(), [formula.response, *formula.variables, *formula.offsets]
     while nodes:
         node = nodes.pop()

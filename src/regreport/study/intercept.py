@@ -39,7 +39,7 @@ def explain_intercept(predictors: ModelPredictors) -> InterceptMeaning | None:
 
 
 def _baseline(predictors: ModelPredictors, predictor: Predictor) -> float:
-    """The value that makes the predictor's first variable zero."""
+    """Return the value that makes the predictor's first variable zero."""
     if predictor.shape == "factor" or (predictor.discrete and predictor.shape == "other"):
         return predictor.low
     sample = predictors.model.sample

@@ -28,7 +28,7 @@ def predict_cases(
 
 
 def with_settled_cases(model: Model, source: Table, options: Options) -> Options:
-    """With the new cases as values, which mean the same beside a file that spells its dates and decimals otherwise."""
+    """Return the options with the new cases as values, which do not depend on how a file spells dates and decimals."""
     if not options.predict and options.predict_from is None:
         return options
     import pandas as pd
@@ -49,7 +49,7 @@ def with_settled_cases(model: Model, source: Table, options: Options) -> Options
 def _read_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
 ) -> tuple[dict[str, Column], Column | None, int]:
-    """The predictors, the weights, and the number of cases."""
+    """Return the predictors, the weights, and the number of cases."""
     needed = needed_columns(model)
     cases_typed = [_case(case, needed, source.names) for case in typed]
     for case in cases_typed:
@@ -101,7 +101,7 @@ def _from_file(file: Any, options: Options, needed: list[str]) -> Table:
 
 
 def _refuse_lists(case: Mapping[str, object], model: Model, source: Table) -> None:
-    """5,10 is a number only where the data has decimal commas. Elsewhere it is more likely two cases."""
+    """Refuse a value such as 5,10, which is more likely two cases, unless the data has decimal commas."""
     for name, value in case.items():
         column = model.sample.columns.get(name)
         if not (column and column.kind == "number" and isinstance(value, str)):
@@ -122,7 +122,7 @@ def _example(column: Column) -> str:
 
 
 def _pairs(text: str, names: Sequence[str]) -> list[tuple[str, str, str]]:
-    """A space, & or 'and' also starts a new pair, where a column's name and = follow it."""
+    """Split a case into pairs. A space, & or 'and' also starts a pair, where a column's name and = follow it."""
     name, equals, value = text.partition("=")
     for gap in _NEXT_NAME.finditer(value):
         if value[: gap.start()].strip() and matching_names(gap[1], names):

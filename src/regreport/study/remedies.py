@@ -30,7 +30,7 @@ class _Attempt:
 
     @property
     def left(self) -> list[str]:
-        """The problems that remain, but for an overlap of predictors that no change here is meant to mend."""
+        """Return the problems that remain, except an overlap of predictors, which no change here is meant to mend."""
         return [name for name in self.after.problems if name != "collinearity" or name not in self.before.problems]
 
     @property

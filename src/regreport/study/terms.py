@@ -24,7 +24,7 @@ FEW_BEYOND = 0.1
 def _unsupported(
     predictor: Predictor, moderators: list[Predictor], differences: list[Difference]
 ) -> tuple[Predictor, float, Predictor, float, float] | None:
-    """A level, and a number's range there, if a stated comparison puts the number outside that range."""
+    """Return a level, and a number's range there, if a stated comparison puts the number outside that range."""
     involved = [predictor, *moderators]
     for factor, number in product(involved, involved):
         if factor.shape != "factor" or number.shape == "factor" or predictor not in (factor, number):
@@ -39,7 +39,7 @@ def _unsupported(
 
 
 def explain_terms(predictors: ModelPredictors, type_two: Mapping[int, FTest]) -> list[TermMeaning]:
-    """Slopes come before the factors that moderate them."""
+    """Work out what each term means, with slopes before the factors that moderate them."""
     meanings: list[TermMeaning] = []
     crossed = {p: predictors.moderators(p) for p in predictors.live}
     late = {p for p, others in crossed.items() if p.shape == "factor" and any(m.shape != "factor" for m in others)}
@@ -79,7 +79,7 @@ def explain_terms(predictors: ModelPredictors, type_two: Mapping[int, FTest]) ->
 
 
 def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condition]:
-    """The moderators' values at which to state the differences: each group, or low, middle and high."""
+    """Return the moderators' values at which to state the differences: each group, or low, middle and high."""
     choices, size = [], len(predictor.distinct) - 1 if predictor.shape == "factor" else 1
     for moderator in moderators:
         varied = moderator.discrete or (len(moderators) == 1 and predictor.shape != "factor")
@@ -123,7 +123,7 @@ def _moves(predictors: ModelPredictors, predictor: Predictor, many: bool) -> Ite
 
 
 def _thresholds(predictors: ModelPredictors, predictor: Predictor) -> list[float]:
-    """Where a condition such as x > 5 switches."""
+    """Return the values at which a condition such as x > 5 switches."""
     conditions = (node.core for node in predictor.variables if node.core.is_call("<", "<=", ">", ">="))
     pairs = (node.args for node in conditions if node.args[0].kind == "name" and not node.args[1].columns)
     numeric = predictor.column.kind == "number"
@@ -133,7 +133,7 @@ def _thresholds(predictors: ModelPredictors, predictor: Predictor) -> list[float
 def _on_transformed_scale(
     predictors: ModelPredictors, predictor: Predictor, moderators: list[Predictor]
 ) -> list[Difference]:
-    """The coefficient itself, for a lone variable such as sqrt(x)."""
+    """Return the coefficient itself, for a lone variable such as sqrt(x)."""
     model = predictors.model
     if predictor.shape not in ("other", "polynomial") or moderators or len(predictor.variables) > 1:
         return []
@@ -190,7 +190,7 @@ def _joint_test(
 
 
 def interaction_tests(predictors: ModelPredictors) -> list[tuple[Predictor, Predictor, FTest]]:
-    """For each pair of crossed predictors, the test that neither's association depends on the other.
+    """Test, for each pair of crossed predictors, that neither's association depends on the other.
 
     Only where every lower term is in the model: in y ~ x:g the same coefficients are slopes, not differences of them.
     """

@@ -38,7 +38,7 @@ def change(words: Wording, estimate: Estimate, *, prefer_ratio: bool = False) ->
 
 
 def ratio_texts(ratio: float, low: float, high: float) -> list[str]:
-    """A ratio near 1 needs the digits of its distance from 1."""
+    """Format ratios, giving one near 1 the digits of its distance from 1."""
     if 0.5 < ratio < 1.1:
         return [
             numbers.fixed(value, numbers.shared_decimals(ratio - 1, low - 1, high - 1)) for value in (ratio, low, high)

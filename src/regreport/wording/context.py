@@ -74,13 +74,13 @@ class Wording:
 
     @cached_property
     def decimals(self) -> int:
-        """The decimals of a prediction: three digits of the response, and two of its spread about the predictions."""
+        """Return the decimals of a prediction: three digits of the response, and two of its spread about the fit."""
         usual = numbers.decimals_for(self.results.response_size)
         return max(usual, min(numbers.decimals_for(self.results.response_spread, 2), usual + 9))
 
     @cached_property
     def x(self) -> Variable:
-        """The first variable on the right side, with any transform."""
+        """Return the first variable on the right side, with any transform."""
         return self.vocabulary.variable(self.formula.variables[0])
 
     @cached_property

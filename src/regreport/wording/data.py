@@ -32,7 +32,7 @@ def row_sentences(words: Wording) -> list[str]:
 
 
 def coding_sentences(words: Wording) -> list[str]:
-    """How weights, dates and a logical response enter the fit."""
+    """Say how weights, dates and a logical response enter the fit."""
     say, weights = words.say.data, words.options.weights
     sentences = [say.weighted(words.vocabulary.column(weights))] if weights else []
     if words.results.value(words.formula.response).kind == "logical":

@@ -22,7 +22,7 @@ class Equation:
 
 
 def column_name(words: Wording, column: ModelColumn) -> str:
-    """A model column in the user's words: 'dose × [supplement = VC]'."""
+    """Return a model column in the user's words: 'dose × [supplement = VC]'."""
     parts = []
     for node, index in column.parts:
         value = words.results.value(node)
@@ -64,7 +64,7 @@ def write_equation(words: Wording, coefficients: Mapping[int, str] | None = None
 def printed_coefficients(
     words: Wording, positions: Sequence[int], cases: Predictions | None, digits: int = 3
 ) -> dict[int, str]:
-    """By column, without the aliased ones. They give the printed predictions for these rows and new cases."""
+    """Format the estimated coefficients, by column, with the digits to give the printed predictions for these cases."""
     results, kept = words.results, words.results.estimated
     rows = list(words.rows.design_rows(positions)) if positions else []
     targets = [(words.rows.fitted[at], residual_decimals(words, at)) for at in positions]

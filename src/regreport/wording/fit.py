@@ -46,7 +46,7 @@ def correlation_sentence(words: Wording) -> str:
 
 
 def sums_decimals(good: Goodness) -> int:
-    """For the three sums of squares, with one more if that makes them add up as printed."""
+    """Return the decimals for the three sums of squares, with one more if that makes them add up as printed."""
     parts = (good.test.sum_sq, good.sse)
     least = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in parts if v), 0)
     return least + 1 if good.sst < 1e5 and _add_up(good, least + 1) and not _add_up(good, least) else least

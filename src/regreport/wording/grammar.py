@@ -20,7 +20,7 @@ _MULTIPLES = r"(hundred|thousand|million|billion)"
 
 
 def _head(words: list[str]) -> int:
-    """Which word decides the number: 'hours' in 'hours of sleep' and in 'hours worked'."""
+    """Find the word that is singular or plural, such as 'hours' in 'hours of sleep' and in 'hours worked'."""
     end = next((i for i, word in enumerate(words) if i and (word in _PREPOSITIONS or word[0] in "(/")), len(words))
     while end > 1 and (words[end - 1] in _PARTICIPLES or re.search(r"[^e]ed$", words[end - 1])):
         end -= 1
@@ -38,7 +38,7 @@ def is_plural(label: str) -> bool:
 
 
 def singular(phrase: str) -> str:
-    """'miles per gallon' gives 'mile per gallon'. Whatever is not clearly a plural stays as it is."""
+    """Return the singular, such as 'mile per gallon'. Whatever is not clearly a plural stays as it is."""
     if re.match(_MULTIPLES, phrase):
         return phrase
     words = re.findall(r"[^\s/]+|/", phrase)
@@ -52,13 +52,13 @@ def singular(phrase: str) -> str:
 
 
 def noun_forms(text: str) -> tuple[str, str]:
-    """Singular and plural, from 'students' or 'mouse/mice'."""
+    """Return the singular and plural, from 'students' or 'mouse/mice'."""
     one, slash, many = (part.strip() for part in text.partition("/"))
     return (one, many) if slash and one and many else (singular(text), text)
 
 
 def unit_forms(text: str) -> tuple[str, str]:
-    """As noun_forms, but the slash in 'mg/dL' or 'miles/hour' means 'per'."""
+    """Return a unit's singular and plural. The slash in 'mg/dL' or 'miles/hour' means 'per'."""
     one, _, many = (part.strip() for part in text.partition("/"))
     stem = one[: max(3, len(one) - 3)]
     regular = many.startswith(stem) and many.endswith(("s", "a", "i", "ae", "en")) and len(one) > 2
@@ -69,6 +69,6 @@ def unit_forms(text: str) -> tuple[str, str]:
 
 
 def capital(text: str) -> str:
-    """For the start of a sentence. Only a plain word changes: 'mRNA samples' stays."""
+    """Capitalize the start of a sentence if it is a plain word, so that 'mRNA samples' stays as it is."""
     first = text.split(" ", 1)[0]
     return text[:1].upper() + text[1:] if first.islower() and "_" not in first else text

@@ -53,7 +53,7 @@ def interval_sentence(words: Wording) -> str:
     results = words.results
     if results.single_test is None or results.kind == "groups":
         return ""
-    estimate = words.results.coefficients[results.single_test.column]
+    estimate = results.coefficients[results.single_test.column]
     if np.isnan(estimate.low):
         return ""
     _, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
@@ -100,7 +100,7 @@ def welch_sentence(words: Wording) -> str:
 
 
 def quantity(words: Wording, column: int) -> str:
-    """What a coefficient estimates: 'slope', or 'difference in mean weight, soybean minus casein'."""
+    """Return what a coefficient estimates: 'slope', or 'difference in mean weight, soybean minus casein'."""
     results = words.results
     levels = results.predictors.live[0].column.levels if results.kind == "groups" else ()
     compared = (levels[column], levels[0] if words.formula.intercept else None) if levels else None

@@ -11,14 +11,14 @@ _LARGEST_PLAIN = 1e13
 
 
 def decimals_for(value: float, digits: int = 3) -> int:
-    """The decimals that show this many significant digits; negative where the whole part has more."""
+    """Return the decimals that show this many significant digits; negative where the whole part has more."""
     if not value or not math.isfinite(value):
         return 0
     return digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
 
 
 def fixed(value: float, decimals: int) -> str:
-    """With these decimals, or the same precision as a power of ten where the zeros would be too many to count."""
+    """Format a number with these decimals, or as a power of ten where the zeros would be too many to count."""
     if not math.isfinite(value):
         return UNDEFINED
     tiny = decimals > _MOST_DECIMALS and abs(value) < 1e-5
@@ -30,17 +30,17 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """About three significant digits. The whole part is never rounded away."""
+    """Format a number to about three significant digits, never rounding the whole part."""
     return fixed(value, decimals_for(value, digits))
 
 
 def at_least(value: float, decimals: int) -> str:
-    """With these decimals, or more where a small value would show as zero."""
+    """Format a number with these decimals, or more where a small value would show as zero."""
     return fixed(value, max(decimals, decimals_for(value, 1)) if value else decimals)
 
 
 def shortest(value: float, decimals: int) -> str:
-    """With these decimals at most: no trailing zeros, and no false zero."""
+    """Format a number with at most these decimals, without trailing zeros, and never as a false zero."""
     value, least = float(value), decimals_for(value, 1)
     while decimals > least and math.isclose(round(value, decimals - 1), round(value, decimals), rel_tol=1e-15):
         decimals -= 1
@@ -48,13 +48,13 @@ def shortest(value: float, decimals: int) -> str:
 
 
 def exact(value: float, digits: int = 6) -> str:
-    """A value from the data, without trailing zeros. Four digits take no comma, as they may be a year."""
+    """Format a data value without trailing zeros. Four digits take no comma, as they may be a year."""
     text = shortest(value, decimals_for(value, digits))
     return text.replace(",", "") if abs(value) < 10_000 else text
 
 
 def step(value: float) -> str:
-    """A power of ten, whatever rounding error a subtraction left in it."""
+    """Format a power of ten, whatever rounding error a subtraction left in it."""
     return fixed(value, decimals_for(value, 1))
 
 
@@ -63,7 +63,7 @@ def count(value: float) -> str:
 
 
 def shared_decimals(estimate: float, low: float, high: float) -> int:
-    """For an estimate and its interval: three digits of one, two of the other's width, and no false zero."""
+    """Return the decimals for three digits of an estimate, two of its interval's width, and no false zero."""
     margin = abs(float(high) - float(low)) / 2
     decimals = decimals_for(estimate or margin)
     if margin > 0:
@@ -81,14 +81,14 @@ def with_interval(estimate: float, low: float, high: float) -> tuple[str, str, s
 
 
 def alike(values: Iterable[float], digits: int = 3) -> list[str]:
-    """A column of one quantity: the largest value sets the decimals, and a small one still never shows as zero."""
+    """Format a column of numbers with the decimals that suit the largest, never showing a small one as zero."""
     values = list(values)
     decimals = decimals_for(max((abs(v) for v in values if math.isfinite(v)), default=0), digits)
     return [at_least(value, decimals) for value in values]
 
 
 def below_one(value: float, digits: int = 3) -> str:
-    """r or R², which must not round up to a perfect 1."""
+    """Format r or R² so that it does not round up to a perfect 1."""
     decimals = max(decimals_for(value, digits), 0)
     while abs(value) < 1 and abs(round(value, decimals)) == 1 and decimals < 15:
         decimals += 1
@@ -103,7 +103,7 @@ def percent(share: float, digits: int = 3) -> str:
 
 
 def p_value(p: float, alpha: float = 0.05) -> str:
-    """For a table: '0.023' or '< 0.001', with the digits that show which side of alpha it is on."""
+    """Format a p-value as '0.023' or '< 0.001', with the digits that show which side of alpha it is on."""
     if not math.isfinite(p):
         return UNDEFINED
     floor = min(0.001, alpha)
@@ -118,13 +118,13 @@ def p_value(p: float, alpha: float = 0.05) -> str:
 
 
 def p_statement(p: float, alpha: float = 0.05) -> str:
-    """For a sentence: 'p = 0.023' or 'p < 0.001'."""
+    """Format a p-value for a sentence, as 'p = 0.023' or 'p < 0.001'."""
     text = p_value(p, alpha)
     return f"p\u00a0{text}" if text[0] in "<>" else f"p\u00a0=\u00a0{text}"
 
 
 def operand(text: str) -> str:
-    """A printed number as it stands inside a calculation."""
+    """Return a printed number as it stands inside a calculation."""
     return f"({text})" if text[0] == "−" or "×" in text else text
 
 
@@ -137,7 +137,7 @@ def subscript(value: int) -> str:
 
 
 def parsed(text: str) -> float:
-    """The number that a reader takes from its printed form."""
+    """Return the number that a reader takes from its printed form."""
     mantissa, _, power = text.replace(",", "").replace("−", "-").partition("\u00a0×\u00a010")
     exponent = power.translate({raised: plain for plain, raised in _SUPERSCRIPTS.items()})
     return math.nan if text == UNDEFINED else float(f"{mantissa}e{exponent or 0}")

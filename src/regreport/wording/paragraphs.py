@@ -77,7 +77,7 @@ class Paragraphs:
 
     @property
     def checks(self) -> dict[str, CheckText]:
-        """The checks that apply to the model, in the order of the card."""
+        """Return the checks that apply to the model, in the order of the card."""
         return {name: self.diagnostics.checks[name] for name in self.words.results.shown_checks}
 
     @property
@@ -97,7 +97,7 @@ class Paragraphs:
 
 
 def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
-    """The main sentences, each with what it is about."""
+    """Return the main sentences, each with what it is about."""
     found = [("summary", text.summary), ("intercept", text.intercept)]
     found += [("slope", text) for text in text.slopes]
     for about in ("sigma", "r_squared", "correlation", "test", "interval", "standard_errors", "welch", "pairs"):

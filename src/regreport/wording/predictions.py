@@ -16,7 +16,7 @@ def settings_of(words: Wording, predictions: Predictions, i: int) -> list[Settin
 
 
 def original_texts(words: Wording, predictions: Predictions, i: int) -> list[str]:
-    """The prediction, the interval for the median and the one for a new case, in the response column's own units."""
+    """Format the prediction and its intervals for the median and for a new case, in the original units."""
     scale, mean = words.results.scale, predictions.mean[i]
     values = [scale.original(mean.value), *scale.original_interval(mean.low, mean.high)]
     values += scale.original_interval(predictions.low[i], predictions.high[i])
@@ -101,7 +101,7 @@ def residual_decimals(words: Wording, position: int) -> int:
 
 
 def residual_texts(words: Wording, position: int) -> list[str]:
-    """Observed, predicted and residual, such that the printed subtraction is right."""
+    """Format the observed value, the prediction and the residual so that the printed subtraction is right."""
     decimals = residual_decimals(words, position)
     texts = [numbers.fixed(values[position], decimals) for values in (words.rows.response, words.rows.fitted)]
     return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]

@@ -37,7 +37,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 
 
 def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.Environment:
-    """Templates from these folders, then the built-in ones, which are also under the prefix `builtin/`."""
+    """Load templates from these folders, then the built-in ones, which are also under the prefix `builtin/`."""
     built_in = jinja2.FileSystemLoader(TEMPLATES)
     own = jinja2.FileSystemLoader(folders, encoding="utf-8-sig")
     made = SandboxedEnvironment(

@@ -48,12 +48,12 @@ class Variable:
 
     @property
     def heading(self) -> str:
-        """For an axis or a column: 'head length (mm)'."""
+        """Return the heading of an axis or a column, such as 'head length (mm)'."""
         known = self.unit_name and f"({self.unit_name})" not in self.label
         return f"{self.label} ({self.unit_name})" if known else self.label
 
     def amount(self, text: str) -> str:
-        """A printed number with its unit, if there is one: '42.7 mm', '$1,200', '45%'."""
+        """Return a printed number with its unit, if there is one: '42.7 mm', '$1,200', '45%'."""
         if self.is_date:
             return f"{text}\u00a0{grammar.noun_forms(self.units.days)[text != '1']}"
         if not self.unit or text == numbers.UNDEFINED:
@@ -68,35 +68,35 @@ class Variable:
         return f"{text} {one if text == '1' else many}"
 
     def estimate(self, value: float, text: str) -> str:
-        """A computed value, printed as `text`, with its unit; for dates, the day that it falls on."""
+        """Return a computed value, printed as `text`, with its unit; for dates, the day that it falls on."""
         if self.is_date and self.column is not None and abs(value) < 700_000:
             return self.column.text(round(value))
         return self.amount(text)
 
     def gap(self, text: str) -> str:
-        """A printed difference with its unit: '3 percentage points', '0.7 units'."""
+        """Return a printed difference with its unit: '3 percentage points', '0.7 units'."""
         if not self.unit and (self.column is None or self.column.kind == "logical"):  # No units to count.
             return text
         unit = self.units.percent_difference if self.unit in _PERCENT else self.unit or self.units.unknown
         return replace(self, unit=unit).amount(text)
 
     def opening(self, text: str) -> str:
-        """The first number of a pair. Only a currency sign is written on both."""
+        """Return the first number of a pair, which carries its unit only if that is a currency sign."""
         return self.amount(text) if self.unit in _CURRENCIES else text
 
     def bare(self, value: float) -> str:
-        """A value from the data, without its unit."""
+        """Return a value from the data, without its unit."""
         if self.column is not None and self.column.kind != "number":
             return self.column.text(value)
         return numbers.shortest(value, numbers.decimals_for(value, 6)) if self.unit else numbers.exact(value)
 
     def value(self, value: float) -> str:
-        """A value from the data: '85 cm', '2024-03-01', 'casein'."""
+        """Return a value from the data: '85 cm', '2024-03-01', 'casein'."""
         plain = self.column is not None and self.column.kind != "number"
         return self.bare(value) if plain else self.amount(self.bare(value))
 
     def span(self, low: float, high: float) -> str:
-        """'75 to 96.5 cm'."""
+        """Return a range in words, such as '75 to 96.5 cm'."""
         if self.column is None or self.column.kind == "number":
             decimals = numbers.decimals_for(high - low or high, 4)
             low, high = (round(float(end), max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
@@ -117,7 +117,7 @@ class Vocabulary:
         return " × ".join(self.variable(node).label for node in term.variables)
 
     def variable(self, node: Node, values: Column | None = None) -> Variable:
-        """A column, or an expression with labels in place of names: 'log(brain weight)'."""
+        """Return a column, or an expression with labels in place of names: 'log(brain weight)'."""
         node = node.core
         if node.kind == "name":
             named = self.column(node.head)

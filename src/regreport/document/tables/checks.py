@@ -26,7 +26,7 @@ def residual_tests(words: Wording) -> Table | None:
 
 def inflation(words: Wording) -> Table | None:
     say, results, factors = words.say.tables, words.results, words.results.vif
-    if len(factors) < 2 or len(words.results.predictors.live) < 2:
+    if len(factors) < 2 or len(results.predictors.live) < 2:
         return None
     rows = []
     counts = Counter(results.model_columns[j].term for j in results.estimated)
@@ -37,9 +37,7 @@ def inflation(words: Wording) -> Table | None:
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
     note = say.largest_only(len(shown), len(rows)) if len(shown) < len(rows) else ""
-    return Table(
-        say.vif(any(len(p.terms) > 1 for p in words.results.predictors.live)), say.vif_header, cells, note=note
-    )
+    return Table(say.vif(any(len(p.terms) > 1 for p in results.predictors.live)), say.vif_header, cells, note=note)
 
 
 def unusual_rows(words: Wording) -> Table | None:

@@ -23,7 +23,7 @@ def term_name(words: Wording, position: int) -> str:
 
 
 def _decimals(estimates: list[Estimate]) -> list[int]:
-    """One number of decimals for all rows, unless their sizes differ greatly."""
+    """Return the decimals of each row, which are the same for all unless their sizes differ greatly."""
     each = [
         max(numbers.shared_decimals(e.value, e.low, e.high), numbers.decimals_for(e.std_error) if e.std_error else 0)
         for e in estimates
@@ -45,7 +45,7 @@ def coefficients(words: Wording) -> Table:
         rows.append([term_name(words, j), value, error, *_test_cells(words, b), low, high])
     header = [*say.output_header, *say.interval_header]
     standardized = results.standardized
-    if shown := len(words.results.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
+    if shown := len(results.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
         header.append(say.standardized())
         for row, value in zip(rows, standardized, strict=True):
             row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
@@ -54,21 +54,21 @@ def coefficients(words: Wording) -> Table:
 
 
 def output(words: Wording) -> Table:
-    """As a statistics program prints it: no intervals, and the digits to calculate with."""
+    """Build the coefficient table as a statistics program prints it, with no intervals and more digits."""
     results, say, printed = words.results, words.say.tables, printed_output(words)
     rows = [
         [term_name(words, j), estimate, printed.errors[j], *_test_cells(words, results.coefficients[j])]
         for j, estimate in printed.coefficients.items()
     ]
-    good = words.results.goodness
-    overall = words.f_text(good.test) if words.results.kind != "mean" else None
+    good = results.goodness
+    overall = words.f_text(good.test) if results.kind != "mean" else None
     r_squared = good.r_squared if good.test.df else None
     note = say.output_note(sigma=good.sigma, df=results.goodness.df_residual, r_squared=r_squared, overall=overall)
     return Table(say.output(), say.output_header, rows, note=note)
 
 
 def differences(words: Wording) -> Table | None:
-    """The comparisons that are too many for sentences, unless the coefficient table already holds them."""
+    """Tabulate the comparisons that are too many for sentences, unless the coefficient table already holds them."""
     say, scale, rows = words.say.tables, words.results.scale, []
     for meaning in words.results.meanings:
         known = meaning.known

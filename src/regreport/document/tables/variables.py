@@ -15,7 +15,7 @@ MOST_LEVELS = 12
 
 
 def _described(words: Wording) -> list[tuple[Variable, Column]]:
-    """The columns in use and, for one predictor, the two variables as the model has them."""
+    """Return the columns in use and, for one predictor, the two variables as the model has them."""
     results = words.results
     as_factors = {p.subject.text: p for p in results.predictors.all if p.shape == "factor"}
     found = {}
@@ -33,7 +33,7 @@ def _described(words: Wording) -> list[tuple[Variable, Column]]:
 
 
 def _as_recorded(value: float, decimals: int) -> str:
-    """In full if it is short; otherwise rounded, with the zeros that show it."""
+    """Format a data value in full if it is short; otherwise rounded, with the zeros that show it."""
     decimals = max(decimals, numbers.decimals_for(value))
     short = math.isclose(value, round(float(value), max(decimals + 1, 0)), rel_tol=1e-12)
     return numbers.shortest(value, decimals + 1) if short else numbers.fixed(value, decimals)
@@ -78,7 +78,7 @@ def bivariate(words: Wording) -> Table | None:
 
 
 def group_decimals(words: Wording) -> int:
-    """For group means and their differences: three digits of the spread within the groups."""
+    """Return the decimals of group means and their differences: three digits of the spread within the groups."""
     return max(words.decimals, min(numbers.decimals_for(words.results.goodness.sigma), words.decimals + 1))
 
 
