@@ -20,7 +20,7 @@ Text = Sequence[Span]
 
 
 @dataclass(frozen=True)
-class Heading:
+class HeadingBlock:
     level: int
     text: Text
 
@@ -38,7 +38,7 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -84,8 +84,8 @@ class Card:
     header: Sequence[str]
     rows: list[CardRow]
 
-    def as_table(self) -> Table:
-        return Table("", self.header, [(row.title, row.verdict, row.brief) for row in self.rows], (0, 1, 2))
+    def as_table(self) -> TableBlock:
+        return TableBlock("", self.header, [(row.title, row.verdict, row.brief) for row in self.rows], (0, 1, 2))
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class PageBreak:
     pass
 
 
-Block = Heading | Paragraph | Items | Table | Picture | Code | Card | Question | PageBreak
+Block = HeadingBlock | Paragraph | Items | TableBlock | Picture | Code | Card | Question | PageBreak
 
 
 @dataclass(frozen=True)
@@ -141,5 +141,5 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 def words_of(document: Document) -> str:
     """Return the text of the headings, paragraphs and tables among the blocks."""
     blocks = list(walk(document.blocks))
-    cells = [cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row]
-    return " ".join([*cells, *(plain(block.text) for block in blocks if isinstance(block, Heading | Paragraph))])
+    cells = [cell for block in blocks if isinstance(block, TableBlock) for row in block.rows for cell in row]
+    return " ".join([*cells, *(plain(block.text) for block in blocks if isinstance(block, HeadingBlock | Paragraph))])

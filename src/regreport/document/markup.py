@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from regreport.document.blocks import Block, Code, Heading, Items, Paragraph, Span, Table, plain
+from regreport.document.blocks import Block, Code, HeadingBlock, Items, Paragraph, Span, TableBlock, plain
 from regreport.errors import RegreportError
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> l
             if index := re.fullmatch(r"@@(\d+)@@", inline.content):
                 found += ready(int(index[1]))
             elif token.type == "heading_open":
-                found.append(Heading(int(token.tag[1]), _spans(inline)))
+                found.append(HeadingBlock(int(token.tag[1]), _spans(inline)))
             else:
                 found.append(_paragraph(inline))
         elif token.type in ("bullet_list_open", "ordered_list_open"):
@@ -88,7 +88,7 @@ def _paragraph(inline: "Token") -> Paragraph:
     return Paragraph([replace(spans[0], text=spans[0].text.removeprefix(_EQUATION)), *spans[1:]], "equation")
 
 
-def _table(tokens: "Iterator[Token]") -> Table:
+def _table(tokens: "Iterator[Token]") -> TableBlock:
     rows: list[list[str]] = []
     right_aligned = []
     while (token := next(tokens)).type != "table_close":
@@ -98,7 +98,7 @@ def _table(tokens: "Iterator[Token]") -> Table:
             right_aligned.append("right" in str(token.attrs.get("style")))
         elif token.type == "inline":
             rows[-1].append(plain(_spans(token)))
-    return Table("", rows[0], rows[1:], [j for j, right in enumerate(right_aligned) if not right])
+    return TableBlock("", rows[0], rows[1:], [j for j, right in enumerate(right_aligned) if not right])
 
 
 def _spans(inline: "Token") -> list[Span]:

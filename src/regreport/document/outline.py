@@ -17,14 +17,14 @@ from regreport.document.blocks import (
     CardRow,
     Code,
     Document,
-    Heading,
+    HeadingBlock,
     Items,
     PageBreak,
     Paragraph,
     Picture,
     Question,
     Span,
-    Table,
+    TableBlock,
     paragraph,
     plain,
 )
@@ -66,7 +66,7 @@ class Composer:
     ) -> None:
         self.words, self.text, self.results, self._on_figure = words, text, results, on_figure
         self._figures: dict[str, Figure] = {}
-        self._tables: dict[str, Table | None] = {}
+        self._tables: dict[str, TableBlock | None] = {}
 
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
@@ -74,7 +74,7 @@ class Composer:
             self._on_figure(self._figures[name])
         return self._figures[name]
 
-    def table(self, name: str) -> Table | None:
+    def table(self, name: str) -> TableBlock | None:
         if name not in self._tables:
             self._tables[name] = unless_absent(TABLES[_known("table", name, TABLES)], self.words)
         return self._tables[name]
@@ -120,7 +120,7 @@ class _Filling:
             student=self._student,
         )
         blocks = self._parse(source)
-        title = next((plain(b.text) for b in blocks if isinstance(b, Heading) and b.level == 1), text.title)
+        title = next((plain(b.text) for b in blocks if isinstance(b, HeadingBlock) and b.level == 1), text.title)
         return Document(title, words.options.author, words.options.paper, blocks)
 
     def _parse(self, source: str) -> list[Block]:

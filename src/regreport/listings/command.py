@@ -99,8 +99,7 @@ def _pasteable(results: Results, options: Options) -> Options:
 
 
 def remedy_arguments(results: Results) -> list[str] | None:
-    """Return what follows the data file in the command that applies the remedy, on the same rows and in the same words.
-    """
+    """Return the arguments, after the data file, that apply the remedy to the same rows in the same words."""
     remedy = results.remedy
     if remedy is None or not remedy.offered:
         return None

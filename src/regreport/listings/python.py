@@ -17,7 +17,7 @@ from regreport.columns import Column, unused_name
 from regreport.formula import Node, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.listings.plan import Plan
-from regreport.listings.python_expressions import ATOM, POLY, Code, PythonWriter, binary, grouped_by, literal
+from regreport.listings.python_expressions import ATOM, POLY, Expr, PythonWriter, binary, grouped_by, literal
 from regreport.listings.source_text import (
     WIDTH,
     bracketed,
@@ -41,7 +41,7 @@ _WORST_CONDITION = 1e10  # Beyond this, statsmodels' pseudoinverse loses digits,
 
 
 def python_code(plan: Plan) -> str:
-    listing = _Listing(plan)
+    listing = _PythonListing(plan)
     by_formula = listing.formula_is_safe()
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
@@ -69,7 +69,7 @@ def _mapping(pairs: dict[str, str]) -> str:
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _PythonListing:
     plan: Plan
 
     @property
@@ -164,7 +164,7 @@ class _Listing:
     def formula(self) -> str:
         write, formula = PythonWriter(self.plan.model_scope, self.identifiers.__getitem__), self.results.formula
 
-        def term(code: Code) -> str:
+        def term(code: Expr) -> str:
             return code.text if code.binding == ATOM and "(" not in code.text.partition(")")[2] else f"I({code.text})"
 
         def variable(node: Node) -> str:
@@ -172,7 +172,7 @@ class _Listing:
 
         return f"{term(self.response(write))} ~ {formula.right_side(variable, offsets=False)}"
 
-    def response(self, write: PythonWriter) -> Code:
+    def response(self, write: PythonWriter) -> Expr:
         formula = self.results.formula
         return reduce(lambda y, node: binary(y, "-", write(node)), formula.offsets, write.numeric(formula.response))
 
@@ -198,7 +198,7 @@ class _Listing:
         orthogonal = [node for node in nodes if node.is_call("poly") and node.text in self.plan.model_scope.learned]
         return {node.text: (f"poly{i}", node) for i, node in enumerate(orthogonal, 1)}
 
-    def variable_columns(self, node: Node) -> list[Code]:
+    def variable_columns(self, node: Node) -> list[Expr]:
         value = self.results.value(node)
         if value.is_factor:
             indicators = self.write.indicators(node)
@@ -207,9 +207,9 @@ class _Listing:
             return [self.write(node)]
         degrees = range(1, value.values.shape[1] + 1)
         if node.core.text in self.polynomials:
-            return [Code(f"{self.polynomials[node.core.text][0]}[{degree}]") for degree in degrees]
+            return [Expr(f"{self.polynomials[node.core.text][0]}[{degree}]") for degree in degrees]
         x = self.write.numeric(arguments(node.core)["x"])
-        return [x, *(binary(x, "^", Code(f"{degree}.0")) for degree in degrees[1:])]
+        return [x, *(binary(x, "^", Expr(f"{degree}.0")) for degree in degrees[1:])]
 
     def matrix_fit(self) -> Iterator[str]:
         results = self.results

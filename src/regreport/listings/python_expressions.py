@@ -27,7 +27,7 @@ def poly(x, centres, norms):
     return p[1:]'''
 
 
-class Code(NamedTuple):
+class Expr(NamedTuple):
     text: str
     binding: int = ATOM
 
@@ -35,18 +35,18 @@ class Code(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
-def binary(left: Code, operator: str, right: Code) -> Code:
+def binary(left: Expr, operator: str, right: Expr) -> Expr:
     if operator in COMPARE:
-        return Code(f"{left.within(SUM)} {operator} {right.within(SUM)}", COMPARISON)
+        return Expr(f"{left.within(SUM)} {operator} {right.within(SUM)}", COMPARISON)
     binding = _OPERATORS[operator]
     first, second = (ATOM, SIGN) if operator == "^" else (binding, binding + 1)
-    return Code(f"{left.within(first)} {_SPELLINGS.get(operator, operator)} {right.within(second)}", binding)
+    return Expr(f"{left.within(first)} {_SPELLINGS.get(operator, operator)} {right.within(second)}", binding)
 
 
-def literal(value: float) -> Code:
+def literal(value: float) -> Expr:
     if not np.isfinite(value):
-        return Code(f'float("{value}")')
-    return Code(number(value), SIGN if value < 0 else ATOM)
+        return Expr(f'float("{value}")')
+    return Expr(number(value), SIGN if value < 0 else ATOM)
 
 
 def grouped_by(node: Node) -> Node:
@@ -60,77 +60,77 @@ class PythonWriter:
     scope: Scope
     column: Callable[[str], str]
 
-    def __call__(self, node: Node) -> Code:
+    def __call__(self, node: Node) -> Expr:
         node = grouped_by(node)
         if node.kind == "name":
-            return Code(self.column(node.head))
+            return Expr(self.column(node.head))
         if node.kind == "constant" and node.head == "pi":
-            return Code("np.pi")
+            return Expr("np.pi")
         if node.kind == "number" or (not varying_columns(node) and self.scope.kind(node) == "logical"):
             return literal(float(self.scope.one_row(node).values))
         return self.operator(node) if node.is_operator else self.function(node)
 
-    def numeric(self, node: Node) -> Code:
+    def numeric(self, node: Node) -> Expr:
         """Write an expression as a number, converting truth values because in NumPy True + True is True."""
         if self.scope.kind(node) == "logical" and varying_columns(node):
-            return Code(f"{self(node).within(ATOM)}.astype(float)")
+            return Expr(f"{self(node).within(ATOM)}.astype(float)")
         return self(node)
 
-    def truth(self, node: Node) -> Code:
+    def truth(self, node: Node) -> Expr:
         if not varying_columns(node):
-            return Code("np.True_" if self.scope.one_row(node).values else "np.False_")
+            return Expr("np.True_" if self.scope.one_row(node).values else "np.False_")
         if self.scope.kind(node) != "logical":
-            return binary(self(node), "!=", Code("0"))
+            return binary(self(node), "!=", Expr("0"))
         # With a gap, pandas holds True and False as objects.
         has_gaps = node.core.kind == "name" and np.isnan(self.scope.value(node).values).any()
-        return binary(self(node), "==", Code("1")) if has_gaps else self(node)
+        return binary(self(node), "==", Expr("1")) if has_gaps else self(node)
 
-    def levels(self, factor: Node) -> dict[str, Code]:
+    def levels(self, factor: Node) -> dict[str, Expr]:
         """Return, for each level that occurs, the value that `grouped_by(factor)` has there."""
         coded, inner = self.scope.value(factor), self.scope.value(grouped_by(factor))
         known = ~np.isnan(coded.values)
         values = np.full(len(coded.levels), np.nan)
         values[coded.values[known].astype(np.intp)] = inner.values[known]
         return {
-            level: Code(string(inner.text(value))) if inner.kind == "text" else literal(value)
+            level: Expr(string(inner.text(value))) if inner.kind == "text" else literal(value)
             for level, value in zip(coded.levels, values.tolist(), strict=True)
             if value == value
         }
 
-    def indicators(self, factor: Node) -> dict[str, Code]:
+    def indicators(self, factor: Node) -> dict[str, Expr]:
         inner = grouped_by(factor)
         if self.scope.kind(inner) == "logical":
             truth = self.truth(inner)
-            falsehood = Code(f"~{truth.within(ATOM)}", SIGN)
+            falsehood = Expr(f"~{truth.within(ATOM)}", SIGN)
             return {level: truth if value.text == "1" else falsehood for level, value in self.levels(factor).items()}
         code, levels = self(inner), self.levels(factor)
         if self.scope.kind(inner) == "number" and len(np.unique(self.scope.value(inner).values)) > len(levels):
             # As in R, numbers that agree to 15 digits are one level.
-            code = Code(f'np.char.mod("%.15g", {binary(code, "+", Code("0.0")).text})')
-            levels = {level: Code(string(f"{float(value.text):.15g}")) for level, value in levels.items()}
+            code = Expr(f'np.char.mod("%.15g", {binary(code, "+", Expr("0.0")).text})')
+            levels = {level: Expr(string(f"{float(value.text):.15g}")) for level, value in levels.items()}
         return {level: binary(code, "==", value) for level, value in levels.items()}
 
-    def compared(self, node: Node, other: Node, strict: bool = True) -> Code:
+    def compared(self, node: Node, other: Node, strict: bool = True) -> Expr:
         typed = self.scope.compared(node, other, strict=strict)
         if typed is None:
             return self(node)
         if isinstance(typed, float):
             return literal(typed)
-        return Code(string(typed)) if other.core.kind == "name" else self.levels(other).get(typed, Code("None"))
+        return Expr(string(typed)) if other.core.kind == "name" else self.levels(other).get(typed, Expr("None"))
 
-    def operator(self, node: Node) -> Code:
+    def operator(self, node: Node) -> Expr:
         head, (left, *others) = node.head, node.args
         if head == "!":
-            return Code(f"~{self.truth(left).within(ATOM)}", SIGN)
+            return Expr(f"~{self.truth(left).within(ATOM)}", SIGN)
         if not others:
-            return Code(head + self.numeric(left).within(POWER), SIGN)
+            return Expr(head + self.numeric(left).within(POWER), SIGN)
         right = others[0]
         if head in ("&", "|"):
             return binary(self.truth(left), head, self.truth(right))
         if head == "%in%":
             choices = ", ".join(self.compared(item, left, False).text for item in items(right))
             is_series = grouped_by(left).kind == "name"
-            return Code(
+            return Expr(
                 f"{self(left).text}.isin([{choices}])" if is_series else f"np.isin({self(left).text}, [{choices}])"
             )
         if head in COMPARE:
@@ -141,13 +141,13 @@ class PythonWriter:
             first = binary(first, "+" if days > 0 else "-", literal(abs(days)))
         return binary(first, head, second)
 
-    def function(self, node: Node) -> Code:
+    def function(self, node: Node) -> Expr:
         head, args = node.head, arguments(node)
         if head == "is.na":
             return self.is_missing(args["x"])
         if head == "ifelse":
             choices = ", ".join(self.numeric(args[name]).text for name in ("yes", "no"))
-            return Code(f"np.where({self.truth(args['test']).text}, {choices})")
+            return Expr(f"np.where({self.truth(args['test']).text}, {choices})")
         x = self.numeric(args["x"])
         if head in ("offset", "as.numeric"):
             return x
@@ -159,22 +159,22 @@ class PythonWriter:
                 centre, spread = self.summary("mean", x), self.summary("sd", x)
             return binary(binary(x, "-", centre), "/", spread)
         if "base" in args:
-            return Code(f"np.log({x.text}) / np.log({self.numeric(args['base']).text})", PRODUCT)
+            return Expr(f"np.log({x.text}) / np.log({self.numeric(args['base']).text})", PRODUCT)
         operands = [x.text, self.numeric(args["y"]).text] if "y" in args else [x.text]
-        return Code(f"np.{_SPELLINGS.get(head, head)}({', '.join(operands)})")
+        return Expr(f"np.{_SPELLINGS.get(head, head)}({', '.join(operands)})")
 
     @staticmethod
-    def summary(name: str, x: Code) -> Code:
-        return Code(f"np.std({x.text}, ddof=1)" if name == "sd" else f"np.{name}({x.text})")
+    def summary(name: str, x: Expr) -> Expr:
+        return Expr(f"np.std({x.text}, ddof=1)" if name == "sd" else f"np.{name}({x.text})")
 
-    def is_missing(self, node: Node) -> Code:
+    def is_missing(self, node: Node) -> Expr:
         """Write a test for gaps. It looks inside a comparison, because pandas makes one with a gap False."""
         node = node.core
         has_logic = any(part.is_call(*COMPARE, "!", "&", "|") for part, _ in node.walk())
         if has_logic and node.is_operator and node.head != "%in%":
             gaps = [self.is_missing(arg) for arg in node.args if varying_columns(arg)]
             return reduce(lambda a, b: binary(a, "|", b), gaps)
-        return Code(f"pd.isna({self(node).text})")
+        return Expr(f"pd.isna({self(node).text})")
 
     def poly_arguments(self, node: Node) -> list[str]:
         learned, x = self.scope.learned[node.text], self.numeric(arguments(node)["x"])

@@ -19,7 +19,7 @@ _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 
 
 def r_code(plan: Plan) -> str:
-    listing = _Listing(plan)
+    listing = _RListing(plan)
     packages = [] if plan.results.errors.classical or plan.no_errors else ["library(lmtest)", "library(sandwich)"]
     return paragraphs(packages, [*listing.reading(), *listing.rows(), *listing.conversions()], listing.fitting())
 
@@ -33,7 +33,7 @@ def _as_read(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Listing:
+class _RListing:
     plan: Plan
 
     @cached_property

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regreport.errors import RegreportError, listing
-from regreport.publishing.record import RECORD_NAME, Entry, Record, Sample, checksum
+from regreport.publishing.record import RECORD_NAME, Entry, Record, VersionData, checksum
 
 
 def _full_name(path: Path) -> str:
@@ -80,7 +80,7 @@ class Batch:
             if path.exists():
                 path.open("r+b").close()  # Windows locks a file that Word or Acrobat has open.
 
-    def add(self, path: Path, content: bytes, sample: Sample | None = None) -> None:
+    def add(self, path: Path, content: bytes, sample: VersionData | None = None) -> None:
         """Stage a file, making its folder if need be."""
         with _writing(path.parent):
             self._new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from regreport.errors import RegreportError, listing
-from regreport.publishing.record import Sample, checksum
+from regreport.publishing.record import VersionData, checksum
 from regreport.publishing.targets import Targets
 from regreport.publishing.write_up import WriteUp
 from regreport.reading import csv_bytes
@@ -23,7 +23,7 @@ Progress = Callable[[int, int], None]  # It gets the versions done and their tot
 class Output(NamedTuple):
     path: Path
     content: bytes
-    sample: Sample | None = None
+    sample: VersionData | None = None
 
 
 class Outputs:
@@ -93,7 +93,7 @@ class Outputs:
         # Drawing runs some versions ahead of laying out, and that ahead of collecting, so that no worker is idle.
         lead = (os.cpu_count() or 1) if self._executor else 0
         started = (
-            (Sample(base.stem, checksum(csv)), [(tagged(base, tag, ".csv"), csv), *self._files(documents, tag)])
+            (VersionData(base.stem, checksum(csv)), [(tagged(base, tag, ".csv"), csv), *self._files(documents, tag)])
             for tag, csv, documents in _read_ahead(prepared(), lead)
         )
         quizzes = defaultdict(list)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 RECORD_NAME = ".regreport-files"
 
 
-class Sample(NamedTuple):
+class VersionData(NamedTuple):
     """The student's sample that a file of a class set was made from."""
 
     class_set: str  # What the set's file names start with.
@@ -20,7 +20,7 @@ class Sample(NamedTuple):
 class Entry(NamedTuple):
     name: str
     checksum: str
-    sample: Sample | None
+    sample: VersionData | None
 
 
 def checksum(content: bytes) -> str:
@@ -36,7 +36,7 @@ class Record:
         for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
             with suppress(ValueError, TypeError):  # A damaged line only makes its file count as the user's.
                 name, written, sample = json.loads(line)
-                entries.append(Entry(str(name), str(written), Sample(*map(str, sample)) if sample else None))
+                entries.append(Entry(str(name), str(written), VersionData(*map(str, sample)) if sample else None))
         self.latest = {entry.name: entry for entry in entries}
         self._written = {(entry.name.casefold(), entry.checksum) for entry in entries}
 

@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from regreport.document.blocks import Block, Document, Heading, Paragraph, Table, Text, printable, walk
+from regreport.document.blocks import Block, Document, HeadingBlock, Paragraph, TableBlock, Text, printable, walk
 from regreport.figures.gallery import Gallery
 from regreport.render.documents import DocumentSet, File
 from regreport.resources import FONTS
@@ -46,7 +46,7 @@ def _kept_whole(text: str) -> Markup:
     return Markup(re.sub(r"(?<=\s)(?:--[a-z-]+|\.\d+)", r'<span class="whole">\g<0></span>', str(escape(text))))
 
 
-def _cells(table: Table) -> Markup:
+def _cells(table: TableBlock) -> Markup:
     """Return the table's head and body. In a template, a thousand coefficients would take a second."""
 
     def cell(tag: str, j: int, text: str, overhang: float = 0) -> str:
@@ -72,7 +72,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
         inline=_inline,
         cells=_cells,
         kept_whole=_kept_whole,
-        kind=lambda block: type(block).__name__.lower(),
+        kind=lambda block: type(block).__name__.removesuffix("Block").lower(),
     )
     return made
 
@@ -84,7 +84,7 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
-    texts = [block.text for block in walk(document.blocks) if isinstance(block, Heading | Paragraph)]
+    texts = [block.text for block in walk(document.blocks) if isinstance(block, HeadingBlock | Paragraph)]
     kind = "print" if printed else "svg"
     return _filled(
         "html/page.html.j2",

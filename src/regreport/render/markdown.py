@@ -57,7 +57,7 @@ def _caption(label: str, text: str) -> str:
     return f"**{_escaped(label)}** {_escaped(text)}"
 
 
-def _table(table: b.Table) -> Iterator[str]:
+def _table(table: b.TableBlock) -> Iterator[str]:
     if table.caption:
         yield _caption(table.label, table.caption)
     rule = [":--" if j in table.text_columns else "--:" for j in range(len(table.header))]
@@ -73,7 +73,7 @@ def _joined(blocks: Sequence[b.Block], links: Mapping[Figure, list[str]]) -> str
 
 def _parts(block: b.Block, links: Mapping[Figure, list[str]]) -> Iterator[str]:
     match block:
-        case b.Heading():
+        case b.HeadingBlock():
             yield f"{'#' * block.level} {_inline(block.text)}"
         case b.Paragraph():
             yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
@@ -81,7 +81,7 @@ def _parts(block: b.Block, links: Mapping[Figure, list[str]]) -> Iterator[str]:
             marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
             texts = [_joined(item, links) for item in block.items]
             yield "\n".join(m + re.sub(r"\n(?=.)", "\n" + " " * len(m), t) for m, t in zip(marks, texts, strict=True))
-        case b.Table() | b.Card():
+        case b.TableBlock() | b.Card():
             yield from _table(block.as_table() if isinstance(block, b.Card) else block)
         case b.Picture():
             yield _joined(block.beside, links)

@@ -66,14 +66,14 @@ class _Writer:
     def write(self, blocks: Sequence[b.Block]) -> None:
         for block, following in zip_longest(blocks, blocks[1:]):
             match block:
-                case b.Heading():
+                case b.HeadingBlock():
                     self._paragraph(f"Heading {block.level - 1}" if block.level > 1 else "Title", block.text)
                 case b.Paragraph():
                     leads_in = isinstance(following, b.Items | b.Code) or getattr(following, "role", "") == "equation"
                     self._paragraph(_ROLES[block.role], block.text).paragraph_format.keep_with_next = leads_in or None
                 case b.Items():
                     self._items(block)
-                case b.Table() | b.Card():
+                case b.TableBlock() | b.Card():
                     self._table(block.as_table() if isinstance(block, b.Card) else block)
                 case b.Picture():
                     self._picture(block)
@@ -105,7 +105,7 @@ class _Writer:
             shape._inline.docPr.set("descr", b.printable(plot.alt))
         self._labelled("Caption", picture.label, picture.figure.caption)
 
-    def _table(self, table: b.Table) -> None:
+    def _table(self, table: b.TableBlock) -> None:
         """Add the table as one piece of XML. Cell by cell, python-docx takes seconds over a long table."""
         if table.caption:
             self._labelled("Caption", table.label, table.caption).paragraph_format.keep_with_next = True

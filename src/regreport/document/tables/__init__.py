@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from regreport.document.blocks import Table
+from regreport.document.blocks import TableBlock
 from regreport.document.tables import checks, estimates, fit, variables
 from regreport.wording.context import Wording
 
-TABLES: dict[str, Callable[[Wording], Table | None]] = {
+TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
     "variables": variables.numeric_variables,
     "levels": variables.factor_levels,
     "bivariate": variables.bivariate,

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from regreport.document.blocks import Table
+from regreport.document.blocks import TableBlock
 from regreport.document.tables.estimates import term_name
 from regreport.figures.unusual import notable_rows
 from regreport.results.absent import needed
@@ -16,15 +16,15 @@ MOST_TERMS = 6
 MOST_FACTORS = 15
 
 
-def residual_tests(words: Wording) -> Table | None:
+def residual_tests(words: Wording) -> TableBlock | None:
     say, rows = words.say.tables, []
     for test in words.results.residual_tests.values():
         p_value = "" if test.p_value is None else numbers.p_value(test.p_value)
         rows.append([*say.tests_of[test.name], numbers.below_one(test.statistic), p_value])
-    return Table(say.tests(), say.tests_header, rows, (0, 1)) if rows else None
+    return TableBlock(say.tests(), say.tests_header, rows, (0, 1)) if rows else None
 
 
-def inflation(words: Wording) -> Table | None:
+def inflation(words: Wording) -> TableBlock | None:
     say, results, factors = words.say.tables, words.results, words.results.vif
     if len(factors) < 2 or len(results.predictors.live) < 2:
         return None
@@ -37,10 +37,10 @@ def inflation(words: Wording) -> Table | None:
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
     note = say.largest_only(len(shown), len(rows)) if len(shown) < len(rows) else ""
-    return Table(say.vif(any(len(p.terms) > 1 for p in results.predictors.live)), say.vif_header, cells, note=note)
+    return TableBlock(say.vif(any(len(p.terms) > 1 for p in results.predictors.live)), say.vif_header, cells, note=note)
 
 
-def unusual_rows(words: Wording) -> Table | None:
+def unusual_rows(words: Wording) -> TableBlock | None:
     say, unusual, rows = words.say.tables, needed(words.results.unusual), words.rows
     kinds = (unusual.outliers, unusual.high_leverage, unusual.influential)
     shown = notable_rows(words, MOST_ROWS)
@@ -58,10 +58,10 @@ def unusual_rows(words: Wording) -> Table | None:
     ]
     total = len(np.unique(np.concatenate(kinds)))
     note = say.more_rows(shown=len(shown), total=total) if total > len(shown) else ""
-    return Table(say.unusual(), say.unusual_header, list(zip(*columns, strict=True)), (0, 6), note)
+    return TableBlock(say.unusual(), say.unusual_header, list(zip(*columns, strict=True)), (0, 6), note)
 
 
-def refit(words: Wording) -> Table | None:
+def refit(words: Wording) -> TableBlock | None:
     say, results, without = words.say.tables, words.results, needed(words.results.refit)
     both = (results.coefficients, without.coefficients)
     kept, shown = results.estimated, np.sort(without.most_moved[:MOST_TERMS])
@@ -75,4 +75,4 @@ def refit(words: Wording) -> Table | None:
     sigmas = numbers.alike([results.goodness.sigma, without.sigma])
     rows.append([words.say.symbols.sigma, sigmas[0], "", sigmas[1], ""])
     note = say.most_moved(shown=len(shown), total=len(kept)) if len(shown) < len(kept) else ""
-    return Table(say.refit(len(needed(results.unusual).influential)), say.refit_header, rows, (0, 2, 4), note)
+    return TableBlock(say.refit(len(needed(results.unusual).influential)), say.refit_header, rows, (0, 2, 4), note)

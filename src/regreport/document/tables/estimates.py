@@ -3,7 +3,7 @@
 import numpy as np
 
 from regreport.classroom.output import printed_output
-from regreport.document.blocks import Table
+from regreport.document.blocks import TableBlock
 from regreport.document.tables.variables import group_decimals
 from regreport.results.estimates import Estimate
 from regreport.wording import numbers
@@ -36,7 +36,7 @@ def _test_cells(words: Wording, estimate: Estimate) -> list[str]:
     return [numbers.at_least(estimate.statistic, 2), numbers.p_value(estimate.p_value, words.options.alpha)]
 
 
-def coefficients(words: Wording) -> Table:
+def coefficients(words: Wording) -> TableBlock:
     results, say = words.results, words.say.tables
     estimates = [results.coefficients[j] for j in range(len(results.model_columns))]
     rows = []
@@ -50,10 +50,10 @@ def coefficients(words: Wording) -> Table:
         for row, value in zip(rows, standardized, strict=True):
             row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
     note = say.coefficients_note(standardized=shown, aliased=bool(results.aliases))
-    return Table(say.coefficients(), header, rows, note=note)
+    return TableBlock(say.coefficients(), header, rows, note=note)
 
 
-def output(words: Wording) -> Table:
+def output(words: Wording) -> TableBlock:
     """Build the coefficient table as a statistics program prints it, with no intervals and more digits."""
     results, say, printed = words.results, words.say.tables, printed_output(words)
     rows = [
@@ -64,10 +64,10 @@ def output(words: Wording) -> Table:
     overall = words.f_text(good.test) if results.kind != "mean" else None
     r_squared = good.r_squared if good.test.df else None
     note = say.output_note(sigma=good.sigma, df=results.goodness.df_residual, r_squared=r_squared, overall=overall)
-    return Table(say.output(), say.output_header, rows, note=note)
+    return TableBlock(say.output(), say.output_header, rows, note=note)
 
 
-def differences(words: Wording) -> Table | None:
+def differences(words: Wording) -> TableBlock | None:
     """Tabulate the comparisons that are too many for sentences, unless the coefficient table already holds them."""
     say, scale, rows = words.say.tables, words.results.scale, []
     for meaning in words.results.meanings:
@@ -80,10 +80,10 @@ def differences(words: Wording) -> Table | None:
             rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
     note = say.first_only(MOST_DIFFERENCES, len(rows)) if len(rows) > MOST_DIFFERENCES else ""
     header = [*say.differences_header, *say.interval_header]
-    return Table(say.differences(), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
+    return TableBlock(say.differences(), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
 
 
-def pairs(words: Wording) -> Table | None:
+def pairs(words: Wording) -> TableBlock | None:
     say, groups = words.say.tables, words.results.groups
     if groups is None or len(groups.first) < 2:
         return None
@@ -101,10 +101,10 @@ def pairs(words: Wording) -> Table | None:
         for i in shown
     ]
     note = say.clearest_pairs(shown=len(shown), total=len(groups.first)) if len(shown) < len(groups.first) else ""
-    return Table(say.pairs(), say.pairs_header, rows, note=note)
+    return TableBlock(say.pairs(), say.pairs_header, rows, note=note)
 
 
-def predictions(words: Wording) -> Table | None:
+def predictions(words: Wording) -> TableBlock | None:
     say, found, scale = words.say.tables, words.results.predictions, words.results.scale
     if found is None or len(found) < 2:
         return None
@@ -124,4 +124,4 @@ def predictions(words: Wording) -> Table | None:
         )
     note = say.first_only(len(rows), len(found)) if len(rows) < len(found) else ""
     caption = say.predictions(words.original)
-    return Table(caption, say.predictions_header, rows, (0, 2, 3, 4), note)
+    return TableBlock(caption, say.predictions_header, rows, (0, 2, 3, 4), note)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from regreport.document.blocks import Table
+from regreport.document.blocks import TableBlock
 from regreport.numerics.quantiles import five_numbers
 from regreport.results.estimates import FTest
 from regreport.wording import numbers
@@ -12,23 +12,23 @@ from regreport.wording.context import Wording
 from regreport.wording.fit import sums_decimals
 
 
-def fit_statistics(words: Wording) -> Table:
+def fit_statistics(words: Wording) -> TableBlock:
     say, good = words.say.tables, words.results.goodness
     row = [numbers.number(good.sigma), numbers.count(good.df_residual)]
     row += [numbers.below_one(share) for share in (good.r_squared, good.adj_r_squared)]
     row += [numbers.at_least(value, 1) for value in (good.log_lik, good.aic, good.bic)]
-    return Table(say.fit(), say.fit_header, [row], ())
+    return TableBlock(say.fit(), say.fit_header, [row], ())
 
 
-def residual_summary(words: Wording) -> Table | None:
+def residual_summary(words: Wording) -> TableBlock | None:
     say = words.say.tables
     if words.results.exact:
         return None
     row = numbers.alike(five_numbers(np.sort(words.rows.weighted_residuals)))
-    return Table(say.residuals(), say.residuals_header, [row], ())
+    return TableBlock(say.residuals(), say.residuals_header, [row], ())
 
 
-def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: bool) -> Table | None:
+def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: bool) -> TableBlock | None:
     results, say, good = words.results, words.say.tables, words.results.goodness
     if not tests:
         return None
@@ -47,15 +47,15 @@ def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: b
     rows.append([say.residual_source(), *cells(good.sse, good.df_residual), "", ""])
     if total:
         rows.append([say.total_source(), *cells(good.sst, good.test.df + good.df_residual)[:2], "", "", ""])
-    return Table(caption, say.anova_header, rows, note="" if results.errors.classical else say.wald_note())
+    return TableBlock(caption, say.anova_header, rows, note="" if results.errors.classical else say.wald_note())
 
 
-def sequential(words: Wording) -> Table | None:
+def sequential(words: Wording) -> TableBlock | None:
     tests = words.results.sequential
     return _anova(words, words.say.tables.anova(len(tests) > 1), tests, total=True)
 
 
-def type_two(words: Wording) -> Table | None:
+def type_two(words: Wording) -> TableBlock | None:
     results = words.results
     tests, in_order = results.type_two, results.sequential
     same = tests.keys() == in_order.keys() and all(
@@ -64,7 +64,7 @@ def type_two(words: Wording) -> Table | None:
     return None if same else _anova(words, words.say.tables.anova_type2(), tests, total=False)
 
 
-def comparison(words: Wording) -> Table | None:
+def comparison(words: Wording) -> TableBlock | None:
     say, found = words.say.tables, words.results.comparison
     if found is None:
         return None
@@ -77,4 +77,4 @@ def comparison(words: Wording) -> Table | None:
         rows.append(
             [say.model(number=i + 1, formula=candidate.formula.source), str(candidate.coefficients), *shared, *errors]
         )
-    return Table(say.comparison(found.n), say.comparison_header, rows)
+    return TableBlock(say.comparison(found.n), say.comparison_header, rows)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regreport.columns import Column, present_levels
-from regreport.document.blocks import Table
+from regreport.document.blocks import TableBlock
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
@@ -39,7 +39,7 @@ def _as_recorded(value: float, decimals: int) -> str:
     return numbers.shortest(value, decimals + 1) if short else numbers.fixed(value, decimals)
 
 
-def numeric_variables(words: Wording) -> Table | None:
+def numeric_variables(words: Wording) -> TableBlock | None:
     say, rows = words.say.tables, []
     numeric = [(x, column) for x, column in _described(words) if not column.is_factor]
     ordered_already = {id(p.column.values): p for p in words.results.predictors.all}
@@ -54,10 +54,10 @@ def numeric_variables(words: Wording) -> Table | None:
         cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
-    return Table(say.variables(), say.variables_header, rows, note=note) if rows else None
+    return TableBlock(say.variables(), say.variables_header, rows, note=note) if rows else None
 
 
-def factor_levels(words: Wording) -> Table | None:
+def factor_levels(words: Wording) -> TableBlock | None:
     say, rows = words.say.tables, []
     for x, column in _described(words) if words.results.groups is None else ():
         if column.is_factor:
@@ -65,16 +65,16 @@ def factor_levels(words: Wording) -> Table | None:
             counts = np.bincount(factor.values[factor.values >= 0].astype(np.intp)).tolist()
             shown = list(zip(factor.levels, counts, strict=True))[:MOST_LEVELS]
             rows.append([x.label, say.level_counts(counts=shown, more=len(counts) - len(shown))])
-    return Table(say.levels(), say.levels_header, rows[:MOST_VARIABLES], (0, 1)) if rows else None
+    return TableBlock(say.levels(), say.levels_header, rows[:MOST_VARIABLES], (0, 1)) if rows else None
 
 
-def bivariate(words: Wording) -> Table | None:
+def bivariate(words: Wording) -> TableBlock | None:
     say, simple = words.say.tables, words.results.simple
     if simple is None:
         return None
     sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
     row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]
-    return Table(say.bivariate(words.x), say.bivariate_header, [row], ())
+    return TableBlock(say.bivariate(words.x), say.bivariate_header, [row], ())
 
 
 def group_decimals(words: Wording) -> int:
@@ -82,7 +82,7 @@ def group_decimals(words: Wording) -> int:
     return max(words.decimals, min(numbers.decimals_for(words.results.goodness.sigma), words.decimals + 1))
 
 
-def groups(words: Wording) -> Table | None:
+def groups(words: Wording) -> TableBlock | None:
     say, found = words.say.tables, words.results.groups
     if found is None:
         return None
@@ -95,4 +95,4 @@ def groups(words: Wording) -> Table | None:
         )
     ]
     caption = say.groups(words.name(found.factor))
-    return Table(caption, [words.name(found.factor).label, *say.groups_header], rows)
+    return TableBlock(caption, [words.name(found.factor).label, *say.groups_header], rows)
