@@ -18,10 +18,11 @@ TEMPLATE_NAMES = ("report", "diagnostics", "handout", "worksheet")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.
-READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "stack")
+READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "skip_summaries", "stack")
 DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", *VERSION_OPTIONS, "seed")
 HEADING_OPTIONS = ("title", "author", "course")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
+_CHOICES |= {"skip_summaries": ("none", "certain", "all")}
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
 
 
@@ -48,6 +49,7 @@ class Options:
     encoding: str | None = None
     na: tuple[str, ...] = ()
     date_format: str | None = None
+    skip_summaries: str | None = None
     stack: tuple[str, ...] = ()
 
     label: Mapping[str, str] = field(default_factory=dict)

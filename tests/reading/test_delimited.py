@@ -62,7 +62,7 @@ SAVED = {
     "comment": (with_line(150, "# second day"), ["comment_lines"]),
     "units": (with_line(2, "(kg),cm,"), ["units_row"]),
     "footnote": (text() + "\nSource: survey, 2024\n", ["footnote"]),
-    "total and mean": (text() + "1630,28800,Total\n6.79,120,Mean\n", ["summary_row"] * 2),
+    "total and mean": (text() + "1630,28800,Total\n6.79,120,Mean\n", ["summary_rows"]),
     "trailing commas": (text(end=",\n"), []),
     "trailing commas below the header": (text(end=",\n").replace("g,\n", "g\n", 1), []),
     "row names": (

@@ -70,6 +70,7 @@ GROUPS = {
         _option("--decimal", "CHAR", "The decimal mark."),
         _option("--encoding", "NAME", "The text's encoding, such as cp1250."),
         _option("--na", "TEXT", "Another mark for a missing value. Repeatable.", multiple=True),
+        _option("--skip-summaries", "WHICH", "Rows of totals or means to leave out: none, certain or all."),
         _option("--date-format", "FORM", "dmy, mdy, ymd, or a strptime pattern."),
     ],
 }

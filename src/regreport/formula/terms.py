@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from regreport import limits
+from regreport.columns import typeable
 from regreport.errors import RegreportError
 from regreport.formula.parser import check_depth, parse
 from regreport.formula.syntax import Node, Place, name_node, r_name, standing_alone
@@ -82,6 +83,7 @@ def parse_formula(source: str, names: Sequence[str], not_in_dot: Collection[str]
         raise Place(source, source.rindex("~"), source.rindex("~") + 1).error("a formula has one ~, outside any ( ).")
     response, right = tree.args
     if not check_depth(response).columns:
+        _refuse_number_as_name(response, names)
         raise response.place.error("the left side of the formula must name a column.")
 
     dot = [name for name in names if name not in not_in_dot and name not in response.columns]
@@ -98,6 +100,13 @@ def parse_formula(source: str, names: Sequence[str], not_in_dot: Collection[str]
     kept = {response.text}.union(*(term.parts for term in terms))
     removed = tuple(v for v in variables if v.text not in kept and v not in offsets)
     return Formula(source.strip(), response, tuple(terms), expansion.intercept, offsets, removed)
+
+
+def _refuse_number_as_name(node: Node, names: Sequence[str]) -> None:
+    for part, _ in node.walk():
+        if part.kind == "number" and (typed := part.place.source[part.place.start : part.place.end]) in names:
+            spelling = typeable(typed, names)
+            raise part.place.error(f"{typed} is read as a number.", f"For the column of that name, type {spelling}.")
 
 
 def _check_term(term: Term, response: Node) -> None:
@@ -150,6 +159,7 @@ class _Expansion:
         if node.is_call("|"):
             raise node.place.error("random effects are not supported.", "For grouped rows, try --cluster COLUMN.")
         if not check_depth(node).columns:
+            _refuse_number_as_name(node, self.dot)
             raise node.place.error("this is not a predictor.", "Put arithmetic inside I(), as in I(2 * x).")
         return [self.variable(node)]
 

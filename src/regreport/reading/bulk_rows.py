@@ -1,133 +1,90 @@
-"""The data rows of a big delimited file, split by pyarrow a set of columns at a time."""
+"""The rows of a big delimited file: pyarrow splits them into columns, and any one of them can be read by itself."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from regreport.columns import Array, Column
-from regreport.errors import RegreportError
-from regreport.options import Options
-from regreport.reading.column_cells import ColumnCells
-from regreport.reading.contents import Cells, TypedColumn
+from regreport.columns import Array
 from regreport.reading.grid import Grid, ragged
-from regreport.reading.kinds import typed
 from regreport.reading.layout import Row, is_blank
-from regreport.reading.numbers import are_codes
 from regreport.reading.records import lines_of, rows_of
 
 
-class Uneven(Exception):
-    """The rows cannot be split in bulk."""
+class UnevenRows(Exception):
+    """pyarrow cannot split these rows as they would be split one by one."""
 
 
 class BulkRows:
     """The rows in `data[start:end]`. `grid` is the layout of the first and last of them."""
 
-    def __init__(self, data: bytes, start: int, end: int, grid: Grid, delimiter: str, options: Options) -> None:
-        self.data, self.start, self.end = data, start, end
-        self.grid, self.delimiter, self.options = grid, delimiter, options
+    def __init__(self, data: bytes, start: int, end: int, grid: Grid, delimiter: str) -> None:
+        self.data, self.start, self.end, self.grid, self.delimiter = data, start, end, grid, delimiter
         self.buffer = pa.py_buffer(data)[start:end]
         self.width = len(grid.body[0].cells)
         self.has_quotes = data.find(b'"', start, end) >= 0
-        self.loaded: dict[int, Cells | TypedColumn] = {}
-        self.n_rows = 0
-        self.is_plain = True
+        self.lines = np.arange(grid.body[0].line, grid.body[-1].line + 1)  # On which each row starts.
         # pyarrow cannot skip the spaces before a quote, nor take a run of them as one.
-        sample = data[start : start + 100_000]
         if (
             self.width <= grid.positions[-1]
-            or (delimiter + ' "').encode() in sample
-            or (delimiter == " " and b"  " in sample)
+            or (self.has_quotes and data.find(f'{delimiter} "'.encode(), start, end) >= 0)
+            or (delimiter == " " and re.search(rb"  |\t", data[start : start + 100_000]))
         ):
-            raise Uneven
+            raise UnevenRows
 
-    def fetch(self, column: int) -> Cells | TypedColumn:
-        if column not in self.loaded:
-            try:
-                self.load([other for other in range(len(self.grid.positions)) if other not in self.loaded])
-            except Uneven as error:
-                raise RegreportError(f"the file cannot be split into columns: {error}.") from None
-        return self.loaded[column]
+    def row(self, at: int) -> Row:
+        line = int(self.lines[at])
+        first, following = self.lines[at : at + 2] - self.grid.body[0].line
+        return next(rows_of(lines_of(self.data[self._offsets[first] : self._offsets[following]]), self.delimiter, line))
 
-    def place(self, row: int) -> str:
-        if self.has_one_row_a_line:
-            return f"line {self.grid.body[0].line + row}"
-        return f"line {next(islice(self._rows(), row, None)).line}"
+    @cached_property
+    def _offsets(self) -> Array:
+        """Where each line starts in the data."""
+        feeds = np.flatnonzero(np.frombuffer(self.data, np.uint8, self.end - self.start, self.start) == ord("\n"))
+        return np.concatenate([[0], feeds + 1]) + self.start
 
-    def may_end_in_total(self) -> bool:
-        """A total without a label shows only against all the rows."""
-        numbers = [raw.column.values for raw in self.loaded.values() if isinstance(raw, TypedColumn)]
-        with np.errstate(all="ignore"):
-            return bool(numbers) and all(v[-1] and np.isclose(np.nansum(v), 2 * v[-1], 1e-7, 0) for v in numbers)
-
-    @property
-    def has_one_row_a_line(self) -> bool:
-        return self.grid.body[-1].line - self.grid.body[0].line + 1 == self.n_rows
+    def split_and_number(self, positions: list[int], numeric: Collection[int], decimal: str) -> dict[int, Any]:
+        """Split for the first time, which also settles the line of each row and checks the columns without a name."""
+        spare = sorted(set(range(self.width)).difference(self.grid.positions))
+        arrays = self.split(positions + spare, numeric, decimal)
+        may_be_blank = all(
+            array.null_count if array.type == pa.float64() else not all(map(str.strip, array.unique().to_pylist()))
+            for array in sorted(arrays.values(), key=lambda array: array.type != pa.float64())
+        )
+        if (may_be_blank or len(arrays[positions[0]]) != len(self.lines)) and self._remove_blank_lines():
+            arrays = self.split(positions + spare, numeric, decimal)
+        if any(not is_blank(arrays.pop(at).unique().to_pylist()) for at in spare):
+            raise UnevenRows
+        if len(arrays[positions[0]]) != len(self.lines):
+            # Some cells run over several lines. pyarrow lets an unclosed quote swallow rows, but our reader refuses it.
+            self.lines = np.array([row.line for row in self._rows()])
+            if len(arrays[positions[0]]) != len(self.lines) or self.lines[-1] != self.grid.body[-1].line:
+                raise UnevenRows
+        return arrays
 
     def _rows(self) -> Iterator[Row]:
         return rows_of(lines_of(self.data[self.start : self.end]), self.delimiter, self.grid.body[0].line)
 
-    def load(self, columns: list[int]) -> None:
-        samples = {column: sample for column in columns if (sample := self._number_sample(column))}
-        commas = any(sample.decimal == "," for sample in samples.values())
-        samples = {at: sample for at, sample in samples.items() if sample.decimal != ("." if commas else ",")}
-        spare = [] if self.loaded else sorted(set(range(self.width)).difference(self.grid.positions))
-        table = self._split([self.grid.positions[column] for column in columns] + spare, list(samples), commas)
-        if not self.loaded:
-            if self._drop_blank_rows(table):
-                return self.load(columns)
-            self.n_rows = table.num_rows
-            self.is_plain = not commas
-            if any(not is_blank(table[str(at)].unique().to_pylist()) for at in spare):
-                raise Uneven
-            if self.has_quotes and not self.has_one_row_a_line:
-                self._check_quotes()
-        arrays = dict(zip(columns, table.columns, strict=False))
-        del table
-        for column in columns:
-            self.loaded[column] = self._converted(arrays.pop(column), samples.get(column))
-            if self.n_rows > 2_000_000:
-                pa.default_memory_pool().release_unused()
+    def _remove_blank_lines(self) -> bool:
+        """Stop counting blank lines. Return whether any had delimiters, which pyarrow takes for a row of data."""
+        pattern = re.compile(rb'((?:[ \t]|""|%s)*+)\r?\n' % re.escape(self.delimiter.encode()))
+        codes, starts = np.frombuffer(self.data, np.uint8), self._offsets[: len(self.lines) - 1]
+        is_filler = np.isin(np.arange(256), list(b' \t\r\n"' + self.delimiter.encode()))
+        likely = is_filler[codes[starts]] & (is_filler[codes[starts + 1]] | (codes[starts] == ord("\n")))
+        blanks = {at: found for at in np.flatnonzero(likely) if (found := pattern.match(self.data, starts[at]))}
+        self.lines = np.delete(self.lines, list(blanks))
+        if not any(blank[1] for blank in blanks.values()):
+            return False
+        edges = [self.start, *(edge for blank in blanks.values() for edge in blank.span()), self.end]
+        self.buffer = pa.py_buffer(b"".join(self.data[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)))
+        return True
 
-    def _check_quotes(self) -> None:
-        """pyarrow lets a quote that is never closed swallow rows. Our own reader refuses it."""
-        if sum(1 for _ in self._rows()) != self.n_rows:
-            raise Uneven
-
-    def _number_sample(self, column: int) -> TypedColumn | None:
-        """The reading of the column's first and last rows, if these are numbers that pyarrow reads as we do."""
-        contents = self.grid.contents
-        cells = contents.fetch(column)
-        assert isinstance(cells, Cells)
-        if "%" in (self.options.date_format or "") or any(len(text) > 15 and text.isdecimal() for text in cells.texts):
-            return None
-        if are_codes(cells.texts):
-            return None
-        joined = "\n".join(text for text in cells.texts if text != "NA")
-        if re.search(r"[^-+\d.,eE\n ]", joined):
-            return None
-        if contents.decimal == "." and "," not in joined:
-            return TypedColumn(
-                Column(contents.names[column], "number", np.empty(0)), decimal="." if "." in joined else None
-            )
-        try:
-            reading = typed(
-                ColumnCells(
-                    contents.names[column], cells, self.options, delimiter=self.delimiter, decimal=contents.decimal
-                )
-            )
-        except RegreportError:
-            return None
-        is_simple = reading.column.kind == "number" and all(told.kind == "decimal_comma" for told in reading.notes)
-        return reading if is_simple else None
-
-    def _split(self, positions: list[int], numeric: list[int], commas: bool) -> Any:
+    def split(self, positions: list[int], numeric: Collection[int], decimal: str) -> dict[int, Any]:
+        """Return these columns as text, or as numbers for those in `numeric` if every cell of all of them is one."""
         uneven: list[str] = []
 
         def on_uneven_row(row: Any) -> str:
@@ -136,75 +93,37 @@ class BulkRows:
             uneven.append(row.text)
             return "error"
 
-        types = {str(at): pa.string() for at in positions}
-        types |= {str(self.grid.positions[column]): pa.float64() for column in numeric}
-        names = [str(at) for at in range(self.width)]
-        while True:
-            try:
-                return csv.read_csv(
-                    pa.BufferReader(self.buffer),
-                    csv.ReadOptions(column_names=names, block_size=max(1 << 21, self.width << 13)),
-                    csv.ParseOptions(
-                        delimiter=self.delimiter, newlines_in_values=self.has_quotes, invalid_row_handler=on_uneven_row
-                    ),
-                    csv.ConvertOptions(
-                        check_utf8=False,
-                        column_types=types,
-                        include_columns=list(types),
-                        null_values=["", "NA"],
-                        decimal_point="," if commas else ".",
-                    ),
-                )
-            except pa.ArrowInvalid as error:
-                failed = re.match(r"In CSV column #(\d+)", str(error))
-                if uneven:
-                    self._refuse_if_ragged(uneven)
-                if not failed or types.get(failed[1]) != pa.float64():
-                    raise Uneven(str(error)[:100]) from None
-                types[failed[1]] = pa.string()  # Something in it needs a closer look.
+        types = {str(at): pa.float64() if at in numeric else pa.string() for at in positions}
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(self.buffer),
+                csv.ReadOptions(
+                    column_names=list(map(str, range(self.width))), block_size=max(1 << 21, self.width << 13)
+                ),
+                csv.ParseOptions(
+                    delimiter=self.delimiter, newlines_in_values=self.has_quotes, invalid_row_handler=on_uneven_row
+                ),
+                csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types=types,
+                    include_columns=list(types),
+                    null_values=["", "NA"],
+                    decimal_point=decimal,
+                ),
+            )
+        except pa.ArrowInvalid:
+            self._refuse_if_too_long(uneven)
+            if uneven or not numeric:
+                raise UnevenRows from None
+            return self.split(positions, (), decimal)
+        return dict(zip(positions, table.columns, strict=True))
 
-    def _refuse_if_ragged(self, texts: list[str]) -> None:
-        """Name a ragged row now, rather than after reading millions of rows one by one."""
+    def _refuse_if_too_long(self, texts: list[str]) -> None:
+        """Name a row with too many cells now, rather than after reading millions of rows one by one."""
         named = self.grid.positions[-1] + 1
         found = [re.compile(rb"\n%s[\r\n]" % re.escape(text.encode())).search(self.data, self.start) for text in texts]
         for match in sorted(filter(None, found), key=re.Match.start):
             line = self.data.count(b"\n", 0, match.start()) + 2
             for row in rows_of(lines_of(match[0][1:]), self.delimiter, line):
-                if (len(row.cells) < named and row.cells[0][:1] != "#") or not is_blank(row.cells[named:]):
+                if len(row.cells) > self.width and not is_blank(row.cells[named:]):
                     raise ragged(row, named, self.delimiter)
-
-    def _drop_blank_rows(self, table: Any) -> bool:
-        """Remove rows of bare delimiters, which pyarrow takes for data. Return whether there were any."""
-        may_be_blank = all(
-            array.null_count if array.type == pa.float64() else not all(map(str.strip, array.unique().to_pylist()))
-            for array in sorted(table.columns, key=lambda array: array.type != pa.float64())
-        )
-        if not may_be_blank or self.buffer.size < self.end - self.start:
-            return False
-        mark = re.escape(self.delimiter.encode())
-        kept, count = re.subn(
-            rb'\n(?:[ \t]|""|%s)++(?=\r?\n)' % mark, b"", memoryview(self.data)[self.start : self.end]
-        )
-        if count:
-            self.buffer = pa.py_buffer(kept)
-        return count > 0
-
-    @staticmethod
-    def _converted(array: Any, sample: TypedColumn | None) -> Cells | TypedColumn:
-        if sample and array.type == pa.float64():
-            return replace(sample, column=replace(sample.column, values=_floats(array)))
-        encoded = array.dictionary_encode().combine_chunks()
-        return Cells(encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices))
-
-
-def _floats(array: Any) -> Array:
-    """Copy from Arrow's buffers by hand, because its to_numpy imports pandas."""
-    values, start = np.empty(len(array)), 0
-    for chunk in filter(len, array.chunks):
-        validity, numbers = chunk.buffers()
-        part = values[start : start + len(chunk)]
-        part[:] = np.frombuffer(numbers, np.float64, len(chunk))
-        if chunk.null_count:
-            part[np.unpackbits(np.frombuffer(validity, np.uint8), count=len(chunk), bitorder="little") == 0] = np.nan
-        start += len(chunk)
-    return values

@@ -7,19 +7,25 @@ from regreport.columns import matching_names
 from regreport.errors import RegreportError, listing
 from regreport.reading.column_cells import quoted_argument
 from regreport.reading.contents import Contents, count_matches, note
+from regreport.reading.summary_rows import UnclearRows
 
 
 def choose_table(
     names: Sequence[str], read: Callable[[str], Contents], given: str | None, wanted: Sequence[str], word: str
 ) -> Contents:
-    """The table named by --sheet, else the one that has the most of the wanted columns. `word` is what they are."""
+    """Return the table that --sheet names, or else the one with the most wanted columns.
+
+    `word` is what a message calls such a table: "sheet" or "data frame".
+    """
     if given is not None:
         name = _named(given, names, word)
         return replace(read(name), sheet=name)
-    readable, refusals = {}, []
+    readable, unclear, refusals = {}, {}, []
     for name in names:
         try:
             readable[name] = read(name)
+        except UnclearRows as refusal:  # The table still competes, or another would be read in its place.
+            readable[name], unclear[name] = refusal.contents, refusal
         except RegreportError as refusal:
             refusals.append(RegreportError(f"in the {word} '{name}', {refusal}"))
     if not readable:
@@ -36,6 +42,8 @@ def choose_table(
             f"{listing([repr(name) for name in (best, *rivals)])}.\n"
             f"Choose one, as in --sheet {quoted_argument(best) or names.index(best) + 1}"
         )
+    if best in unclear:
+        raise RegreportError(f"in the {word} '{best}', {unclear[best]}")
     others = [name for name in readable if name != best]
     told = [note("chosen_table", name=best, word=word, others=others)] if others else []
     return replace(readable[best], sheet=best, notes=[*told, *readable[best].notes])

@@ -1,8 +1,9 @@
-"""CSV and its relatives."""
+"""Reads text files whose cells are separated by commas, semicolons, tabs, bars or spaces."""
 
 import codecs
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -11,8 +12,9 @@ from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.contents import Contents, Note, note
 from regreport.reading.grid import lay_out
-from regreport.reading.layout import HEAD_ROWS
-from regreport.reading.records import find_delimiter, given_delimiter, lines_of, rows_of
+from regreport.reading.guard import is_marked_as_all_data
+from regreport.reading.layout import HEAD_ROWS, Row
+from regreport.reading.records import find_delimiter, first_rows, given_delimiter, has_lines_in_cells, lines_of, rows_of
 
 BULK_BYTES = 400_000  # From here on, pyarrow saves more time than its import takes.
 
@@ -24,39 +26,54 @@ def read_delimited(raw: bytes, options: Options, wanted: Sequence[str]) -> Conte
     if declared:
         data = data[declared.end() :]  # Its line stays, blank, so that the others keep their numbers.
     head = list(islice(lines_of(data), HEAD_ROWS))
+    is_all_data = is_marked_as_all_data(raw)
     if options.delimiter or declared:
         delimiter = given_delimiter(options.delimiter or (declared[1].decode() if declared else ""))
     else:
-        delimiter = find_delimiter(head, wanted)
+        delimiter = "," if is_all_data else find_delimiter(head)
+
+    if is_all_data:
+        options = replace(options, skip_summaries="none")
+    elif has_lines_in_cells(first_rows(head, delimiter)):
+        return read_lines_in_cells(list(rows_of(lines_of(data), delimiter)), options, notes)
 
     contents = None
     if len(data) > BULK_BYTES:
-        from regreport.reading.bulk import read_in_bulk
+        with suppress(ImportError):  # Some computers cannot have pyarrow.
+            from regreport.reading.bulk import read_in_bulk
 
-        contents = read_in_bulk(data, delimiter, options, wanted)
-    contents = contents or _read_row_by_row(data, delimiter, wanted)
+            contents = read_in_bulk(data, delimiter, options, wanted, is_all_data=is_all_data)
+    contents = contents or _read_row_by_row(data, delimiter, options, is_all_data)
     is_plain = contents.is_plain and not declared and not options.encoding and _is_standard(data, delimiter)
     return replace(contents, notes=[*notes, *contents.notes], is_plain=is_plain)
 
 
-def _read_row_by_row(data: bytes, delimiter: str, wanted: Sequence[str]) -> Contents:
+def read_lines_in_cells(rows: list[Row], options: Options, notes: Sequence[Note] = ()) -> Contents:
+    """Split rows that each hold a whole line of delimited text in one cell, as a spreadsheet may have opened them."""
+    lines = {row.line: " ".join(row.filled.values()) for row in rows}
+    text = "".join(lines.get(line, "") + "\n" for line in range(1, rows[-1].line + 1)).encode()
+    delimiter = find_delimiter(list(islice(lines_of(text), HEAD_ROWS)))
+    contents = _read_row_by_row(text, delimiter, options, is_all_data=False)
+    return replace(contents, notes=[*notes, note("lines_in_cells"), *contents.notes], is_plain=False)
+
+
+def _read_row_by_row(data: bytes, delimiter: str, options: Options, is_all_data: bool) -> Contents:
     rows, cells = [], 0
     for row in rows_of(lines_of(data), delimiter):
         rows.append(row)
         cells += len(row.cells)
         if cells > limits.SHEET_CELLS:
             raise RegreportError(
-                f"the file has more than {limits.SHEET_CELLS:,} cells, the limit for unevenly spaced text.\n"
-                "Save it as a plain CSV or as Parquet."
+                f"the file has more than {limits.SHEET_CELLS:,} cells, the limit for text that is unevenly spaced or "
+                "is read without the pyarrow package.\nSave it as a plain CSV, or with only the columns that you need."
             )
-    contents = lay_out(rows, wanted, delimiter).contents
-    # A big file is only read this way if it is uneven.
-    is_even = len(data) <= BULK_BYTES and rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
+    contents = lay_out(rows, options, delimiter, is_all_data=is_all_data).contents
+    is_even = rows[-1].line == len(rows) == len(data.rstrip(b"\r\n").splitlines())
     return replace(contents, is_plain=contents.is_plain and is_even)
 
 
 def _is_standard(data: bytes, delimiter: str) -> bool:
-    """Whether a file starts without spaces before a cell or quotes within one, which each program reads its own way."""
+    """Return whether the file starts without spaces before a cell or quotes within one, on which programs disagree."""
     start = data if len(data) <= BULK_BYTES else data[: data.find(b"\n", BULK_BYTES // 4) + 1]
     mark = re.escape(delimiter.encode())
     if b'"' in start:

@@ -26,7 +26,7 @@ _STATISTICAL = {
 def read_table(source: Any, options: Options, wanted: Collection[str] | None = None) -> Table:
     """Read a path, "-" for standard input, a stream or a DataFrame.
 
-    `wanted` holds the names that the user typed. It helps to find the sheet and the header, and says which columns
+    `wanted` holds the names that the user typed. It helps to find the sheet, and says which columns
     of a big file to read at once; the others are read if they are asked for. EVERY_COLUMN among them asks for all.
     """
     pandas = sys.modules.get("pandas")  # Whoever has a DataFrame has imported it.
@@ -54,8 +54,13 @@ def _read_bytes(data: bytes, options: Options, wanted: Sequence[str]) -> Content
 
         return read_r_data(data, options, wanted)
     if data.startswith(b"PAR1") and b"\0" in data[:200]:
-        from regreport.reading.parquet import read_parquet
-
+        try:
+            from regreport.reading.parquet import read_parquet
+        except ImportError:
+            raise RegreportError(
+                "a Parquet file needs the pyarrow package, which this computer does not have.\n"
+                "Save the data as CSV or as an Excel workbook."
+            ) from None
         return read_parquet(data)
     for extension, signature in _STATISTICAL.items():
         if re.match(signature, data):

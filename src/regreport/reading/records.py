@@ -5,10 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from regreport.errors import RegreportError
-from regreport.reading.layout import Row, is_blank, is_value, name_matches
+from regreport.reading.layout import SAMPLED_COLUMNS, Row, is_blank, is_value
 
 WIDE_GAP = "  "  # Columns aligned with two or more spaces, whose cells may hold single ones.
 _DELIMITERS = ("\t", ";", ",", "|", " ", WIDE_GAP)  # A tie goes to the first.
@@ -20,7 +21,7 @@ def lines_of(data: bytes) -> Iterator[str]:
 
 
 def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    """The rows that are not blank, each with the line on which it starts."""
+    """Yield the rows that are not blank, each with the line on which it starts."""
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     elif delimiter == WIDE_GAP:
@@ -43,7 +44,7 @@ def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterat
 
 
 def _swallows_rows(cells: list[str], delimiter: str) -> bool:
-    """Whether a cell that runs over several lines holds what look like whole rows."""
+    """Return whether a cell that runs over several lines holds what look like whole rows."""
     least = max(1, len(cells) - 1)
     for cell in cells:
         later = [line for line in cell.splitlines()[1:] if line]
@@ -69,16 +70,19 @@ def given_delimiter(typed: str) -> str:
     return delimiter
 
 
-def find_delimiter(head: Sequence[str], wanted: Sequence[str]) -> str:
-    """The delimiter that finds the wanted names, and then gives the most rows one length."""
+def first_rows(head: Sequence[str], delimiter: str) -> list[Row]:
+    """Return up to 60 rows, stopping at a damaged one, which is refused when the whole file is read."""
+    rows: list[Row] = []
+    with suppress(RegreportError):
+        rows.extend(islice(rows_of(head, delimiter), 60))
+    return rows
 
-    def merit(delimiter: str) -> tuple[int, int]:
-        rows: list[Row] = []
-        try:
-            for row in islice(rows_of(head, delimiter), 60):
-                rows.append(row)
-        except RegreportError:
-            pass  # Judge by the rows so far. If this delimiter wins, the full reading names the line.
+
+def find_delimiter(head: Sequence[str]) -> str:
+    """Return the delimiter that gives the most rows one length, and of those the one that yields the most values."""
+
+    def merit(delimiter: str) -> tuple[int, float]:
+        rows = first_rows(head, delimiter)
         if delimiter.strip(" ") == "":
             rows = [row for row in rows if not row.cells[0].endswith((",", ";"))]
         lengths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
@@ -87,7 +91,12 @@ def find_delimiter(head: Sequence[str], wanted: Sequence[str]) -> str:
         length, count = lengths.most_common(1)[0]
         if 3 * lengths.total() < len(rows):
             return 0, 0
-        return max(name_matches([row for row in rows if len(row.cells) >= length - 1], wanted)), count
+        even = [row for row in rows if len(row.cells) == length]
+        values = [is_value(cell.strip()) for row in even[-10:] for cell in row.cells[:SAMPLED_COLUMNS]]
+        if " " in delimiter and not any(values) and (count < 0.9 * len(rows) or len(rows[0].cells) != length):
+            return 0, 0  # One column of phrases.
+        # A separator within the cells, such as the space in a name, leaves numbers glued to their neighbours.
+        return count * (2 if any(values) else 1), round(sum(values) / len(values), 1)
 
     first, *others = [line.strip() for line in head if line.strip()] or [""]
     is_one_name = not re.search(r"[,;\t|]", first) and (" " not in first or " " not in "".join(others))
@@ -97,4 +106,20 @@ def find_delimiter(head: Sequence[str], wanted: Sequence[str]) -> str:
     if " " not in merits and "\t" in merits:
         merits[" "] = merit(" ")  # Columns aligned with runs of tabs.
     best = max(merits, key=merits.__getitem__, default=",")
-    return best if merits.get(best, (0, 0))[1] else ","
+    return best if merits.get(best, (0, 0))[0] else ","
+
+
+def has_lines_in_cells(rows: Sequence[Row]) -> bool:
+    """Return whether each line of a delimited table was put, delimiters and all, into a single cell."""
+    head = [list(row.filled.values()) for row in rows[:20]]
+    if len(head) < 3 or any(len(cells) > 1 for cells in head):
+        return False
+    lines = [cells[0] for cells in head]
+    # One column of numbers may have decimal commas, but then its name has none.
+    return any(
+        all(mark in line for line in lines[len(lines) // 3 :])
+        and any(mark in line and not is_value(line) for line in lines)
+        and any(is_value(cell.strip()) for cell in lines[-1].split(mark))
+        and not (all(map(is_value, lines[1:])) and ", " in lines[0])
+        for mark in ",;\t|"
+    )

@@ -34,7 +34,7 @@ def read_roster(path: str) -> list[str]:
 
 
 def _names(raw: bytes) -> list[str]:
-    """Cells stay as they are typed: a student may be called Na, or be number 00123."""
+    """Return the names just as they are typed, since a student may be called Na, or be number 00123."""
     if raw.startswith(WORKBOOK_STARTS):
         from regreport.reading.workbook import visible_cells
 
@@ -65,13 +65,13 @@ def _split(text: str, delimiter: str) -> Rows:
 
 
 def _holds_more_than_a_name(cells: Sequence[str]) -> bool:
-    """Two parts may be 'Last, First'."""
+    """Return whether a line has more parts than 'Last, First' would, or an email address beside the name."""
     parts = [part for cell in cells for part in re.split("[;\t]", cell) if part]
     return len(parts) > 2 or (len(parts) == 2 and any("@" in part for part in parts))
 
 
 def _heading(rows: Rows) -> tuple[int, int]:
-    """How many headings we know in the likeliest row, and its position: -1 if there is none."""
+    """Return how many known headings the likeliest row has, and its position, which is -1 if no row has any."""
     counts = [sum(_column(row, pattern) is not None for pattern in _HEADINGS) for row in rows[:_HEAD_ROWS]]
     return max(((count, at) for at, count in enumerate(counts) if count), default=(0, -1))
 

@@ -1,4 +1,4 @@
-"""A file's bytes, within the size limit, and their checksum."""
+"""Loads a file's bytes, within the size limit, and computes their checksum."""
 
 import hashlib
 import io
@@ -79,7 +79,7 @@ def read_within_limit(stream: Any) -> bytes:
 
 
 def unpacked(raw: bytes) -> bytes:
-    """`raw` without its gzip, bzip2 or xz wrapping. R packs its files in any of the three."""
+    """Return `raw` without its gzip, bzip2 or xz wrapping. R packs its files in any of the three."""
     packing = next((module for module, signature in _PACKINGS.items() if re.match(signature, raw)), None)
     if packing is None:
         return raw

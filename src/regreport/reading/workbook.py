@@ -17,9 +17,12 @@ from regreport.reading.cell_formats import SheetFormats, column_number, sheet_fo
 from regreport.reading.choosing import choose_table
 from regreport.reading.column_cells import ColumnCells
 from regreport.reading.contents import Cells, Contents, StoredNumber, TypedColumn, cell_text, note
+from regreport.reading.delimited import read_lines_in_cells
+from regreport.reading.excel_tables import totals_lines
 from regreport.reading.grid import lay_out
 from regreport.reading.kinds import typed
 from regreport.reading.layout import Row, is_blank
+from regreport.reading.records import has_lines_in_cells
 from regreport.reading.source import check_size, reading_as
 
 _CELL_WITH_VALUE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
@@ -54,8 +57,8 @@ def read_workbook(data: bytes, options: Options, wanted: Sequence[str]) -> Conte
             _check_cells(*(last + 1 for last in sheet.end or (0, 0)))
             values = sheet.to_python(skip_empty_area=False)
             _fill_merged_labels(values, (sheet.merged_cell_ranges or []) if shows_merges else [])
-            formats = sheet_formats(archive, name)
-        return _read_sheet(values, formats, options, wanted)
+            formats, totals = sheet_formats(archive, name), totals_lines(archive, name)
+        return _read_sheet(values, formats, totals, options)
 
     names = [sheet.name for sheet in (sheets if options.sheet else visible)]
     return choose_table(names, read, options.sheet, wanted, "sheet")
@@ -70,11 +73,12 @@ def _fill_merged_labels(values: list[list[Any]], ranges: Sequence[tuple[tuple[in
                     row[left] = values[top][left]
 
 
-def _read_sheet(
-    values: list[list[Any]], formats: SheetFormats | None, options: Options, wanted: Sequence[str]
-) -> Contents:
+def _read_sheet(values: list[list[Any]], formats: SheetFormats | None, totals: set[int], options: Options) -> Contents:
     rows = [Row(line, list(map(cell_text, cells))) for line, cells in enumerate(values, 1)]
-    grid = lay_out([row for row in rows if not is_blank(row.cells)], wanted)
+    rows = [row for row in rows if not is_blank(row.cells)]
+    if has_lines_in_cells(rows):
+        return read_lines_in_cells(rows, options)
+    grid = lay_out(rows, options, totals=totals)
 
     def fetch(column: int) -> Cells | TypedColumn:
         cells = grid.contents.fetch(column)

@@ -89,7 +89,7 @@ def _read_cases(
 
 def _from_file(file: Any, options: Options, needed: list[str]) -> Table:
     try:
-        table = read_table(file, Options(encoding=options.encoding, na=options.na), needed)
+        table = read_table(file, Options(encoding=options.encoding, na=options.na, skip_summaries="none"), needed)
     except RegreportError as refusal:
         raise RegreportError(f"in the cases to predict, {refusal}") from None
     if lacking := [repr(name) for name in needed if not matching_names(name, table.names)]:
