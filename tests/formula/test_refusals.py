@@ -10,7 +10,7 @@ import pytest
 from regreport.columns import LOGICAL_LEVELS, Column
 from regreport.errors import RegreportError
 from regreport.formula import Evaluator, parse_condition, parse_formula
-from regreport.formula.functions import SIGNATURES
+from regreport.formula.functions import FUNCTIONS
 from regreport.models.linear import fit_model
 from regreport.models.sample import Sample, complete_rows
 
@@ -117,8 +117,8 @@ def nonsense(rng, depth):
         operator = rng.choice(["+", "-", "*", "/", ":", "^", "%in%", "%%", "==", ">", "&", "|"])
         text = f"{nonsense(rng, depth - 1)} {operator} {nonsense(rng, depth - 1)}"
         return rng.choice(["{}", "({})", "-({})", "!({})"]).format(text)
-    function = rng.choice(list(SIGNATURES))
-    keywords = ["", "", *(f"{name.rstrip('?=')} = " for name in SIGNATURES[function])]
+    function = rng.choice(list(FUNCTIONS))
+    keywords = ["", "", *(f"{name.rstrip('?=')} = " for name in FUNCTIONS[function].parameters)]
     args = (rng.choice(keywords) + nonsense(rng, depth - 1) for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 2, 3])))
     return f"{function}({', '.join(args)})"
 

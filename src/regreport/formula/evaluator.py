@@ -9,7 +9,7 @@ import numpy as np
 from regreport import limits
 from regreport.columns import LOGICAL_LEVELS, Array, Column, matching_names, recoded
 from regreport.errors import listing
-from regreport.formula.functions import ARITHMETIC, COMPARE, ELEMENTWISE, SUMMARIES, arguments, items
+from regreport.formula.functions import ARITHMETIC, COMPARE, FUNCTIONS, arguments, items
 from regreport.formula.polynomials import OrthogonalPolynomials
 from regreport.formula.syntax import Node
 
@@ -20,6 +20,12 @@ def _number(values: Any) -> Column:
 
 def _logical(truth: Any, unknown: Any = False) -> Column:
     return Column("", "logical", np.where(unknown, np.nan, np.asarray(truth, dtype=np.float64)), LOGICAL_LEVELS)
+
+
+def _computed(node: Node, *values: Array) -> Any:
+    if (compute := FUNCTIONS[node.head].compute) is None:
+        raise NotImplementedError(f"The record of {node.head}() does not say how to compute it.")
+    return compute(*values)
 
 
 class Evaluator:
@@ -48,7 +54,8 @@ class Evaluator:
             return self.operator(node)
         if node.kind == "dot" or node.head == "c":
             raise node.place.error(f"'{node.text}' cannot stand here.")
-        return self.function(node, arguments(node))
+        value: Column = getattr(self, FUNCTIONS[node.head].method)(node, arguments(node))
+        return value
 
     def numbers(self, node: Node) -> Array:
         value = self.single(node)
@@ -147,39 +154,33 @@ class Evaluator:
             raise node.place.error(f"{factor_node.text} has no level '{typed}'.", f"It has {listing(factor.levels)}.")
         return factor.levels.index(matches[0])
 
-    def function(self, node: Node, args: dict[str, Node]) -> Column:
-        if node.head in ELEMENTWISE:
-            return _number(ELEMENTWISE[node.head](*map(self.numbers, args.values())))
-        if node.head in SUMMARIES:
-            if node.text not in self.learned:
-                if "na.rm" in args:
-                    self.constant(args["na.rm"])  # Gaps are skipped either way.
-                seen = self.seen(args["x"])
-                self.learned[node.text] = float(SUMMARIES[node.head](seen)) if len(seen) > 1 else np.nan
-            return _number(self.learned[node.text])
-        match node.head:
-            case "I":
-                return self.value(args["x"])
-            case "offset" | "as.numeric":
-                return _number(self.numbers(args["x"]))
-            case "log":
-                base = np.log(self.constant(args["base"])) if "base" in args else 1.0
-                return _number(np.log(self.numbers(args["x"])) / base)
-            case "is.na":
-                return _logical(np.isnan(self.single(args["x"]).values))
-            case "ifelse":
-                test = self.truth(args["test"]).values
-                if not test.ndim:
-                    raise args["test"].place.error("the test in ifelse() must depend on a column.")
-                chosen = np.where(test == 1, self.numbers(args["yes"]), self.numbers(args["no"]))
-                return _number(np.where(np.isnan(test), np.nan, chosen))
-            case "scale":
-                return self.scale(node, args)
-            case "poly":
-                return self.poly(node, args)
-            case "relevel":
-                return self.relevel(node, args)
-        return self.factor(node, args)
+    def elementwise(self, node: Node, args: dict[str, Node]) -> Column:
+        return _number(_computed(node, *map(self.numbers, args.values())))
+
+    def summary(self, node: Node, args: dict[str, Node]) -> Column:
+        if node.text not in self.learned:
+            if "na.rm" in args:
+                self.constant(args["na.rm"])  # Gaps are skipped either way.
+            seen = self.seen(args["x"])
+            self.learned[node.text] = float(_computed(node, seen)) if len(seen) > 1 else np.nan
+        return _number(self.learned[node.text])
+
+    def identity(self, node: Node, args: dict[str, Node]) -> Column:
+        return self.value(args["x"])
+
+    def log(self, node: Node, args: dict[str, Node]) -> Column:
+        base = np.log(self.constant(args["base"])) if "base" in args else 1.0
+        return _number(_computed(node, self.numbers(args["x"])) / base)
+
+    def is_missing(self, node: Node, args: dict[str, Node]) -> Column:
+        return _logical(np.isnan(self.single(args["x"]).values))
+
+    def ifelse(self, node: Node, args: dict[str, Node]) -> Column:
+        test = self.truth(args["test"]).values
+        if not test.ndim:
+            raise args["test"].place.error("the test in ifelse() must depend on a column.")
+        chosen = np.where(test == 1, self.numbers(args["yes"]), self.numbers(args["no"]))
+        return _number(np.where(np.isnan(test), np.nan, chosen))
 
     def scale(self, node: Node, args: dict[str, Node]) -> Column:
         def setting(name: str, learn: float, off: float) -> float:

@@ -1,33 +1,79 @@
 """The fixed table of functions and operators that a formula may use."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from regreport.errors import listing
 from regreport.formula.syntax import Node
 
-ELEMENTWISE: dict[str, Callable[..., Any]] = {
-    "log2": np.log2,
-    "log10": np.log10,
-    "log1p": np.log1p,
-    "exp": np.exp,
-    "sqrt": np.sqrt,
-    "abs": np.abs,
-    "sin": np.sin,
-    "cos": np.cos,
-    "floor": np.floor,
-    "pmin": np.minimum,
-    "pmax": np.maximum,
+
+class Function(NamedTuple):
+    """A function of the formula language, which has the name and the meaning that it has in R.
+
+    One that works row by row needs only `compute` and `python`. Any other names a `method` of the Evaluator.
+    """
+
+    compute: Callable[..., Any] | None = None  # It gets the arguments as arrays of numbers.
+    python: str = ""  # Its spelling in the Python listing, unless PythonWriter has a rule for it.
+    parameters: tuple[str, ...] = ("x",)  # `?` marks one that may be left out, `=` one that must be named if given.
+    method: str = "elementwise"
+    # A polynomial's degree is kept or multiplied by the `degree` argument. A root or a log is linear in log(x).
+    degree: Literal["kept", "multiplied", "root", "log", "lost"] = "lost"
+    inverse: Callable[[Any], Any] | None = None
+    log_base: float | None = None  # A `base` argument takes its place.
+    domain: tuple[str, str] | None = None  # What is wrong with an x that it cannot take, and the rule for the others.
+    takes_any_kind: bool = False  # If not, the R listing turns a logical argument into a number.
+
+
+def _logarithm(compute: Callable[..., Any], python: str, base: float) -> Function:
+    return Function(compute, python, degree="log", log_base=base, domain=("zero or less", "> 0"))
+
+
+def _summary(compute: Callable[..., Any], python: str) -> Function:
+    return Function(compute, python, ("x", "na.rm="), "summary")
+
+
+FUNCTIONS = {
+    "I": Function(method="identity", degree="kept", inverse=np.asarray, takes_any_kind=True),
+    "log": _logarithm(np.log, "np.log({x})", np.e)._replace(parameters=("x", "base?"), method="log"),
+    "log2": _logarithm(np.log2, "np.log2({x})", 2.0),
+    "log10": _logarithm(np.log10, "np.log10({x})", 10.0),
+    "log1p": Function(np.log1p, "np.log1p({x})", inverse=np.expm1, log_base=np.e, domain=("-1 or less", "> -1")),
+    "exp": Function(np.exp, "np.exp({x})", inverse=np.log),
+    "sqrt": Function(
+        np.sqrt,
+        "np.sqrt({x})",
+        degree="root",
+        inverse=lambda v: np.where(v >= 0, v**2, np.nan),
+        domain=("negative", ">= 0"),
+    ),
+    "abs": Function(np.abs, "np.abs({x})"),
+    "sin": Function(np.sin, "np.sin({x})"),
+    "cos": Function(np.cos, "np.cos({x})"),
+    "floor": Function(np.floor, "np.floor({x})"),
+    "pmin": Function(np.minimum, "np.minimum({x}, {y})", ("x", "y")),
+    "pmax": Function(np.maximum, "np.maximum({x}, {y})", ("x", "y")),
+    "poly": Function(parameters=("x", "degree?", "raw="), method="poly", degree="multiplied"),
+    "scale": Function(parameters=("x", "center?", "scale?"), method="scale", degree="kept"),
+    "mean": _summary(np.mean, "np.mean({x})"),
+    "median": _summary(np.median, "np.median({x})"),
+    "sd": _summary(lambda x: np.std(x, ddof=1), "np.std({x}, ddof=1)"),
+    "min": _summary(np.min, "np.min({x})"),
+    "max": _summary(np.max, "np.max({x})"),
+    "factor": Function(parameters=("x", "levels?", "labels?"), method="factor"),
+    "as.factor": Function(method="factor"),
+    "relevel": Function(parameters=("x", "ref"), method="relevel"),
+    "offset": Function(np.asarray, degree="kept"),
+    "as.numeric": Function(np.asarray, degree="kept", inverse=np.asarray, takes_any_kind=True),
+    "ifelse": Function(parameters=("test", "yes", "no"), method="ifelse"),
+    "is.na": Function(method="is_missing", takes_any_kind=True),
+    "c": Function(parameters=(), method=""),  # Only an argument such as `levels` may hold it.
 }
-SUMMARIES: dict[str, Callable[..., Any]] = {
-    "mean": np.mean,
-    "median": np.median,
-    "sd": lambda values: np.std(values, ddof=1),
-    "min": np.min,
-    "max": np.max,
-}
+SUMMARIES = tuple(name for name, function in FUNCTIONS.items() if function.method == "summary")
+FACTOR_MAKERS = tuple(name for name, function in FUNCTIONS.items() if function.method in ("factor", "relevel"))
+
 ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
@@ -45,33 +91,17 @@ COMPARE: dict[str, Callable[..., Any]] = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-LOGS = ("log", "log2", "log10")
-FACTOR_MAKERS = ("factor", "as.factor", "relevel")
+_NO_FUNCTION = Function()
 
-# Each function's parameters; `?` marks one that may be left out, `=` one that must be named if given.
-SIGNATURES: dict[str, tuple[str, ...]] = {
-    "I": ("x",),
-    "log": ("x", "base?"),
-    **dict.fromkeys(ELEMENTWISE, ("x",)),
-    "pmin": ("x", "y"),
-    "pmax": ("x", "y"),
-    "poly": ("x", "degree?", "raw="),
-    "scale": ("x", "center?", "scale?"),
-    **dict.fromkeys(SUMMARIES, ("x", "na.rm=")),
-    "factor": ("x", "levels?", "labels?"),
-    "as.factor": ("x",),
-    "relevel": ("x", "ref"),
-    "offset": ("x",),
-    "as.numeric": ("x",),
-    "ifelse": ("test", "yes", "no"),
-    "is.na": ("x",),
-    "c": (),
-}
+
+def function_of(node: Node) -> Function:
+    """Return the record of the function that a node calls. An operator, a name or a value gets an empty record."""
+    return FUNCTIONS[node.head] if node.kind == "call" and not node.is_operator and node.head != "(" else _NO_FUNCTION
 
 
 def arguments(node: Node) -> dict[str, Node]:
     """Return a call's arguments by parameter name."""
-    signature = SIGNATURES[node.head]
+    signature = FUNCTIONS[node.head].parameters
     names = [parameter.rstrip("?=") for parameter in signature]
     usage = f"{node.head}() takes {listing(names)}."
     bound = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from regreport import limits
 from regreport.columns import find_name, is_plain_name, matching_names, number_text, typeable
 from regreport.errors import RegreportError, closest, listing
-from regreport.formula.functions import SIGNATURES
+from regreport.formula.functions import FUNCTIONS
 from regreport.formula.syntax import COMPARISONS, Node, Place
 
 _TOKEN = re.compile(
@@ -192,9 +192,9 @@ class _Parser:
     def function(self, token: _Token, nesting: int) -> Node:
         head = token.text.removeprefix("np.").removeprefix("numpy.")
         head = _FUNCTION_SPELLINGS.get(head, head)
-        if head not in SIGNATURES:
-            guess = closest(head, SIGNATURES)
-            advice = f"Did you mean {guess}()?" if guess else f"The functions are {listing(list(SIGNATURES), 40)}."
+        if head not in FUNCTIONS:
+            guess = closest(head, FUNCTIONS)
+            advice = f"Did you mean {guess}()?" if guess else f"The functions are {listing(list(FUNCTIONS), 40)}."
             raise token.place.error(f"a formula has no function named '{token.text}'.", advice)
         opening = self.advance()
         args: list[Node] = []

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regreport.formula.evaluator import Evaluator
-from regreport.formula.functions import LOGS, SUMMARIES, arguments
+from regreport.formula.functions import SUMMARIES, arguments, function_of
 from regreport.formula.syntax import Node
 
 Undo = Callable[[Any], Any]
@@ -27,10 +27,11 @@ def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False
         return 0
     if node.kind == "name":
         return np.inf if in_log else 1
-    if node.is_call(*LOGS):
+    effect = function_of(node).degree
+    if effect == "log":
         return 1 if in_log and _is_power_of(arguments(node)["x"], column) else np.inf
     inner = [degree(arg, column, evaluate, in_log=in_log) for arg in node.args]
-    if node.is_call("I", "(", "+", "-", "scale", "offset", "as.numeric"):
+    if effect == "kept" or node.is_call("(", "+", "-"):
         return max(inner)
     if node.is_call("*"):
         return sum(inner)
@@ -39,7 +40,7 @@ def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False
     if node.is_call("^") and not varying_columns(node.args[1]):
         power = evaluate.constant(node.args[1])
         return inner[0] * power if power >= 1 and power % 1 == 0 else np.inf
-    if node.is_call("poly"):
+    if effect == "multiplied":
         given = arguments(node).get("degree")
         return max(inner) * (evaluate.constant(given) if given else 1)
     return np.inf
@@ -49,17 +50,16 @@ def _is_power_of(node: Node, column: str) -> bool:
     """Return whether `node` is the column, to a fixed power, times things that do not involve it."""
     node = node.core
     involved = [arg for arg in node.args if column in varying_columns(arg)]
-    if node.is_call("*", "/", "sqrt") or (node.is_call("^") and not varying_columns(node.args[1])):
+    fixed_power = function_of(node).degree == "root" or (node.is_call("^") and not varying_columns(node.args[1]))
+    if fixed_power or node.is_call("*", "/"):
         return all(_is_power_of(arg, column) for arg in involved)
     return node.kind == "name"
 
 
 def log_base(node: Node, evaluate: Evaluator) -> float | None:
     """Return the base, if `node` is a logarithm."""
-    if not node.is_call(*LOGS, "log1p"):
-        return None
-    given = arguments(node).get("base")
-    return evaluate.constant(given) if given else {"log2": 2.0, "log10": 10.0}.get(node.head, float(np.e))
+    base = function_of(node).log_base
+    return evaluate.constant(given) if base and (given := arguments(node).get("base")) else base
 
 
 def inverse(node: Node, evaluate: Evaluator) -> Undo | None:
@@ -81,16 +81,12 @@ def inverse(node: Node, evaluate: Evaluator) -> Undo | None:
 
 
 def _undo_step(node: Node, inner: Node, evaluate: Evaluator) -> Undo | None:
-    if node.is_call("I", "(", "as.numeric"):
+    if node.is_call("("):
         return lambda v: v
-    if node.is_call("log1p"):
-        return np.expm1
+    if known := function_of(node).inverse:
+        return known
     if base := log_base(node, evaluate):
         return lambda v: np.power(base, v)
-    if node.is_call("exp"):
-        return np.log
-    if node.is_call("sqrt"):
-        return lambda v: np.where(v >= 0, v**2, np.nan)
     if node.is_call("scale"):
         centre, spread = evaluate.learned[node.text]
         return lambda v: v * spread + centre

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from regreport.formula import Node
-from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
+from regreport.formula.functions import COMPARE, FACTOR_MAKERS, FUNCTIONS, SUMMARIES, arguments, items
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import number, numbers, string
 
 COMPARISON, EITHER, BOTH, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
 _OPERATORS = {"|": EITHER, "&": BOTH, "+": SUM, "-": SUM, "^": POWER} | dict.fromkeys(("*", "/", "%%", "%/%"), PRODUCT)
-_SPELLINGS = {"^": "**", "%%": "%", "%/%": "//", "pmin": "minimum", "pmax": "maximum"}
+_SPELLINGS = {"^": "**", "%%": "%", "%/%": "//"}
 _SHORT = 40  # Characters in an expression that may be written three times over.
 
 POLY = '''\
@@ -47,6 +47,13 @@ def literal(value: float) -> Expr:
     if not np.isfinite(value):
         return Expr(f'float("{value}")')
     return Expr(number(value), SIGN if value < 0 else ATOM)
+
+
+def spelt(name: str, **operands: Expr) -> Expr:
+    """Write a call of a formula function as its record spells it."""
+    if not (pattern := FUNCTIONS[name].python):
+        raise NotImplementedError(f"The record of {name}() does not say how to write it in Python.")
+    return Expr(pattern.format_map({parameter: operand.text for parameter, operand in operands.items()}))
 
 
 def grouped_by(node: Node) -> Node:
@@ -152,20 +159,15 @@ class PythonWriter:
         if head in ("offset", "as.numeric"):
             return x
         if head in SUMMARIES:
-            return self.summary(head, x) if self.scope.can_relearn(node) else literal(self.scope.learned[node.text])
+            return spelt(head, x=x) if self.scope.can_relearn(node) else literal(self.scope.learned[node.text])
         if head == "scale":
             centre, spread = map(literal, self.scope.learned[node.text])
             if len(args) == 1 and len(x.text) < _SHORT and self.scope.can_relearn(node):
-                centre, spread = self.summary("mean", x), self.summary("sd", x)
+                centre, spread = spelt("mean", x=x), spelt("sd", x=x)
             return binary(binary(x, "-", centre), "/", spread)
         if "base" in args:
             return Expr(f"np.log({x.text}) / np.log({self.numeric(args['base']).text})", PRODUCT)
-        operands = [x.text, self.numeric(args["y"]).text] if "y" in args else [x.text]
-        return Expr(f"np.{_SPELLINGS.get(head, head)}({', '.join(operands)})")
-
-    @staticmethod
-    def summary(name: str, x: Expr) -> Expr:
-        return Expr(f"np.std({x.text}, ddof=1)" if name == "sd" else f"np.{name}({x.text})")
+        return spelt(head, x=x, **{name: self.numeric(arg) for name, arg in args.items() if name != "x"})
 
     def is_missing(self, node: Node) -> Expr:
         """Write a test for gaps. It looks inside a comparison, because pandas makes one with a gap False."""

@@ -8,13 +8,12 @@ from operator import mul
 
 from regreport.columns import present_levels
 from regreport.formula import Formula, Node
-from regreport.formula.functions import COMPARE, FACTOR_MAKERS, SUMMARIES, arguments, items
+from regreport.formula.functions import COMPARE, FACTOR_MAKERS, FUNCTIONS, SUMMARIES, arguments, items
 from regreport.formula.parser import parse
 from regreport.formula.syntax import operation, r_name, standing_alone
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import number, numbers, string, strings
 
-_TAKE_ANY_KIND = ("I", "is.na", "as.numeric", *FACTOR_MAKERS)
 _FLAGS = ("test", "raw", "center", "scale", "na.rm")
 
 
@@ -93,7 +92,7 @@ class RWriter:
     def function(self, node: Node) -> str:
         head, args, learned = node.head, arguments(node), self.scope.learned.get(node.text, ())
         given = {
-            name: self(arg) if head in _TAKE_ANY_KIND or name in _FLAGS else self.numeric(arg)
+            name: self(arg) if FUNCTIONS[head].takes_any_kind or name in _FLAGS else self.numeric(arg)
             for name, arg in args.items()
         }
         if head in SUMMARIES:

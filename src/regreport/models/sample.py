@@ -9,7 +9,7 @@ import numpy as np
 from regreport.columns import Array, Column, typeable
 from regreport.errors import RegreportError, listing, rows_named
 from regreport.formula import Evaluator, Formula, Node
-from regreport.formula.functions import LOGS
+from regreport.formula.functions import arguments, function_of
 from regreport.results.data import Dropped
 
 LARGEST, SMALLEST = 1e60, 1e-60  # Beyond these, fourth powers leave the range of a float.
@@ -138,11 +138,9 @@ def require_finite(node: Node, value: Column, evaluate: Evaluator, numbers: Arra
                 arg, replace(inner, values=np.where(bad, inner.values, 0)), evaluate, numbers, new_cases=new_cases
             )
     where = rows_named(numbers[bad].tolist()).replace("row", "new case" if new_cases else "row")
-    if node.is_call(*LOGS, "log1p", "sqrt", "/"):
-        operand = node.args[node.head == "/"]
-        fault, rule = {"sqrt": ("negative", ">= 0"), "log1p": ("-1 or less", "> -1"), "/": ("zero", "!= 0")}.get(
-            node.head, ("zero or less", "> 0")
-        )
+    if domain := ("zero", "!= 0") if node.is_call("/") else function_of(node).domain:
+        fault, rule = domain
+        operand = node.args[1] if node.is_operator else arguments(node)["x"]
         condition = operand.written(lambda name: typeable(name, list(evaluate.columns)), "'")
         advice = (
             "" if new_cases else f'To leave {"it" if bad.sum() == 1 else "them"} out, add --where "{condition} {rule}".'
