@@ -118,6 +118,13 @@ def test_a_time_is_refused_beside_plain_numbers():
         predicted(table(["6", "7"]), "6:30")
 
 
+@pytest.mark.parametrize(("last", "n_rows"), [("Average,7:10", 8), ("Total,57:20", 8), ("Max,6:52", 9)])
+def test_a_summary_of_times_is_not_a_case(last, n_rows):
+    times = ["6:05", "7:12", "6:31", "8:20", "7:42", "6:48", "7:57", "6:45"]  # They add up to 57:20.
+    lines = ["name,time", *(f"runner {number},{time}" for number, time in enumerate(times)), last]
+    assert read_table(io.StringIO("\n".join(lines)), Options()).n_rows == n_rows
+
+
 def test_random_durations_keep_their_ratios():
     rng = random.Random(5)
     for _ in range(100):

@@ -64,6 +64,11 @@ def is_compound(text: str) -> bool:
     return bool(parts and parts[1] and parts[2] and not np.isnan(_inches(text)))
 
 
+def seconds_or_inches(text: str) -> float:
+    """Return a time in seconds or a height in inches, or else NaN. It takes 6:05 for minutes and seconds."""
+    return float(np.fmax(_time(text).seconds, _inches(text))) if is_compound(text) else np.nan
+
+
 def as_compound(found: ColumnCells) -> TypedColumn | None:
     """Return the column as times or as heights, or None if it holds something else."""
     if found.categorical or not any(map(is_compound, found.texts[:200])) or _are_ratios(found):

@@ -11,6 +11,7 @@ from regreport.columns import Array, unused_name
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.column_cells import shortened
+from regreport.reading.compound import is_compound, seconds_or_inches
 from regreport.reading.contents import Cells, Contents, Note, StoredNumber, TypedColumn, note
 from regreport.reading.guard import without_guard
 from regreport.reading.heading import Heading, find_heading
@@ -50,7 +51,7 @@ class Grid:
         usual = self.contents.decimal or ("," if self.contents.delimiter == ";" else ".")
         for at in reversed(by_promise):
             texts = [tidy(row.cell(at)) for row in self.sample]
-            if at in numeric and any(map(spelling_of, texts[len(texts) // 3 :][:30])):
+            if at in numeric and any(spelling_of(text) or is_compound(text) for text in texts[len(texts) // 3 :][:30]):
                 chosen[at] = evident_decimal(text for text in texts if "." in text or "," in text) or usual
             if len(chosen) == min(max(2, 300_000 // n_lines), 24):
                 break
@@ -146,7 +147,8 @@ def numbers_in(cells: Cells | TypedColumn, decimal: str) -> Array:
     values = np.fromiter(map(_float_or_nan, plain if len(plain) == len(cells.texts) else cells.texts), float)
     others = np.flatnonzero(np.isnan(values))
     texts = [tidy(cells.texts[at]) for at in others.tolist()]
-    values[others] = number_values(texts, list(map(spelling_of, texts)), decimal)
+    numbers = number_values(texts, list(map(spelling_of, texts)), decimal)
+    values[others] = np.fmax(numbers, list(map(seconds_or_inches, texts)))
     return np.asarray(values[cells.codes])
 
 

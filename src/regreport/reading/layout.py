@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from regreport.reading.column_cells import shortened
+from regreport.reading.compound import is_compound
 from regreport.reading.contents import Note, note
 from regreport.reading.dates import date_parts
 from regreport.reading.levels import tidy
@@ -40,7 +41,7 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def is_value(text: str) -> bool:
     """Return whether the text is a number or a date."""
-    return bool(spelling_of(text) or date_parts(text))
+    return bool(spelling_of(text) or date_parts(text) or is_compound(text))
 
 
 def numeric_columns(rows: Sequence[Row], positions: Iterable[int] = range(SAMPLED_COLUMNS)) -> set[int]:
