@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from regreport.errors import RegreportError, listing
-from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, READING_OPTIONS, Options
+from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, PATH_OPTIONS, READING_OPTIONS, Options, user_path
 from regreport.publishing.targets import Targets
 from regreport.render.formats import FORMATS
 
@@ -74,49 +74,68 @@ class Analysis:
     """An analysis is a fitted model with its checks and its write-up. In a notebook it shows the report."""
 
     def __init__(self, data: Data, options: Options) -> None:
-        from regreport.publishing.write_up import WriteUp
+        from regreport.document.text import DocumentText
+        from regreport.reading import read_table
+        from regreport.study.inputs import wanted_names
+        from regreport.study.results import Study
+        from regreport.wording.context import Wording
 
         with _explaining_failures([]):
-            self._write_up = WriteUp.of(data, options)
-        self.columns = self._write_up.columns
+            self._study = Study(read_table(data, options, wanted_names(options)), options)
+            self._text = DocumentText(Wording(self._study))
+        self.columns = self._study.table.names
 
     def tidy(self) -> "pd.DataFrame":
         """Return a row for each coefficient."""
-        return _frame(self._write_up.coefficients())
+        from regreport.render.results import coefficient_columns
+
+        return _frame(coefficient_columns(self._text.words.results))
 
     def glance(self) -> "pd.DataFrame":
         """Return one row for the whole model."""
-        return _frame([self._write_up.fit()])
+        from regreport.render.results import fit_record
+
+        return _frame([fit_record(self._text.words.results)])
 
     def augment(self) -> "pd.DataFrame":
         """Return the rows used, with their fitted values, residuals and influence."""
-        return self._write_up.augmented()
+        from regreport.render.rows import augmented
+
+        return augmented(self._text.words.source, self._text.words.rows)
 
     def predict(self, new: "pd.DataFrame | dict[str, Any] | FilePath") -> "pd.DataFrame":
         """Return a row for each new case, on the scale of the formula's left side. A dict may hold values or lists."""
         import pandas as pd
 
+        from regreport.render.results import prediction_columns
+        from regreport.study.new_cases import predict_cases
+
         if isinstance(new, dict):
             new = pd.DataFrame(new if any(map(pd.api.types.is_list_like, new.values())) else [new])
-        found = _frame(self._write_up.predictions(new))
+        study = self._study
+        found = _frame(prediction_columns(predict_cases(study.model, study.table, study.options, (), new)))
         return found.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(found) else found
 
     def to_dict(self) -> dict[str, Any]:
         """Return what the JSON output holds."""
-        with _explaining_failures(self._write_up.template_folders):
-            return self._write_up.results()
+        from regreport.render.results import record
+
+        with _explaining_failures(self._text.words.folders):
+            return record(self._text)
 
     def summary(self, width: int = 100, data_name: str | None = None) -> str:
         """Return the command's summary. `data_name` is how a command that it suggests should name the data file."""
-        with _explaining_failures(self._write_up.template_folders):
-            return self._write_up.summary(width, data_name)
+        from regreport.render import terminal
+
+        with _explaining_failures(self._text.words.folders):
+            return terminal.summary(self._text, width, data_name)
 
     def render(self, format: str, **options: Any) -> bytes:
         """Return the document in a format such as "pdf", without its key or other files. The keywords are `save`'s."""
         name = Path(f"report.{format}".replace("..", "."))
         targets = Targets.of([name])
         analysis = self._for_files(targets, options)
-        if analysis._write_up.options.has_versions and not targets.outputs[name].is_quiz:
+        if analysis._text.words.options.has_versions and not targets.outputs[name].is_quiz:
             raise RegreportError("render() gives one file, and versions are several. Use render_files().")
         return analysis._render(targets, None)[name.as_posix()]
 
@@ -158,9 +177,10 @@ class Analysis:
         from regreport.publishing.files import Batch
         from regreport.publishing.outputs import Outputs
 
-        outputs = Outputs(self._write_up, targets, executor, progress)
-        inputs = [*targets.also_read, *self._write_up.input_files()]
-        with _explaining_failures(self._write_up.template_folders), Batch(inputs, targets.typed) as batch:
+        outputs = Outputs(self._study, self._text, targets, executor, progress)
+        named = (self._study.table.source.path, *(getattr(self._text.words.options, name) for name in PATH_OPTIONS))
+        inputs = [*targets.also_read, *(user_path(given) for given in named if isinstance(given, str | os.PathLike))]
+        with _explaining_failures(self._text.words.folders), Batch(inputs, targets.typed) as batch:
             for output in outputs:
                 batch.add(*output)
         return batch.paths, outputs.warnings() + batch.warnings()
@@ -169,8 +189,8 @@ class Analysis:
         from regreport.publishing.files import name_clash
         from regreport.publishing.outputs import Outputs
 
-        outputs, files = Outputs(self._write_up, targets, executor, None), dict[str, bytes]()
-        with _explaining_failures(self._write_up.template_folders):
+        outputs, files = Outputs(self._study, self._text, targets, executor, None), dict[str, bytes]()
+        with _explaining_failures(self._text.words.folders):
             for path, content, _ in outputs:
                 if files.setdefault(path.as_posix(), content) != content:
                     raise name_clash(path)
@@ -180,17 +200,21 @@ class Analysis:
 
     def _for_files(self, targets: Targets, options: dict[str, Any]) -> "Analysis":
         """Return this analysis with other options for its documents."""
-        chosen = _with_only((*DOCUMENT_OPTIONS, *HEADING_OPTIONS), self._write_up.options, options)
+        from regreport.document.text import DocumentText
+        from regreport.wording.context import Wording
+
+        chosen = _with_only((*DOCUMENT_OPTIONS, *HEADING_OPTIONS), self._text.words.options, options)
         targets.refuse_idle_options([name for name, value in options.items() if value], chosen)
         changed = copy(self)
         if options:
-            changed._write_up = self._write_up.with_options(chosen)
+            changed._text = DocumentText(Wording(self._text.words.results, chosen))
         return changed
 
     def _repr_html_(self) -> str:
+        from regreport.publishing.outputs import document_set
         from regreport.render import html
 
-        documents = self._write_up.documents()
+        documents = document_set(self._text)
         with _explaining_failures(documents.template_folders):
             document, _ = documents.compose(documents.template)
             return html.framed(html.page(document, documents.gallery, documents.template_folders), documents.title)
@@ -199,7 +223,7 @@ class Analysis:
         return self.summary()
 
     def __repr__(self) -> str:
-        return f"<Analysis of {self._write_up.formula} on {self._write_up.n:,} rows>"
+        return f"<Analysis of {self._text.words.formula.source} on {self._text.words.results.n:,} rows>"
 
 
 def _frame(columns: Any) -> "pd.DataFrame":

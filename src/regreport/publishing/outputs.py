@@ -2,19 +2,26 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from regreport.document.outline import Composer
+from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, listing
+from regreport.figures.gallery import Gallery
 from regreport.publishing.record import VersionData, checksum
 from regreport.publishing.targets import Targets
-from regreport.publishing.write_up import WriteUp
 from regreport.reading import csv_bytes
 from regreport.render.documents import DocumentSet, File
 from regreport.render.formats import tagged
-from regreport.study.versions import students_of
+from regreport.render.results import record
+from regreport.render.rows import augmented
+from regreport.study.results import Study
+from regreport.study.versions import draw_versions, students_of
+from regreport.wording.context import Wording
 
 Item = TypeVar("Item")
 Progress = Callable[[int, int], None]  # It gets the versions done and their total, and (1, 1) when all is made.
@@ -26,26 +33,35 @@ class Output(NamedTuple):
     sample: VersionData | None = None
 
 
+def document_set(
+    text: DocumentText, executor: Executor | None = None, image_kinds: Collection[str] = (), student: str = ""
+) -> DocumentSet:
+    """Return what the formats render. The executor starts on each figure as soon as a document asks for it."""
+    words, gallery, results = text.words, Gallery(executor, image_kinds), cache(lambda: record(text))
+    composer = Composer(words, text, results, gallery.start)
+    compose = cache(lambda template: composer.compose(template, student))
+    return DocumentSet(compose, results, words.options.template, words.folders, text.title, student, gallery, executor)
+
+
 class Outputs:
     """Iterating over this makes the files one by one, so that a large class set need not fit in memory."""
 
-    def __init__(self, write_up: WriteUp, targets: Targets, executor: Executor | None, progress: Progress | None):
-        self._write_up, self._targets, self._executor, self._progress = (
-            write_up,
-            targets,
-            executor,
-            progress or (lambda *_: None),
-        )
+    def __init__(
+        self, study: Study, text: DocumentText, targets: Targets, executor: Executor | None, progress: Progress | None
+    ):
+        self._study = study  # Only a class set needs it, to draw each student's rows.
+        self._text, self._options, self._targets, self._executor = text, text.words.options, targets, executor
+        self._progress = progress or (lambda *_: None)
         self._missing_characters: set[str] = set()
 
     def __iter__(self) -> Iterator[Output]:
-        if self._write_up.options.has_versions:
+        if self._options.has_versions:
             yield from self._class_set()
         else:
-            documents = self._write_up.documents(self._executor, self._targets.image_kinds)
+            documents = document_set(self._text, self._executor, self._targets.image_kinds)
             yield from (Output(path, _finished(content)) for path, content in self._files(documents))
         if self._targets.augment:
-            yield Output(self._targets.augment, csv_bytes(self._write_up.augmented()))
+            yield Output(self._targets.augment, csv_bytes(augmented(self._text.words.source, self._text.words.rows)))
         self._progress(1, 1)
 
     def warnings(self) -> list[str]:
@@ -77,17 +93,22 @@ class Outputs:
 
         if not self._targets.outputs:
             raise RegreportError("versions need an output file to take their names from.")
-        base, students = next(iter(self._targets.outputs)), students_of(self._write_up.options)
+        base, students = next(iter(self._targets.outputs)), students_of(self._options)
         answers: list[dict[str, Any]] = []
 
         def prepared() -> Iterator[tuple[str, bytes, DocumentSet]]:
-            for student, csv, version in self._write_up.versions(students, lambda tag: tagged(base, tag, ".csv").name):
-                documents = version.documents(self._executor, self._targets.image_kinds, student)
+            versions = draw_versions(self._study, self._options, students, lambda tag: tagged(base, tag, ".csv").name)
+            for student, csv, version in versions:
+                text = DocumentText(Wording(version))
+                name = student.name or text.words.say.labels.version(student.tag)
+                documents = document_set(text, self._executor, self._targets.image_kinds, name)
                 if self._needs_documents():
                     documents.figures()
                 who = {"student": student.name} if student.name else {"version": int(student.tag)}
                 data = tagged(base, student.tag, ".csv").name
-                answers.append({**who, "data": data, "rows": version.n, **version.answers()})
+                asked = text.questions(version.options.questions)
+                numbers = {number.name: number.value for question in asked for number in question.numbers}
+                answers.append({**who, "data": data, "rows": version.n, **numbers})
                 yield student.tag, csv, documents
 
         # Drawing runs some versions ahead of laying out, and that ahead of collecting, so that no worker is idle.
