@@ -9,9 +9,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from oracle.listings import study_of
 
 import regreport
-from oracle.listings import study_of
 from regreport.document.text import DocumentText
 from regreport.publishing.outputs import document_set
 from regreport.wording.context import Wording
@@ -106,13 +106,11 @@ def test_each_released_outline_works_alone(plants, released, tmp_path):
 
 def test_python_names_the_facts_that_it_gives_a_sentence():
     """Two facts given by position could be swapped without an error."""
-    calls = {
-        f"{path.name}:{node.lineno}": len(node.args) + sum(isinstance(arg, ast.Starred) for arg in node.args)
-        for path in (ROOT / "src").rglob("*.py")
-        for node in sorted(_macro_calls(path), key=lambda call: len(call.args))
-    }
+    calls = [call for path in (ROOT / "src").rglob("*.py") for call in _macro_calls(path)]
     assert len(calls) > 200
-    assert [place for place, count in calls.items() if count > 1] == []
+    by_position = [call for call in calls if len(call.args) > 1 or any(isinstance(a, ast.Starred) for a in call.args)]
+    # A name and a list, which is what `forced` takes, cannot be swapped unnoticed.
+    assert [ast.unparse(call) for call in by_position if call.func.attr != "forced"] == []
 
 
 def _macro_calls(path):

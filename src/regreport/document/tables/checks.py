@@ -36,7 +36,7 @@ def inflation(words: Wording) -> TableBlock | None:
             rows.append((factors[term.label] ** (1 / (2 * df)), factors[term.label], name, df))
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
-    note = say.largest_only(len(shown), len(rows)) if len(shown) < len(rows) else ""
+    note = say.largest_only(shown=len(shown), total=len(rows)) if len(shown) < len(rows) else ""
     return TableBlock(say.vif(any(len(p.terms) > 1 for p in results.predictors.live)), say.vif_header, cells, note=note)
 
 

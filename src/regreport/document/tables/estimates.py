@@ -78,7 +78,7 @@ def differences(words: Wording) -> TableBlock | None:
             texts = difference_text(words, meaning, difference)
             comparison = say.difference(x=words.name(meaning.predictor), kind=difference.kind, d=texts)
             rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
-    note = say.first_only(MOST_DIFFERENCES, len(rows)) if len(rows) > MOST_DIFFERENCES else ""
+    note = say.first_only(shown=MOST_DIFFERENCES, total=len(rows)) if len(rows) > MOST_DIFFERENCES else ""
     header = [*say.differences_header, *say.interval_header]
     return TableBlock(say.differences(), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
 
@@ -122,6 +122,6 @@ def predictions(words: Wording) -> TableBlock | None:
                 say.reach(bool(beyond[i])),
             ]
         )
-    note = say.first_only(len(rows), len(found)) if len(rows) < len(found) else ""
+    note = say.first_only(shown=len(rows), total=len(found)) if len(rows) < len(found) else ""
     caption = say.predictions(words.original)
     return TableBlock(caption, say.predictions_header, rows, (0, 2, 3, 4), note)

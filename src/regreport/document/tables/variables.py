@@ -53,7 +53,7 @@ def numeric_variables(words: Wording) -> TableBlock | None:
         cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
         cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
-    note = say.first_only(len(rows), len(numeric)) if len(rows) < len(numeric) else ""
+    note = say.first_only(shown=len(rows), total=len(numeric)) if len(rows) < len(numeric) else ""
     return TableBlock(say.variables(), say.variables_header, rows, note=note) if rows else None
 
 
