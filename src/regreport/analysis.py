@@ -25,9 +25,10 @@ Data: TypeAlias = "pd.DataFrame | FilePath | IO[bytes]"
 MOST_WORKERS = 16  # The main process cannot prepare versions for more.
 
 
-def analyze(data: Data, formula: str | Sequence[str], **options: Any) -> "Analysis":
+def analyze(data: "Data | None", formula: str | Sequence[str], **options: Any) -> "Analysis":
     """Fit `formula` to a DataFrame or a file. Keywords mirror the command's options: level=0.9, unit={"x": "cm"}.
 
+    With None for the data, `given` holds stated results.
     Several formulas are compared, and the first is written up. A refusal raises RegreportError.
     """
     return Analysis(data, Options().updated({"formula": formula, **options}))
@@ -73,15 +74,13 @@ def start_workers(targets: Targets, options: Options) -> AbstractContextManager[
 class Analysis:
     """An analysis is a fitted model with its checks and its write-up. In a notebook it shows the report."""
 
-    def __init__(self, data: Data, options: Options) -> None:
+    def __init__(self, data: "Data | None", options: Options) -> None:
         from regreport.document.text import DocumentText
-        from regreport.reading import read_table
-        from regreport.study.inputs import wanted_names
-        from regreport.study.results import Study
+        from regreport.study.sources import results_of
         from regreport.wording.context import Wording
 
         with _explaining_failures([]):
-            self._study = Study(read_table(data, options, wanted_names(options)), options)
+            self._study = results_of(data, options)
             self._text = DocumentText(Wording(self._study))
         self.columns = self._study.table.names
 
@@ -101,19 +100,17 @@ class Analysis:
         """Return the rows used, with their fitted values, residuals and influence."""
         from regreport.render.rows import augmented
 
-        return augmented(self._text.words.source, self._text.words.rows)
+        return augmented(self._study)
 
     def predict(self, new: "pd.DataFrame | dict[str, Any] | FilePath") -> "pd.DataFrame":
         """Return a row for each new case, on the scale of the formula's left side. A dict may hold values or lists."""
         import pandas as pd
 
         from regreport.render.results import prediction_columns
-        from regreport.study.new_cases import predict_cases
 
         if isinstance(new, dict):
             new = pd.DataFrame(new if any(map(pd.api.types.is_list_like, new.values())) else [new])
-        study = self._study
-        found = _frame(prediction_columns(predict_cases(study.model, study.table, study.options, (), new)))
+        found = _frame(prediction_columns(self._study.predict(new)))
         return found.set_axis(new.index) if isinstance(new, pd.DataFrame) and len(new) == len(found) else found
 
     def to_dict(self) -> dict[str, Any]:
@@ -223,7 +220,8 @@ class Analysis:
         return self.summary()
 
     def __repr__(self) -> str:
-        return f"<Analysis of {self._text.words.formula.source} on {self._text.words.results.n:,} rows>"
+        rows = f"on {self._study.n:,} rows" if self._study.rows else "from stated results"
+        return f"<Analysis of {self._study.formula.source} {rows}>"
 
 
 def _frame(columns: Any) -> "pd.DataFrame":

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from decimal import Decimal
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot":
 @dataclass(frozen=True)
 class Options:
     formula: tuple[str, ...] = ()
+    given: Mapping[str, str] = field(default_factory=dict)  # Each number as typed, since its digits show its rounding.
     level: float = 0.95
     alpha: float = 0.05
     alternative: str = "two-sided"
@@ -205,7 +207,35 @@ def _by_column(name: str, value: Any) -> dict[str, str]:
     return pairs
 
 
+def _stated_facts(name: str, value: Any) -> dict[str, str]:
+    pairs: list[tuple[Any, Any]] = []
+    for item in _items(name, value):
+        # A comma starts a new fact unless a digit follows it, so 1,200 stays whole.
+        parts = [] if isinstance(item, Mapping) else re.split(r";|,(?!\d|[^()]*\))", _expression(name, item))
+        pairs += item.items() if isinstance(item, Mapping) else [p.rpartition("=")[::2] for p in parts if p.strip()]
+    facts: dict[str, str] = {}
+    for key, number in pairs:
+        if (key := _text(name, key).strip()) in facts:
+            raise RegreportError(f"--given states {key} twice. Keep one.")
+        facts[key] = _stated_number(key, re.sub("[−–]", "-", _text(name, number).strip()))
+    return facts
+
+
+def _stated_number(key: str, text: str) -> str:
+    text = text.replace(",", "") if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text) else text
+    found = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d\d?)?) ?(%?)", text, re.ASCII)
+    if not (key and found and len(text) < 40 and (not float(found[1]) or 1e-30 < abs(float(found[1])) < 1e30)):
+        raise RegreportError(
+            f"--given takes NAME=NUMBER with commas between, and '{f'{key}={text}'.lstrip('=')}' is not that.\n"
+            'Write decimals with a point, and no units, as in --given "intercept=60, slope=2.5".'
+        )
+    if found[2] and not re.fullmatch(r"(?i)r[-_ ^]?(2|²|sq|squared)", key):
+        raise RegreportError(f"--given takes {key} as a plain number. Leave out the %, and name the unit with --unit.")
+    return str(Decimal(found[1]).scaleb(-2)) if found[2] else found[1]
+
+
 _PARSERS = {
+    "given": _stated_facts,
     "formula": _formulas,
     "where": _condition,
     "level": _probability,

@@ -54,7 +54,7 @@ def reads_augmented(study):
 
 def write_rows(study, folder):
     if reads_augmented(study):
-        (folder / Plan(study).file_name).write_bytes(csv_bytes(augmented(study.source, study.rows)))
+        (folder / Plan(study).file_name).write_bytes(csv_bytes(augmented(study)))
 
 
 def python_intervals(study, folder):

@@ -109,8 +109,7 @@ def test_python_names_the_facts_that_it_gives_a_sentence():
     calls = [call for path in (ROOT / "src").rglob("*.py") for call in _macro_calls(path)]
     assert len(calls) > 200
     by_position = [call for call in calls if len(call.args) > 1 or any(isinstance(a, ast.Starred) for a in call.args)]
-    # A name and a list, which is what `forced` takes, cannot be swapped unnoticed.
-    assert [ast.unparse(call) for call in by_position if call.func.attr != "forced"] == []
+    assert [ast.unparse(call) for call in by_position] == []
 
 
 def _macro_calls(path):

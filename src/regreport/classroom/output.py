@@ -21,7 +21,9 @@ def printed_output(words: Wording) -> PrintedOutput:
     """Round the output to enough digits to give the example fitted value, prediction and interval."""
     results, examples = words.results, words.results.examples
     for digits in range(4, 10):
-        coefficients = printed_coefficients(words, [examples.row], examples.new_case, digits)
+        coefficients = printed_coefficients(
+            words, [] if examples.row is None else [examples.row], examples.new_case, digits
+        )
         errors = {j: numbers.number(results.coefficients.std_error[j], digits) for j in coefficients}
         output = PrintedOutput(coefficients, errors, numbers.number(results.errors.critical_t, digits))
         if (j := examples.coefficient) is None:
@@ -42,9 +44,9 @@ def interval_working(words: Wording, output: PrintedOutput, column: int) -> str:
     return f"{sum_} = {words.say.tables.between(low=low, high=high)}"
 
 
-def prediction_working(words: Wording, output: PrintedOutput, case: Predictions, decimals: int) -> str:
+def prediction_working(words: Wording, output: PrintedOutput, case: Predictions, decimals: int, i: int = 0) -> str:
     """Return a prediction's arithmetic, such as '42.71 + 0.5729 × 85 = 91.4', unless the sum is too long."""
-    results, row, value = words.results, case.rows[0], float(case.mean.value[0])
+    results, row, value = words.results, case.rows[i], float(case.mean.value[i])
     columns = results.model_columns
     factor_parts = {j: [results.value(v).is_factor for v, _ in columns[j].parts] for j in output.coefficients}
     used = [j for j in output.coefficients if row[j] or not any(factor_parts[j])]
@@ -53,7 +55,7 @@ def prediction_working(words: Wording, output: PrintedOutput, case: Predictions,
     result = numbers.fixed(value, decimals)
     for digits in range(5, 16):
         factors = {j: numbers.exact(row[j], digits) for j in used}
-        added = [numbers.exact(case.offsets[0], digits)] if words.formula.offsets else []
+        added = [numbers.exact(case.offsets[i], digits)] if words.formula.offsets else []
         total = sum(numbers.parsed(output.coefficients[j]) * numbers.parsed(factors[j]) for j in used)
         if numbers.fixed(total + sum(map(numbers.parsed, added)), decimals) == result:
             break

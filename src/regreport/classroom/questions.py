@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from regreport.classroom.answers import Asked, Choice, number_asked
+from regreport.classroom.derivations import steps_to
 from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
 from regreport.classroom.output import MOST_PRODUCTS
 from regreport.classroom.steps import Steps
 from regreport.errors import RegreportError, listing
 from regreport.results.absent import needed, unless_absent
+from regreport.results.cases import Predictions
 from regreport.wording import inference, numbers, predictions
 from regreport.wording.context import Wording
 from regreport.wording.equation import MOST_TERMS, column_name
@@ -59,7 +61,13 @@ def equation(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
         name = "intercept" if not column.parts else "slope" if results.kind == "simple" else column.name
         found += number_asked(name, say.coefficient(column_name(words, column)), results.coefficients.value[j])
     return Asked(
-        say.equation(), 2, [], words.say.marking.equation(), [steps.equation.fitted], found, numbers_suffice=True
+        say.equation(),
+        2,
+        [],
+        words.say.marking.equation(),
+        [*steps_to(words, "b"), steps.equation.fitted],
+        found,
+        numbers_suffice=True,
     )
 
 
@@ -79,27 +87,36 @@ def slope(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 @question
 def intercept(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
-    names = words.predictor_names
+    names, _ = words.predictor_names, needed(text.intercept or None)
     return Asked(words.say.questions.intercept(names), 3, [text.intercept], words.say.marking.intercept(names))
 
 
 @question
 def r_squared(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
     say, good, answer = words.say.questions, words.results.goodness, [text.r_squared, text.warning("r_squared")]
+    needed(text.r_squared or None)
     share = number_asked("r_squared_percent", say.share(), 100 * good.r_squared, 0) if good.test.df else []
-    return Asked(say.r_squared(terms=bool(good.test.df)), 2, answer, words.say.marking.r_squared(), numbers=share)
+    return Asked(
+        say.r_squared(terms=bool(good.test.df)),
+        2,
+        answer,
+        words.say.marking.r_squared(),
+        steps_to(words, "r_squared"),
+        share,
+    )
 
 
 @question
 def sigma(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+    needed(text.sigma or None)
     size = number_asked("sigma", words.say.questions.typical_miss(), words.results.goodness.sigma)
     answer = [text.sigma, text.warning("sigma")]
-    return Asked(words.say.questions.sigma(), 2, answer, words.say.marking.sigma(), numbers=size)
+    return Asked(words.say.questions.sigma(), 2, answer, words.say.marking.sigma(), steps_to(words, "sigma"), size)
 
 
 @question
 def predict(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
-    say, case, step = words.say.questions, words.results.examples.new_case, steps.prediction
+    say, case, step = words.say.questions, needed(words.results.examples.new_case), steps.prediction
     if not step or not case.cases:
         return None
     at, original = case_description(words, case), words.original if words.results.scale.undo else None
@@ -112,13 +129,10 @@ def predict(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 @question
 def residual(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
-    say, rows, at, case, step = (
-        words.say.questions,
-        words.rows,
-        words.results.examples.row,
-        words.results.examples.row_case,
-        steps.row,
-    )
+    say, examples, step = words.say.questions, words.results.examples, steps.row
+    if examples.new_case and predictions.case_residual_texts(words, examples.new_case, 0):
+        return _residual_of_a_new_case(words, steps, examples.new_case)
+    rows, at, case = words.rows, needed(examples.row), needed(examples.row_case)
     if words.results.exact:
         return None
     observed, fitted, difference = predictions.residual_texts(words, at)
@@ -136,10 +150,23 @@ def residual(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
     return Asked(prompt, 3, [step["meaning"]], marking, working, found, numbers_suffice=True)
 
 
+def _residual_of_a_new_case(words: Wording, steps: Steps, case: Predictions) -> Asked:
+    say, (observed, fitted, difference) = words.say.questions, predictions.case_residual_texts(words, case, 0)
+    facts = {"at": case_description(words, case), "observed": words.y.estimate(numbers.parsed(observed), observed)}
+    decimals = predictions.prediction_decimals(words, case, 0)
+    found = number_asked(
+        "residual", say.case_residual(and_meaning=False, **facts), numbers.parsed(difference), decimals
+    )
+    working = [say.fitted_step(steps.prediction.get("working", fitted))]
+    working.append(say.residual_step(f"{observed} − {numbers.operand(fitted)} = {difference}"))
+    answer, marking = [predictions.case_residual_sentence(words, case, 0)], words.say.marking.residual()
+    return Asked(say.case_residual(and_meaning=True, **facts), 3, answer, marking, working, found, numbers_suffice=True)
+
+
 @question
 def extrapolation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
     say, examples = words.say.questions, words.results.examples
-    x, alone = words.name(along := needed(examples.along)), len(examples.new_case.cases) == 1
+    x, alone = words.name(along := needed(examples.along)), len(words.formula.predictor_columns) == 1
     inside, outside = x.value(examples.inside), x.value(examples.outside)
     values = [outside, inside] if steps.outside_first else [inside, outside]
     answer = say.extrapolation_answer(
@@ -164,7 +191,12 @@ def interval(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
     found = number_asked("interval_low", say.interval_end(upper=False, **facts), b.low, decimals)
     found += number_asked("interval_high", say.interval_end(upper=True, **facts), b.high, decimals)
     return Asked(
-        say.interval(**facts), 3, [step["interval_meaning"]], words.say.marking.interval(), [step["interval"]], found
+        say.interval(**facts),
+        3,
+        [step["interval_meaning"]],
+        words.say.marking.interval(),
+        [*steps_to(words, "se"), step["interval"]],
+        found,
     )
 
 
@@ -173,7 +205,9 @@ def test(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
     single = words.results.kind in ("simple", "mean") or words.options.alternative != "two-sided"
     needed(inference.single_test_text(words) if single else inference.overall_test_text(words))
     answer = [*text.hypotheses, text.test, text.warning("inference")]
-    return Asked(words.say.questions.test(words.predictor_names), 4, answer, words.say.marking.test())
+    return Asked(
+        words.say.questions.test(words.predictor_names), 4, answer, words.say.marking.test(), steps_to(words, "se", "f")
+    )
 
 
 @question

@@ -16,6 +16,7 @@ from regreport.classroom.output import (
     printed_output,
 )
 from regreport.figures.teaching import shuffled_choices
+from regreport.results.absent import needed, unless_absent
 from regreport.results.cases import Predictions
 from regreport.results.estimates import Bivariate
 from regreport.wording import numbers, predictions
@@ -37,6 +38,10 @@ def worked(pattern: str, rule: Callable[..., float], result: float, *operands: f
             if numbers.fixed(rule(*(np.float64(numbers.parsed(text)) for text in texts)), decimals) == printed:
                 return f"{pattern.format(*map(numbers.operand, texts))} = {printed}"
     return printed
+
+
+def _step(write: Callable[["Steps"], Any]) -> "cached_property[Any]":
+    return cached_property(lambda steps: unless_absent(write, steps) or {})
 
 
 class Steps:
@@ -62,7 +67,7 @@ class Steps:
 
     @cached_property
     def _line(self) -> Bivariate | None:
-        return self._results.simple if self._results.formula.intercept else None
+        return self._results.simple if self._results.formula.intercept and self._results.rows else None
 
     @property
     def x(self) -> Variable:
@@ -72,7 +77,7 @@ class Steps:
     def equation(self) -> Equation:
         return write_equation(self._words, self._output.coefficients)
 
-    @cached_property
+    @_step
     def line(self) -> dict[str, str]:
         """Show the steps from the sums of squares to the two coefficients of a plain straight line."""
         if (s := self._line) is None:
@@ -90,7 +95,7 @@ class Steps:
             "r_squared": worked("{}²", np.square, self._good.r_squared, r),
         }
 
-    @cached_property
+    @_step
     def origin_slope(self) -> str:
         results = self._results
         if results.simple is None or results.formula.intercept or self.weighted:
@@ -98,7 +103,7 @@ class Steps:
         x, y = results.value(results.formula.variables[0]).values, self._words.rows.response
         return worked("{} / {}", np.divide, results.coefficients.value[0], float(x @ y), float(x @ x))
 
-    @cached_property
+    @_step
     def groups(self) -> dict[str, str]:
         """Show how to get the sums of squares from the groups' sizes, means and SDs."""
         groups = self._results.groups
@@ -175,15 +180,16 @@ class Steps:
             )
         ]
 
-    @cached_property
+    @_step
     def row(self) -> dict[str, Any]:
-        words, at = self._words, self._examples.row
+        words, at = self._words, needed(self._examples.row)
+        case = needed(self._examples.row_case)
         observed, fitted, residual = predictions.residual_texts(words, at)
         decimals = predictions.residual_decimals(words, at)
         return {
             "name": words.row_name(at),
-            "columns": self._transformed(self._examples.row_case),
-            "fitted": prediction_working(words, self._output, self._examples.row_case, decimals) or fitted,
+            "columns": self._transformed(case),
+            "fitted": prediction_working(words, self._output, case, decimals) or fitted,
             "residual": f"{observed} − {numbers.operand(fitted)} = {residual}",
             "meaning": predictions.row_sentence(words, at),
         }
@@ -213,12 +219,12 @@ class Steps:
     @cached_property
     def f(self) -> str:
         test = self._good.test
-        if not self._results.errors.classical:
+        if not self._results.errors.classical or np.isnan(test.f):
             return ""
         operands = (test.sum_sq, test.df, self._good.sse, self._df)
         return worked("({} / {}) / ({} / {})", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
 
-    @cached_property
+    @_step
     def coefficient(self) -> dict[str, Any]:
         """Show how to get the interval and the t test for one coefficient."""
         words, results, j = self._words, self._results, self._examples.coefficient
@@ -238,9 +244,9 @@ class Steps:
             "test_meaning": coefficient_test_sentence(words, j),
         }
 
-    @cached_property
+    @_step
     def prediction(self) -> dict[str, Any]:
-        words, case = self._words, self._examples.new_case
+        words, case = self._words, needed(self._examples.new_case)
         working = prediction_working(words, self._output, case, predictions.prediction_decimals(words, case, 0))
         at = predictions.settings_of(words, case, 0)
         if not working or len(at) > MOST_PRODUCTS:

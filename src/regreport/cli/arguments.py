@@ -18,6 +18,7 @@ def _option(names: str, metavar: str, text: str, **settings: Any) -> click.Optio
 GROUPS = {
     "Model": [
         _option("-f --formula", "F", 'As in R: "y ~ x". Repeat it to compare models.', multiple=True),
+        _option("--given", "FACTS", 'No data, but results: "intercept=60, slope=2.5".', multiple=True),
         _option("--level", "0.95", "The level of every interval."),
         _option("--alpha", "0.05", "The significance level of every test."),
         _option("--alternative", "SIDE", "two-sided, greater or less, for a single slope."),

@@ -47,15 +47,15 @@ def command(data: tuple[str, ...], config: str | None, copy_templates: str | Non
     stored = read_config(user_path(config)) if config else {}
     run = {name: given.pop(name, stored.pop(name, None)) for name in _RUN_OPTIONS}
     options = Options().updated(stored, from_config=True).updated(given)
-    source = _one_file(data)
-    if not options.formula:
+    source = None if options.given and not data else _one_file(data)
+    if source and not options.formula and not options.given:
         if run["output"]:
             raise RegreportError(
                 'a report needs a formula, such as --formula "y ~ x". To list the columns, leave out -o.'
             )
         show(analysis.column_listing(source, options), sys.stdout)
         return
-    outputs = run["output"] or _default_name(source, options.template)
+    outputs = run["output"] or _default_name(source or "given", options.template)
     targets = analysis.Targets.of(
         outputs if isinstance(outputs, tuple | list) else [outputs],
         run["augment"],
@@ -93,7 +93,7 @@ def _default_name(source: str, template: str) -> str:
     return f"{'data' if source == '-' else Path(name).stem}-{Path(template).name.partition('.')[0]}.html"
 
 
-def _write_up(source: str, options: Options, targets: analysis.Targets, quiet: bool) -> list[Path]:
+def _write_up(source: str | None, options: Options, targets: analysis.Targets, quiet: bool) -> list[Path]:
     # The workers load matplotlib while this process loads the rest and fits the model.
     with analysis.start_workers(targets, options) as executor, closing(StatusLine(not quiet)) as status:
         status.say("Reading the data and fitting the model")

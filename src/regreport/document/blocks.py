@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from regreport.classroom.answers import Asked
 from regreport.figures.plot import Figure
+from regreport.wording.numbers import UNDEFINED
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,13 @@ class TableBlock:
     text_columns: Sequence[int] = (0,)  # The others hold numbers.
     note: str = ""
     label: str = ""  # "Table 2."
+
+    def without_empty_columns(self) -> "TableBlock | None":
+        """Leave out each column in which nothing is known, and the whole table if at most one column is left."""
+        kept = [j for j in range(len(self.header)) if any(row[j] not in (UNDEFINED, "") for row in self.rows)]
+        header, *rows = ([row[j] for j in kept] for row in (self.header, *self.rows))
+        text_columns = [at for at, j in enumerate(kept) if j in self.text_columns]
+        return replace(self, header=header, rows=rows, text_columns=text_columns) if len(kept) > 1 else None
 
     def overhangs(self) -> list[list[float]]:
         """Return the room to leave on the right of each cell, in digits' widths, so that decimal points line up."""

@@ -76,7 +76,8 @@ class Composer:
 
     def table(self, name: str) -> TableBlock | None:
         if name not in self._tables:
-            self._tables[name] = unless_absent(TABLES[_known("table", name, TABLES)], self.words)
+            table = unless_absent(TABLES[_known("table", name, TABLES)], self.words)
+            self._tables[name] = table and table.without_empty_columns()
         return self._tables[name]
 
     def compose(self, template: str, student: str = "") -> tuple[Document, Document | None]:

@@ -5,14 +5,16 @@ from functools import cached_property
 
 from regreport import listings
 from regreport.classroom.answers import Asked
+from regreport.classroom.derivations import all_steps
 from regreport.classroom.questions import ask
 from regreport.classroom.steps import Steps
 from regreport.listings import command
 from regreport.listings.plan import Plan
-from regreport.wording.paragraphs import Paragraphs, paragraph
+from regreport.wording.paragraphs import Paragraphs, paragraph, paragraphs
 
 
 class DocumentText(Paragraphs):
+    derivations = paragraphs(all_steps)
     remedy_command = paragraph(lambda words: command.remedy_command(words.results))
     command = paragraph(lambda words: command.reproducing_command(words.results, words.options))
 

@@ -1,8 +1,10 @@
 """Every figure that an outline can ask for, by name. One that does not apply to the model has no plots."""
 
 from collections.abc import Callable
+from functools import partial
 
 from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
+from regreport.figures.equation import equation_figure
 from regreport.figures.plot import Density, Figure
 from regreport.results.absent import unless_absent
 from regreport.wording.context import Wording
@@ -32,7 +34,13 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
 }
 
 
+# The figures that can be drawn from stated results.
+WITHOUT_ROWS = {name: FIGURES[name] for name in ("t_curve", "f_curve")}
+WITHOUT_ROWS |= {"main": equation_figure, "data": partial(equation_figure, with_answers=False)}
+
+
 def build_figure(name: str, words: Wording) -> Figure:
-    figure = unless_absent(FIGURES[name], words) or Figure(name)
+    make = FIGURES[name] if words.results.rows else WITHOUT_ROWS.get(name)
+    figure = (unless_absent(make, words) if make else None) or Figure(name)
     shaded = any(isinstance(layer, Density) for plot in figure.plots for layer in plot.layers)
     return Figure(name, figure.plots, f"{figure.caption} {words.say.figures.shading()}" if shaded else figure.caption)

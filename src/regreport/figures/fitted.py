@@ -68,7 +68,7 @@ def grid_for(predictor: Predictor, low: float, high: float) -> Array:
     return np.sort(np.append(even, np.geomspace(low, high, 40))) if predictor.shape == "log" and low > 0 else even
 
 
-def _bands(words: Wording, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
+def bands(words: Wording, settings: Settings, x: Array, original: bool, outer: bool = True) -> list[Area | Line]:
     """Return the prediction band, the confidence band and the fitted curve."""
     say, scale = words.say.figures, words.results.scale
     back, ends = (scale.original, scale.original_interval) if original else (np.asarray, lambda *pair: pair)
@@ -100,7 +100,7 @@ def curve_plot(words: Wording, predictor: Predictor, with_new_cases: bool) -> Pl
     cases = results.predictions if with_new_cases and predictor.node.kind == "name" else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
-    shown = _with_data(_bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)
+    shown = _with_data(bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)
     if cases:
         low, high = results.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
@@ -132,19 +132,19 @@ def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) ->
     results, say = words.results, words.say.figures
     plot = curve_plot(words, predictor, with_new_cases)
     styles = {getattr(layer, "style", "") for layer in plot.layers}
-    bands = {"confidence": "band" in styles, "prediction": "outer band" in styles}
+    limits = {"confidence": "band" in styles, "prediction": "outer band" in styles}
     if not results.simple or not (results.scale.undo or predictor.shape != "linear"):
         return Figure(
             "main",
             [plot],
             say.curve_caption(
-                x=words.name(predictor), response=words.original, straight=predictor.shape == "linear", **bands
+                x=words.name(predictor), response=words.original, straight=predictor.shape == "linear", **limits
             ),
         )
     grid, variable = grid_for(predictor, predictor.low, predictor.high), words.formula.variables[0]
     transformed = results.predictors.rows({predictor: grid})[0][:, -1]
     order = np.argsort(transformed)
-    model_layers = _bands(words, {predictor: grid[order]}, transformed[order], original=False)
+    model_layers = bands(words, {predictor: grid[order]}, transformed[order], original=False)
     shown = _with_data(model_layers, results.value(variable).values, words.rows.response)
     straight = Plot(layers.axis(words.x), layers.axis(words.y), shown, say.straight_alt(words.x))
     size = (HALF[0], 2.7)
@@ -152,7 +152,7 @@ def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) ->
     plot = replace(
         plot, layers=[replace(part, label="") if isinstance(part, Area | Line) else part for part in plot.layers]
     )
-    return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(**bands))
+    return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(**limits))
 
 
 def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure:
@@ -227,8 +227,8 @@ def prediction_plots(words: Wording) -> Figure:
             across = Axis(x.label, predictor.column.levels)
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)
-            bands = _bands(words, usual | {predictor: grid}, grid, True, outer=False)
-            found = [replace(layer, label="") for layer in bands]
+            drawn = bands(words, usual | {predictor: grid}, grid, True, outer=False)
+            found = [replace(layer, label="") for layer in drawn]
             across = layers.axis(x)
         size = HALF if len(shown) in (1, 2, 4) else THIRD
         plots.append(

@@ -11,6 +11,7 @@ from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.numerics.distributions import t_density
 from regreport.numerics.other_lines import least_absolute_line
+from regreport.results.absent import needed
 from regreport.wording.context import Wording
 
 LINEUP_PLOTS = 9
@@ -39,7 +40,7 @@ def model_view(words: Wording) -> tuple[Array, Axis, Line]:
 def _some_rows(words: Wording, x: Array, most: int) -> Array:
     """Choose a few rows, spread evenly over the ranks of x, with the example row among them."""
     ranks = np.linspace(0, len(x) - 1, min(len(x), most)).round().astype(np.intp)
-    rows, example = np.argsort(x, kind="stable")[ranks], words.results.examples.row
+    rows, example = np.argsort(x, kind="stable")[ranks], needed(words.results.examples.row)
     if example not in rows:
         rows[np.argmin(np.abs(x[rows] - x[example]))] = example
     return rows
@@ -50,7 +51,7 @@ def _segments(x: Array, start: Array | float, end: Array) -> Line:
 
 
 def segments_figure(words: Wording) -> Figure:
-    say, example = words.say.teaching, words.results.examples.row
+    say, example = words.say.teaching, needed(words.results.examples.row)
     x, across, fit = model_view(words)
     rows, y = _some_rows(words, x, MOST_SEGMENTS), words.rows.response
     shown: list[Layer] = [_segments(x[rows], words.rows.fitted[rows], y[rows]), fit, Points(x[rows], y[rows])]

@@ -32,7 +32,8 @@ def command_line(data: str, arguments: Sequence[str]) -> str:
     # PowerShell joins quoted parts only in a word that starts bare, and Windows PowerShell drops an empty one.
     if data.startswith("-") and data != "-":
         data = f"./{data}"
-    words = ["regreport", f"./{quoted(data)}" if _is_in_parts(data) and not Path(data).anchor else quoted(data)]
+    file = [f"./{quoted(data)}" if _is_in_parts(data) and not Path(data).anchor else quoted(data)] if data else []
+    words = ["regreport", *file]
     for option, value in zip(arguments[::2], arguments[1::2], strict=True):
         words.append(
             f"{option}={value and quoted(value)}" if not value or _is_in_parts(value) else f"{option} {quoted(value)}"
@@ -63,7 +64,9 @@ def arguments_of(options: Options) -> list[str]:
             value = Path(value).name if isinstance(value, str | Path) else None
         if value is None or value == getattr(defaults, option):
             continue
-        if isinstance(value, Mapping):
+        if option == "given":
+            value = (value,)
+        elif isinstance(value, Mapping):
             value = tuple(f"{name}={text}" for name, text in value.items())
         elif option in ("exclude", "explain_rows"):
             value = _row_ranges(value)
@@ -128,4 +131,4 @@ def remedy_command(results: Results, data: str | None = None) -> str:
 
 
 def _file_name(results: Results) -> str:
-    return (results.source and results.source.file_name) or "data.csv"
+    return (results.source.file_name or "data.csv") if results.source else ""

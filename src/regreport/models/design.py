@@ -101,7 +101,7 @@ def build_design(formula: Formula, sample: Sample) -> Design:
         if values[node.text].is_factor:
             values[node.text] = present_levels(values[node.text])
             _check_factor(node, values[node.text], list(sample.columns))
-    return Design(formula, sample, values, _model_columns(formula, values, len(sample)))
+    return Design(formula, sample, values, model_columns(formula, values, len(sample)))
 
 
 def _check_response(node: Node, value: Column) -> None:
@@ -137,7 +137,7 @@ def _check_factor(node: Node, factor: Column, names: list[str]) -> None:
         )
 
 
-def _model_columns(formula: Formula, values: Mapping[str, Column], n: int) -> tuple[ModelColumn, ...]:
+def model_columns(formula: Formula, values: Mapping[str, Column], n: int) -> tuple[ModelColumn, ...]:
     choices = []
     constant_covered = formula.intercept
     for position, term in enumerate(formula.terms):

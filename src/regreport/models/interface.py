@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from regreport.results.estimates import Estimate, FTest, StandardErrors
 class Model(ABC):
     design: Design
     level: float
+    has_rows: ClassVar[bool] = True
 
     @property
     @abstractmethod
@@ -101,6 +103,10 @@ class Model(ABC):
         rows = np.eye(len(self.design.columns))
         rows[self.aliased] = np.nan
         return self.estimate(rows)
+
+    def has_range(self, column: str) -> bool:
+        """Tell whether the smallest and largest values of this column in the data are known."""
+        return True
 
     def is_impossible(self, values: Array) -> Array:
         """Tell which predictions are negative, where the response is a plain number and is never negative."""

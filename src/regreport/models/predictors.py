@@ -19,7 +19,9 @@ from regreport.results.predictors import Predictor, Predictors, Settings, Shape
 class ModelPredictors(Predictors):
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.all = tuple(_find_predictors(model))
+        self.all = tuple(
+            replace(p, has_range=all(map(model.has_range, p.node.columns))) for p in _find_predictors(model)
+        )
         self.live = tuple(predictor for predictor in self.all if predictor.terms)
         partly_aliased = [j for j in model.aliased if model.design.columns[j].term in model.live_terms]
         self._partly_aliased = np.array(partly_aliased, dtype=np.intp)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from regreport.document.outline import Composer
 from regreport.document.text import DocumentText
@@ -20,8 +20,12 @@ from regreport.render.formats import tagged
 from regreport.render.results import record
 from regreport.render.rows import augmented
 from regreport.study.results import Study
-from regreport.study.versions import draw_versions, students_of
+from regreport.study.sources import versions_of
+from regreport.study.versions import students_of
 from regreport.wording.context import Wording
+
+if TYPE_CHECKING:
+    from regreport.study.stated.results import StatedResults
 
 Item = TypeVar("Item")
 Progress = Callable[[int, int], None]  # It gets the versions done and their total, and (1, 1) when all is made.
@@ -47,7 +51,12 @@ class Outputs:
     """Iterating over this makes the files one by one, so that a large class set need not fit in memory."""
 
     def __init__(
-        self, study: Study, text: DocumentText, targets: Targets, executor: Executor | None, progress: Progress | None
+        self,
+        study: "Study | StatedResults",
+        text: DocumentText,
+        targets: Targets,
+        executor: Executor | None,
+        progress: Progress | None,
     ):
         self._study = study  # Only a class set needs it, to draw each student's rows.
         self._text, self._options, self._targets, self._executor = text, text.words.options, targets, executor
@@ -61,7 +70,7 @@ class Outputs:
             documents = document_set(self._text, self._executor, self._targets.image_kinds)
             yield from (Output(path, _finished(content)) for path, content in self._files(documents))
         if self._targets.augment:
-            yield Output(self._targets.augment, csv_bytes(augmented(self._text.words.source, self._text.words.rows)))
+            yield Output(self._targets.augment, csv_bytes(augmented(self._study)))
         self._progress(1, 1)
 
     def warnings(self) -> list[str]:
@@ -96,8 +105,8 @@ class Outputs:
         base, students = next(iter(self._targets.outputs)), students_of(self._options)
         answers: list[dict[str, Any]] = []
 
-        def prepared() -> Iterator[tuple[str, bytes, DocumentSet]]:
-            versions = draw_versions(self._study, self._options, students, lambda tag: tagged(base, tag, ".csv").name)
+        def prepared() -> Iterator[tuple[str, VersionData, list[File], DocumentSet]]:
+            versions = versions_of(self._study, self._options, students, lambda tag: tagged(base, tag, ".csv").name)
             for student, csv, version in versions:
                 text = DocumentText(Wording(version))
                 name = student.name or text.words.say.labels.version(student.tag)
@@ -105,17 +114,18 @@ class Outputs:
                 if self._needs_documents():
                     documents.figures()
                 who = {"student": student.name} if student.name else {"version": int(student.tag)}
-                data = tagged(base, student.tag, ".csv").name
+                data: list[File] = [(tagged(base, student.tag, ".csv"), csv)] if csv else []
+                source = {"data": data[0][0].name, "rows": version.n} if csv else version.options.given
                 asked = text.questions(version.options.questions)
                 numbers = {number.name: number.value for question in asked for number in question.numbers}
-                answers.append({**who, "data": data, "rows": version.n, **numbers})
-                yield student.tag, csv, documents
+                answers.append({**who, **(source if csv else {}), **numbers})
+                yield student.tag, VersionData(base.stem, checksum(csv or repr(source).encode())), data, documents
 
         # Drawing runs some versions ahead of laying out, and that ahead of collecting, so that no worker is idle.
         lead = (os.cpu_count() or 1) if self._executor else 0
         started = (
-            (VersionData(base.stem, checksum(csv)), [(tagged(base, tag, ".csv"), csv), *self._files(documents, tag)])
-            for tag, csv, documents in _read_ahead(prepared(), lead)
+            (sample, [*data, *self._files(documents, tag)])
+            for tag, sample, data, documents in _read_ahead(prepared(), lead)
         )
         quizzes = defaultdict(list)
         for done, (sample, files) in enumerate(_read_ahead(started, lead)):

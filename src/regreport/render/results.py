@@ -36,6 +36,10 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _whole(value: float) -> float:
+    return int(value) if math.isfinite(value) else value
+
+
 def _records(columns: Mapping[str, Any]) -> list[Record]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
@@ -59,7 +63,7 @@ def fit_record(results: Results) -> Record:
         "n": results.n,
         **{name: getattr(good, name) for name in ("r_squared", "adj_r_squared", "sigma", "sse")},
         "df_model": good.test.df,
-        "df_residual": good.df_residual,
+        "df_residual": _whole(good.df_residual),
         "f": good.test.f,
         "p_value": good.test.p_value,
         **{name: getattr(good, name) for name in ("log_lik", "aic", "bic")},
@@ -73,9 +77,11 @@ def prediction_columns(found: Predictions) -> Record:
         "conf_high": found.mean.high,
         "pred_low": found.low,
         "pred_high": found.high,
-        "extrapolation": found.extrapolation,
+        "extrapolation": [
+            bool(out) if known else None for out, known in zip(found.extrapolation, found.placed, strict=True)
+        ],
         "estimable": found.estimable,
-    }
+    } | ({} if found.observed is None else {"residual": found.observed - found.mean.value})
 
 
 def _anova(results: Results, tests: Mapping[int, FTest]) -> list[Record]:
@@ -89,6 +95,9 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     diagnosis, options, rows, unusual = results.diagnosis, results.options, results.rows, results.unusual
     yield "format", FORMAT
     yield "formula", results.formula.source
+    yield "model", "linear"
+    if results.statement:
+        yield "given", {name: float(text) for name, text in options.given.items()}
     yield "settings", {"level": options.level, "alpha": options.alpha, "standard_errors": results.errors.kind}
     yield "rows", {"read": results.source and results.source.rows_read, "used": results.n}
     yield "coefficients", _records({**coefficient_columns(results), "standardized": results.standardized})

@@ -4,15 +4,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regreport.results.data import DataSource, Rows
+from regreport.errors import RegreportError
+from regreport.results import Results
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def augmented(source: DataSource, rows: Rows) -> "pd.DataFrame":
+def augmented(results: Results) -> "pd.DataFrame":
     import pandas as pd
 
+    if (rows := results.rows) is None or (source := results.source) is None:
+        raise RegreportError("--augment writes the rows of the data, and stated results have none.")
     added = {
         ".row": rows.numbers,
         ".fitted": rows.fitted,

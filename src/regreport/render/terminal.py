@@ -39,6 +39,7 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     """`data` is the file as the user typed it, so that the command to try runs from their folder."""
     words = text.words
     say, table = words.say.terminal, coefficients(words)
+    table = table.without_empty_columns() or table
 
     def wrapped(*paragraphs: str) -> list[str]:
         return [textwrap.fill(paragraph, width, break_long_words=False) for paragraph in paragraphs if paragraph]
@@ -51,8 +52,8 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(text.diagnostics.remedy), f"  {to_try}"]))
-    parts += wrapped(" ".join([text.rows, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
-    return "\n\n".join(parts).replace("\u00a0", " ")
+    parts += wrapped(" ".join([text.rows or text.gaps, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
+    return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
 
 
 def column_listing(overview: DataOverview, data: str, options: Options) -> str:

@@ -13,6 +13,7 @@ from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, Si
 from regreport.results.models import Comparison, Groups, ModelColumn
 from regreport.results.predictors import Predictor, Predictors
 from regreport.results.scale import ResponseScale
+from regreport.results.stated import Statement
 from regreport.results.terms import InterceptMeaning, TermMeaning
 
 # A simple model has one numeric predictor in one column, after any transform. A model of groups has one factor.
@@ -54,6 +55,7 @@ class Results:
     examples: Examples
     diagnosis: Diagnosis
 
+    statement: Statement | None = None
     source: DataSource | None = None
     rows: Rows | None = None
     explained: Sequence[int] = ()  # Positions of the rows that --explain-rows names.

@@ -1,5 +1,6 @@
 """Leaves out whatever needs a fact that the results lack."""
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ class Absent(Exception):
 
 
 def needed(fact: Part | None) -> Part:
-    if fact is None:
+    if fact is None or (isinstance(fact, float) and math.isnan(fact)):
         raise Absent
     return fact
 

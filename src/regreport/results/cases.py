@@ -24,6 +24,8 @@ class Predictions:
     unlike: Array  # Cases farther from the centre of the data than any row, or off the plane that the rows lie in.
     estimable: Array  # Elsewhere the value depends on which aliased columns happen to be left out, as R's does.
     impossible: Array  # Predictions that are negative, where no observed response is.
+    placed: Array  # Cases known to lie either among the data or outside them.
+    observed: Array | None = None  # The left side of the formula, for the cases that give it.
 
     def __len__(self) -> int:
         return len(self.low)
@@ -36,9 +38,9 @@ class Predictions:
 @dataclass(frozen=True, eq=False)
 class Examples:
     coefficient: int | None  # A model column with a standard error.
-    row: int  # A position in the sample.
-    row_case: Predictions  # That row's predictors.
-    new_case: Predictions  # Only the first is used.
+    row: int | None  # A position in the sample.
+    row_case: Predictions | None  # That row's predictors.
+    new_case: Predictions | None  # Only the first is used.
     along: Predictor | None  # A numeric column to extrapolate along, with a value inside its range and one outside.
     inside: float
     outside: float

@@ -28,6 +28,7 @@ class Predictor:
     terms: tuple[int, ...]  # The terms with one of those, unless wholly aliased.
     shape: Shape
     degree: int = 1
+    has_range: bool = True  # If not, its values are stand-ins, and nothing may be said of `low` and `high`.
 
     @cached_property
     def subject(self) -> Node:
@@ -174,7 +175,7 @@ def looks_like_codes(predictor: Predictor) -> bool:
     """Return whether the values are a few repeated, consecutive whole numbers from 0 or 1, other than just 0 and 1."""
     if predictor.shape != "linear" or predictor.column.kind != "number" or predictor.column.unit:
         return False
-    if predictor.low not in (0, 1) or not 2 <= predictor.high < predictor.low + MOST_CODES:
+    if not predictor.has_range or predictor.low not in (0, 1) or not 2 <= predictor.high < predictor.low + MOST_CODES:
         return False
     values = predictor.distinct
     return bool(np.all(np.diff(values) == 1)) and len(predictor.ordered) >= 3 * len(values)

@@ -75,7 +75,7 @@ class TermMeaning:
 class InterceptMeaning:
     estimate: Estimate
     # "average" is the mean of the predictions, as with poly(); with "no_case", no case has every term at zero.
-    place: Literal["inside", "near", "outside", "unlike", "average", "no_case"]
+    place: Literal["inside", "near", "outside", "unlike", "unknown", "average", "no_case"]
     at: dict[Predictor, float]
     outside: list[Predictor]
     at_mean: list[Predictor]

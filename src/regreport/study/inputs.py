@@ -40,7 +40,7 @@ def wanted_names(options: Options) -> list[str]:
 def gather_inputs(table: Table, options: Options) -> Inputs:
     if not options.formula:
         raise RegreportError('a formula is needed, such as "y ~ x".')
-    options = _with_true_names(options, table.names)
+    options = with_true_names(options, table.names)
     roles = [name for role in ROLES if (name := getattr(options, role))]
     formulas = tuple(parse_formula(source, table.names, {*table.index_names, *roles}) for source in options.formula)
     condition = parse_condition(options.where, table.names) if options.where else None
@@ -85,7 +85,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     return Inputs(options, formulas, condition, columns, everything.take(keep))
 
 
-def _with_true_names(options: Options, names: tuple[str, ...]) -> Options:
+def with_true_names(options: Options, names: tuple[str, ...]) -> Options:
     def true_name(typed: str, option: str) -> str:
         if typed in options.optional_columns and not matching_names(typed, names):
             return typed

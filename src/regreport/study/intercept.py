@@ -29,11 +29,13 @@ def explain_intercept(predictors: ModelPredictors) -> InterceptMeaning | None:
     shown = [p for p in shown if p.shape != "factor" or np.ptp(predictors.rows(at | {p: p.distinct})[0], axis=0).any()]
     at = {predictor: at[predictor] for predictor in shown}
     beyond = {p: max(p.low - value, value - p.high) / (p.high - p.low or 1) for p, value in at.items()}
-    outside = [p for p in shown if beyond[p] > 0]
-    at_mean = [p for p in shown if at[p] and p.shape != "factor" and _is_mean(p, at[p])]
+    outside = [p for p in shown if beyond[p] > 0 and p.has_range]
+    at_mean = [p for p in shown if at[p] and p.shape != "factor" and model.has_rows and _is_mean(p, at[p])]
     if outside:
         near = len(shown) == 1 and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
         return InterceptMeaning(estimate, "near" if near else "outside", at, outside, at_mean, impossible)
+    if not all(p.has_range for p in shown):
+        return InterceptMeaning(estimate, "unknown", at, [], at_mean, impossible)
     unlike = len(shown) > 1 and len(predictors.live) == len(predictors.all) and model.unlike_the_data(rows)[0]
     return InterceptMeaning(estimate, "unlike" if unlike else "inside", at, [], at_mean, impossible)
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from regreport import limits
-from regreport.columns import Column, find_name, matching_names, typeable
+from regreport.columns import Array, Column, find_name, matching_names, typeable
 from regreport.errors import RegreportError, listing
+from regreport.formula import Evaluator
 from regreport.models.interface import Model
 from regreport.models.prediction import needed_columns, predict
 from regreport.options import Options
@@ -23,8 +25,23 @@ _NEXT_NAME = re.compile(r"(?:\s+(?:and|&)\s+|\s+)(?=([^\s=]+)\s*=)")
 def predict_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
 ) -> Predictions:
-    cases, weights, n = _read_cases(model, source, options, typed, file)
-    return predict(model, cases, n, weights.values if weights else None)
+    cases, extras, n = _read_cases(model, source, options, typed, file)
+    found = predict(model, cases, n, extras[options.weights].values if options.weights else None)
+    return replace(found, observed=_observed(model, cases | extras, n))
+
+
+def _observed(model: Model, columns: Mapping[str, Column], n: int) -> Array | None:
+    """Return the left side of the formula for the cases that give the response, if any does."""
+    response = model.formula.response
+    given = np.all(
+        [~np.isnan(columns[name].values) if name in columns else np.zeros(n, bool) for name in response.columns], axis=0
+    )
+    if not given.any():
+        return None
+    values = Evaluator(columns, model.sample.learned)(response).values
+    if len(undefined := np.flatnonzero(given & ~np.isfinite(values))):
+        raise RegreportError(f"{response.text} cannot be computed for new case {undefined[0] + 1}. Check its response.")
+    return values
 
 
 def with_settled_cases(model: Model, source: Table, options: Options) -> Options:
@@ -33,8 +50,8 @@ def with_settled_cases(model: Model, source: Table, options: Options) -> Options
         return options
     import pandas as pd
 
-    cases, weights, n = _read_cases(model, source, options, options.predict, options.predict_from)
-    columns = [*cases.values(), *([weights] if weights else [])]
+    cases, extras, n = _read_cases(model, source, options, options.predict, options.predict_from)
+    columns = (cases | extras).values()
 
     def settled(column: Column, value: float) -> object:
         if column.kind != "number" or np.isnan(value):
@@ -48,8 +65,8 @@ def with_settled_cases(model: Model, source: Table, options: Options) -> Options
 
 def _read_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
-) -> tuple[dict[str, Column], Column | None, int]:
-    """Return the predictors, the weights, and the number of cases."""
+) -> tuple[dict[str, Column], dict[str, Column], int]:
+    """Return the predictors, any weights and response, and the number of cases."""
     needed = needed_columns(model)
     cases_typed = [_case(case, needed, source.names) for case in typed]
     for case in cases_typed:
@@ -81,10 +98,16 @@ def _read_cases(
                 f"cannot predict without a value for '{name}'{which}.\n"
                 + (advice if lacking[0] <= len(typed) else "Fill in that cell of the table, or remove its row.")
             )
-    weights = gathered(options.weights) if options.weights else None
-    if weights is not None and (weights.values <= 0).any():
+    extras = {options.weights: gathered(options.weights)} if options.weights else {}
+    if options.weights and (extras[options.weights].values <= 0).any():
         raise RegreportError(f"to predict, the weight '{options.weights}' must be above zero.")
-    return cases, weights, n
+    for name in model.formula.response.columns:
+        if any(name in case for case in cases_typed):
+            extras[name] = gathered(name)
+        elif matching_names(name, tables[-1].names):
+            with suppress(RegreportError):  # In a table of new cases, the response may hold only placeholders.
+                extras[name] = gathered(name)
+    return cases, extras, n
 
 
 def _from_file(file: Any, options: Options, needed: list[str]) -> Table:

@@ -20,7 +20,7 @@ from regreport.models.linear import fit_model
 from regreport.models.sample import complete_rows
 from regreport.options import Options
 from regreport.reading import Table, guarded
-from regreport.results.cases import Examples
+from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
 from regreport.results.data import DataSource, Dropped
 from regreport.results.estimates import Bivariate, FTest, Goodness
@@ -47,6 +47,9 @@ class Study(ModelResults):
         super().__init__(model, options, predictions)
         self.n, self.exact, self.rows, self._residuals = model.fit.n, model.fit.exact, model.rows, Residuals(model)
         self.shown_checks = [name for name, check in CHECKS.items() if check.applies(self)]
+
+    def predict(self, file: object) -> Predictions:
+        return predict_cases(self.model, self.table, self.options, (), file)
 
     @on_first_use
     def source(self) -> DataSource:
@@ -111,8 +114,7 @@ class Study(ModelResults):
 
     @on_first_use
     def examples(self) -> Examples:
-        focus = self.single_test.column if self.single_test else None
-        return choose_examples(self.model, self.predictors, focus, next(iter(self.explained), None), self.predictions)
+        return choose_examples(self, self.model)
 
     @on_first_use
     def diagnosis(self) -> Diagnosis:

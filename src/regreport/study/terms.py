@@ -72,7 +72,7 @@ def explain_terms(predictors: ModelPredictors, type_two: Mapping[int, FTest]) ->
                 gaps,
                 [curve for curve in curves if curve],
                 _joint_test(predictors, predictor, moderators, type_two),
-                _unsupported(predictor, moderators, differences),
+                _unsupported(predictor, moderators, differences) if predictors.model.has_rows else None,
             )
         )
     return meanings
@@ -96,17 +96,17 @@ def _moves(predictors: ModelPredictors, predictor: Predictor, many: bool) -> Ite
     variable = predictor.variables[0]
     if predictor.shape == "factor":
         yield from (("level", low, float(level)) for level in predictor.distinct[1:])
-    elif low == high or (len(predictor.distinct) == 2 and high - low == 1):
+    elif low == high or (len(predictor.distinct) == 2 and high - low == 1 and predictor.has_range):
         yield "between", low, high
     elif predictor.shape == "linear":
         standardizes = variable.is_call("scale") and len(variable.args) == 1 and variable.args[0].kind == "name"
         if standardizes:
             yield "sd", start, start + predictors.model.sample.learned[variable.text][1]
         else:
-            yield "step", start, start + sensible_step(predictor.ordered)
+            yield "step", start, start + (sensible_step(predictor.ordered) if predictors.model.has_rows else 1)
     elif predictor.shape == "log" and low > 0:
         yield "doubling", start, 2 * start
-        if high < 2 * low and not many:
+        if high < 2 * low and predictor.has_range and not many:
             yield "tenth", start, 1.1 * start
     else:
         near = 1e-12 * max(abs(low), abs(high))
@@ -141,7 +141,7 @@ def _on_transformed_scale(
     values = model.design.value(predictor.variables[0])
     if len(columns) > 1 or values.is_factor:
         return []
-    step = sensible_step(np.sort(values.values.ravel()))
+    step = sensible_step(np.sort(values.values.ravel())) if model.has_rows else 1
     rows = step * np.eye(len(model.design.columns))[columns]
     return [Difference("transformed", 0, step, {}, predictors.estimate(rows)[0])]
 
@@ -165,11 +165,18 @@ def _curve(predictors: ModelPredictors, predictor: Predictor, at: Condition) -> 
         return None
     slope = curve.deriv()
     margin = 1e-9 * (high - low)
+    if not predictor.has_range:  # Any turn of the equation may then lie among the data.
+        turns = sorted(float(root.real) for root in slope.roots() if not root.imag)
+        return PolynomialShape(at, bool(slope(turns[0] - 1) > 0), tuple(turns), None, None) if turns else None
     turns = sorted(
         float(root.real) for root in slope.roots() if not root.imag and low + margin < root.real < high - margin
     )
     rises_first = bool(slope((low + (turns[0] if turns else high)) / 2) > 0)
-    beyond = int(min((x < turns[0]).sum(), (x > turns[0]).sum())) if len(turns) == 1 else len(x)
+    beyond = (
+        int(min((x < turns[0]).sum(), (x > turns[0]).sum()))
+        if len(turns) == 1 and predictors.model.has_rows
+        else len(x)
+    )
     steepens = bool(curve.coef[2] > 0) == rises_first if curve.degree() == 2 else None
     return PolynomialShape(at, rises_first, tuple(turns), steepens, beyond if beyond < FEW_BEYOND * len(x) else None)
 

@@ -9,7 +9,7 @@ from regreport.wording.equation import column_name
 
 def apa_paragraph(words: Wording) -> str:
     results, say, good = words.results, words.say.apa, words.results.goodness
-    if results.exact:
+    if results.exact or results.n is None:
         return ""
 
     def p_text(p: float) -> str:
@@ -32,7 +32,7 @@ def apa_paragraph(words: Wording) -> str:
     df = results.errors.df
     if results.kind == "mean":
         return say.mean(c=reported(0), df=df) if tested else ""
-    if math.isnan(good.test.f):
+    if math.isnan(good.test.f + good.r_squared):
         return ""
     share = numbers.fixed(good.r_squared, max(2, numbers.decimals_for(min(good.r_squared, 1 - good.r_squared), 1)))
     overall = {

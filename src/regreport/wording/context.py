@@ -53,6 +53,7 @@ class Wording:
             "logged": bool(results.scale.base),
             "bent": results.scale.bent and results.scale.undo is not None,
             "n": results.n,
+            "counted": f"{numbers.count(results.n)} {self.vocabulary.cases}" if results.n else self.vocabulary.cases,
             "level": numbers.exact(100 * self.options.level) + "%",
             "alpha": self.options.alpha,
             "alternative": self.options.alternative,

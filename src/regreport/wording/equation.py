@@ -7,6 +7,7 @@ import numpy as np
 
 from regreport.results.cases import Predictions
 from regreport.results.models import ModelColumn
+from regreport.results.stated import Quantity
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.predictions import MOST_TOLD, prediction_decimals, residual_decimals
@@ -57,7 +58,14 @@ def write_equation(words: Wording, coefficients: Mapping[int, str] | None = None
     return Equation(
         say.population(numbers=[i for i, _ in numbered], more=more, single=single, offsets=offsets),
         f"{legend} {log_note(words)}".strip(),
-        say.fitted(terms=[(printed[j], name) for j, name in names.items()], more=more, offsets=offsets),
+        say.fitted(
+            terms=[
+                (say.unknown_intercept() if printed[j] == numbers.UNDEFINED else printed[j], name)
+                for j, name in names.items()
+            ],
+            more=more,
+            offsets=offsets,
+        ),
     )
 
 
@@ -90,4 +98,8 @@ def printed_coefficients(
             for row, (value, decimals) in zip(rows, targets, strict=True)
         ):
             break
-    return dict(zip(map(int, kept), texts, strict=True))
+    stated = results.statement.typed if results.statement else {}
+    return {
+        int(j): numbers.as_typed(stated[Quantity("b", j)]) if Quantity("b", j) in stated else text
+        for j, text in zip(kept, texts, strict=True)
+    }

@@ -12,7 +12,7 @@ def sigma_sentence(words: Wording) -> str:
     results, say, sigma = words.results, words.say.fit, words.results.goodness.sigma
     if results.exact:
         return say.sigma_perfect() if results.goodness.df_residual else say.sigma_saturated(len(results.estimated))
-    size = words.y.gap(numbers.number(sigma))
+    size = words.y.gap(numbers.number(needed(sigma)))
     if words.options.weights:
         return say.sigma_weighted(size=size, weights=words.vocabulary.column(words.options.weights))
     if base := results.scale.base:
@@ -26,8 +26,9 @@ def sigma_sentence(words: Wording) -> str:
 
 def r_squared_sentence(words: Wording) -> str:
     results, say, good = words.results, words.say.fit, words.results.goodness
-    if results.kind == "mean" or not good.test.df or math.isnan(good.r_squared):
+    if results.kind == "mean" or not good.test.df or good.sst == 0:
         return say.r_squared_none()
+    needed(good.r_squared)
     if not good.centred:
         return say.r_squared_uncentred(good.r_squared)
     by = words.predictor_names[0] if results.kind == "groups" else None
@@ -35,7 +36,7 @@ def r_squared_sentence(words: Wording) -> str:
 
 
 def correlation_sentence(words: Wording) -> str:
-    results, say, r = words.results, words.say.fit, needed(words.results.simple).correlation
+    results, say, r = words.results, words.say.fit, needed(needed(words.results.simple).correlation)
     concern = results.diagnosis.main_concern
     if concern == "linearity" and words.formula.intercept:
         return say.correlation_of_a_curve(x=words.x, r=r)
@@ -59,7 +60,7 @@ def _add_up(good: Goodness, decimals: int) -> bool:
 
 def sums_sentence(words: Wording) -> str:
     good = words.results.goodness
-    if not good.test.df:
+    if not good.test.df or math.isnan(good.sst + good.sse):
         return ""
     decimals = sums_decimals(good)
     total, model, error = (numbers.fixed(value, decimals) for value in (good.sst, good.test.sum_sq, good.sse))

@@ -21,7 +21,11 @@ def overall_test_text(words: Wording) -> TestText | None:
 
 def hypotheses(words: Wording) -> list[str]:
     results, say = words.results, words.say.inference
-    if results.exact or not (results.single_test or results.goodness.test.df):
+    if (
+        results.exact
+        or not (results.single_test or results.goodness.test.df)
+        or (results.statement and not test_sentences(words))
+    ):
         return []
     if results.kind == "mean":
         return [say.mean_null(), say.mean_alternative()]
@@ -43,7 +47,11 @@ def test_sentences(words: Wording) -> list[str]:
         sizes = {"estimate": numbers.number(b.value), "error": numbers.number(b.std_error)}
         return [say.single_test(test=single, opposed=test.opposed, **sizes), say.decision(single)]
     if overall is None:
-        return [say.no_overall_test(pinned=results.errors.miss_some_rows)] if results.goodness.test.df else []
+        return (
+            [say.no_overall_test(pinned=results.errors.miss_some_rows)]
+            if results.goodness.test.df and results.rows
+            else []
+        )
     if results.kind == "groups":
         return [say.groups_test(x=words.predictor_names[0], test=overall), say.decision(overall)]
     return [say.overall_test(overall), say.decision(overall)]

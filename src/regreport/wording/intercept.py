@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regreport.results.absent import needed
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.predictions import original_sentence
@@ -13,6 +14,7 @@ def intercept_sentence(words: Wording) -> str:
     if meaning is None:
         return say.absorbed() if results.goodness.centred else say.through_zero(results.kind == "simple" and words.x)
     estimate = meaning.estimate
+    needed(estimate.value)
     text, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
     if results.kind == "mean":
         ends = results.scale.original_interval(estimate.low, estimate.high)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 
 UNDEFINED = "—"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -56,6 +57,11 @@ def exact(value: float, digits: int = 6) -> str:
 def step(value: float) -> str:
     """Format a power of ten, whatever rounding error a subtraction left in it."""
     return fixed(value, decimals_for(value, 1))
+
+
+def as_typed(text: str) -> str:
+    """Write a number with the decimals that the user gave it."""
+    return fixed(float(text), -int(Decimal(text).as_tuple().exponent))
 
 
 def count(value: float) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from regreport.results.absent import unless_absent
-from regreport.wording import apa, comparison, data, fit, inference, intercept, predictions, summary, terms
+from regreport.wording import apa, comparison, data, fit, inference, intercept, predictions, stated, summary, terms
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
@@ -29,6 +29,7 @@ class Paragraphs:
     rows = paragraph(data.row_sentences)
     coding = paragraph(data.coding_sentences)
     reading_notes = paragraphs(data.reading_sentences)
+    gaps = paragraph(stated.gap_sentences)
     provenance = paragraph(data.provenance)
     intercept = paragraph(intercept.intercept_sentence)
     slopes = paragraphs(terms.term_paragraphs)
@@ -73,7 +74,7 @@ class Paragraphs:
 
     @cached_property
     def diagnostics(self) -> DiagnosisText:
-        return unless_absent(describe_checks, self.words) or DiagnosisText({})
+        return unless_absent(describe_checks, self.words) or DiagnosisText({}, self.words.say.checks.no_data())
 
     @property
     def checks(self) -> dict[str, CheckText]:
@@ -112,7 +113,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "residual": text.explained_rows,
         "comparison": [text.comparison],
         "hint": text.hints,
-        "data": [text.rows, *text.reading_notes],
+        "data": [text.rows, text.gaps, *text.reading_notes],
     }
     found += [(about, text) for about, texts in lists.items() for text in texts]
     return [(about, text) for about, text in found if text]

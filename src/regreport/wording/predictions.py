@@ -55,7 +55,7 @@ def prediction_sentences(words: Wording, predictions: Predictions, i: int) -> li
         )
     if words.results.scale.undo:
         sentences.append(original_sentence(words, original_texts(words, predictions, i)))
-    sentences.append(reach_sentence(words, predictions, i))
+    sentences += [case_residual_sentence(words, predictions, i), reach_sentence(words, predictions, i)]
     return [*sentences, say.negative()] if predictions.impossible[i] else sentences
 
 
@@ -68,7 +68,7 @@ def new_case_paragraphs(words: Wording) -> list[str]:
     found = needed(words.results.predictions)
     told = range(len(found) if len(found) <= MOST_TOLD else 1)
     paragraphs = [" ".join(filter(None, prediction_sentences(words, found, i))) for i in told]
-    if len(told) < len(found):
+    if len(told) < len(found) and found.placed.all():
         paragraphs.append(words.say.predictions.many(total=len(found), extrapolated=int(found.extrapolation.sum())))
     return [*paragraphs, no_interval_sentence(words, found)]
 
@@ -79,6 +79,8 @@ def reach_sentence(words: Wording, predictions: Predictions, i: int) -> str:
     ranges, far = [(x, x.span(*ends)) for x, ends in named], predictions.far[i]
     if beyond:
         return say.outside(ranges=ranges, far=far)
+    if not predictions.placed[i]:
+        return ""
     if predictions.unlike[i]:
         return say.hidden()
     return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.outside else ""
@@ -86,7 +88,7 @@ def reach_sentence(words: Wording, predictions: Predictions, i: int) -> str:
 
 def no_interval_sentence(words: Wording, predictions: Predictions) -> str:
     results, say = words.results, words.say.predictions
-    if not np.isnan(predictions.low).any():
+    if not np.isnan(predictions.low).any() or results.rows is None:
         return ""
     if results.exact:
         return say.no_intervals_exact()
@@ -105,6 +107,26 @@ def residual_texts(words: Wording, position: int) -> list[str]:
     decimals = residual_decimals(words, position)
     texts = [numbers.fixed(values[position], decimals) for values in (words.rows.response, words.rows.fitted)]
     return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]
+
+
+def case_residual_texts(words: Wording, predictions: Predictions, i: int) -> list[str]:
+    """Write a new case's observed value, prediction and residual, or nothing if its response is not given."""
+    if predictions.observed is None or np.isnan(observed := predictions.observed[i]):
+        return []
+    decimals = prediction_decimals(words, predictions, i)
+    texts = [numbers.fixed(value, decimals) for value in (observed, predictions.mean.value[i])]
+    return [*texts, numbers.fixed(numbers.parsed(texts[0]) - numbers.parsed(texts[1]), decimals)]
+
+
+def case_residual_sentence(words: Wording, predictions: Predictions, i: int) -> str:
+    if not (texts := case_residual_texts(words, predictions, i)):
+        return ""
+    return words.say.predictions.case_residual(
+        observed=words.y.estimate(numbers.parsed(texts[0]), texts[0]),
+        subtraction=f"{words.y.opening(texts[0])} − {numbers.operand(words.y.opening(texts[1]))}",
+        residual=words.y.gap(texts[2]),
+        sign=int(np.sign(numbers.parsed(texts[2]))),
+    )
 
 
 def row_sentence(words: Wording, position: int) -> str:

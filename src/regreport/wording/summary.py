@@ -1,5 +1,7 @@
 """The findings on page one."""
 
+import math
+
 import numpy as np
 
 from regreport.wording import numbers
@@ -28,8 +30,12 @@ def finding_sentences(words: Wording) -> list[str]:
         leads = [lead_sentence(words, meaning, meaning.lead) for meaning in meanings]
     if results.exact:
         return [say.exact(spare_rows=bool(good.df_residual)), *leads]
-    sigma = None if words.options.weights or results.scale.base else words.y.gap(numbers.number(good.sigma))
-    r_squared = good.r_squared if good.centred and not words.formula.offsets else None
+    sigma = (
+        None
+        if words.options.weights or results.scale.base or math.isnan(good.sigma)
+        else words.y.gap(numbers.number(good.sigma))
+    )
+    r_squared = good.r_squared if good.centred and good.r_squared >= 0 and not words.formula.offsets else None
     if results.kind == "simple":
         test, effect, evidence = single_test_text(words), results.diagnosis.effect_on_tests, ""
         if test and results.single_test and effect != "void":
@@ -44,7 +50,11 @@ def finding_sentences(words: Wording) -> list[str]:
         if names
         else ""
     )
-    clearest = [words.name(meaning.predictor) for meaning in meanings] if len(names) > MOST_LEADS else []
+    clearest = (
+        [words.name(meaning.predictor) for meaning in meanings]
+        if len(names) > MOST_LEADS and all(m.largest_t for m in meanings)
+        else []
+    )
     return [opening, say.clearest(clearest) if clearest else "", *leads]
 
 

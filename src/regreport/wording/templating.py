@@ -36,6 +36,12 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):  # A full temporary folder only makes the next run slower.
+            super().dump_bytecode(bucket)
+
+
 def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.Environment:
     """Load templates from these folders, then the built-in ones, which are also under the prefix `builtin/`."""
     built_in = jinja2.FileSystemLoader(TEMPLATES)
@@ -47,7 +53,7 @@ def environment(purpose: str, folders: list[Path], **settings: Any) -> jinja2.En
     )
     # Compiling the templates would take a third of a small run. Like .pyc files, this holds code and no results.
     with suppress(OSError, RuntimeError):
-        made.bytecode_cache = jinja2.FileSystemBytecodeCache(pattern=f"regreport-{__version__}-{purpose}-%s.cache")
+        made.bytecode_cache = _CompiledTemplates(pattern=f"regreport-{__version__}-{purpose}-%s.cache")
     made.filters.update(FILTERS)
     made.globals["rows_named"] = lambda rows: rows_named(list(rows))
     made.tests["known"] = lambda value: value is not None and value == value

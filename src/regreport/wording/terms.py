@@ -87,7 +87,7 @@ def term_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
         sentences += _gap_sentences(words, meaning)
     forced = [difference for difference in meaning.differences if difference.forced]
     if forced:
-        sentences.append(say.forced(x, [words.setting(*pair) for pair in forced[0].at.items()]))
+        sentences.append(say.forced(x=x, at=[words.setting(*pair) for pair in forced[0].at.items()]))
     if missing := len(meaning.differences) - len(known) - len(forced):
         sentences.append(say.not_estimable(x=x, missing=missing, some=bool(known)))
     if beyond := meaning.unsupported:

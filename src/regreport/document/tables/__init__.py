@@ -7,6 +7,7 @@ from regreport.document.tables import checks, estimates, fit, variables
 from regreport.wording.context import Wording
 
 TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
+    "stated": variables.stated,
     "variables": variables.numeric_variables,
     "levels": variables.factor_levels,
     "bivariate": variables.bivariate,

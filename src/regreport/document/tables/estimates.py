@@ -50,12 +50,14 @@ def coefficients(words: Wording) -> TableBlock:
         for row, value in zip(rows, standardized, strict=True):
             row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
     note = say.coefficients_note(standardized=shown, aliased=bool(results.aliases))
-    return TableBlock(say.coefficients(), header, rows, note=note)
+    return TableBlock(
+        say.coefficients(tested=not np.isnan(results.coefficients.p_value).all()), header, rows, note=note
+    )
 
 
 def output(words: Wording) -> TableBlock:
     """Build the coefficient table as a statistics program prints it, with no intervals and more digits."""
-    results, say, printed = words.results, words.say.tables, printed_output(words)
+    results, say, printed, _ = words.results, words.say.tables, printed_output(words), words.rows
     rows = [
         [term_name(words, j), estimate, printed.errors[j], *_test_cells(words, results.coefficients[j])]
         for j, estimate in printed.coefficients.items()
@@ -119,7 +121,7 @@ def predictions(words: Wording) -> TableBlock | None:
                 fit,
                 say.between(low=ends[0], high=ends[1]),
                 say.between(low=ends[2], high=ends[3]),
-                say.reach(bool(beyond[i])),
+                say.reach(bool(beyond[i])) if found.placed[i] else "",
             ]
         )
     note = say.first_only(shown=len(rows), total=len(found)) if len(rows) < len(found) else ""

@@ -6,8 +6,10 @@ import numpy as np
 
 from regreport.columns import Column, present_levels
 from regreport.document.blocks import TableBlock
+from regreport.results.absent import needed
 from regreport.wording import numbers
 from regreport.wording.context import Wording
+from regreport.wording.stated import quantity_name
 from regreport.wording.vocabulary import Variable
 
 MOST_VARIABLES = 40
@@ -18,7 +20,7 @@ def _described(words: Wording) -> list[tuple[Variable, Column]]:
     """Return the columns in use and, for one predictor, the two variables as the model has them."""
     results = words.results
     as_factors = {p.subject.text: p for p in results.predictors.all if p.shape == "factor"}
-    found = {}
+    found, _ = {}, words.rows
     for name in words.formula.columns:
         x = words.vocabulary.column(name)
         found[x.label, name] = (x, results.columns[name])
@@ -30,6 +32,13 @@ def _described(words: Wording) -> list[tuple[Variable, Column]]:
             x = words.vocabulary.variable(node)
             found[x.label, ""] = (x, Column(x.label, "number", results.value(node).values))
     return list(found.values())
+
+
+def stated(words: Wording) -> TableBlock:
+    typed, say = needed(words.results.statement).typed, words.say.stated
+    return TableBlock(
+        say.caption(), say.header, [[quantity_name(words, q), numbers.as_typed(text)] for q, text in typed.items()]
+    )
 
 
 def _as_recorded(value: float, decimals: int) -> str:
@@ -70,7 +79,7 @@ def factor_levels(words: Wording) -> TableBlock | None:
 
 def bivariate(words: Wording) -> TableBlock | None:
     say, simple = words.say.tables, words.results.simple
-    if simple is None:
+    if simple is None or math.isnan(simple.ss_xy):
         return None
     sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
     row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]

@@ -1,0 +1,70 @@
+"""The arithmetic that leads from stated results to all the others."""
+
+import numpy as np
+
+from regreport.classroom.output import interval_working, prediction_working, printed_output
+from regreport.classroom.steps import worked
+from regreport.results.absent import needed
+from regreport.results.cases import Predictions
+from regreport.results.stated import Quantity
+from regreport.wording import numbers
+from regreport.wording.context import Wording
+from regreport.wording.predictions import MOST_TOLD, case_residual_texts, prediction_decimals, prediction_texts
+from regreport.wording.stated import quantity_name
+
+_REPORTED = ("b", "se", "r", "r_squared", "adj_r_squared", "sigma", "sst", "ssr", "sse", "f")
+
+
+def steps_to(words: Wording, *names: str) -> list[str]:
+    """Write the steps that give the quantities of these names, which is none if they were stated or fitted."""
+    if (statement := words.results.statement) is None:
+        return []
+    lines = []
+    for step in statement.steps_to(*(quantity for quantity in statement.values if quantity.name in names)):
+        formula = step.pattern.format(*(quantity_name(words, quantity) for quantity in step.inputs))
+        working = worked(step.pattern, step.compute, *(statement.values[q] for q in (step.target, *step.inputs)))
+        lines.append(" = ".join(dict.fromkeys([quantity_name(words, step.target), formula, *working.split(" = ")])))
+    return lines
+
+
+def all_steps(words: Wording) -> list[str]:
+    needed(words.results.statement)
+    results, say, output = words.results, words.say.stated, printed_output(words)
+    lines = steps_to(words, *_REPORTED)
+    for j, column in enumerate(results.model_columns):
+        b, name = results.coefficients[j], quantity_name(words, Quantity("b", j))
+        if b.std_error > 0 and (column.parts or results.kind == "mean"):
+            lines.append(
+                say.t_step(name=name, working=worked("{} / {}", np.divide, b.statistic, b.value, b.std_error, digits=3))
+            )
+            lines += [say.interval_step(name=name, working=interval_working(words, output, j))] * bool(b.low < b.high)
+    cases = results.predictions
+    for i in range(len(cases)) if cases and len(cases) <= MOST_TOLD else ():
+        assert cases
+        working = prediction_working(words, output, cases, prediction_decimals(words, cases, i), i)
+        lines += [say.prediction_step(working)] * bool(working) + _interval_steps(words, cases, i, output.critical_t)
+        if texts := case_residual_texts(words, cases, i):
+            lines.append(words.say.questions.residual_step(f"{texts[0]} − {numbers.operand(texts[1])} = {texts[2]}"))
+    return lines
+
+
+def _interval_steps(words: Wording, cases: Predictions, i: int, critical_t: str) -> list[str]:
+    results, say, error = words.results, words.say.stated, cases.mean.std_error[i]
+    if results.simple is None or np.isnan(cases.low[i] + results.simple.mean_x):
+        return []
+    sigma, (fit, *ends) = results.goodness.sigma, prediction_texts(words, cases, i)
+    inputs = sigma, results.n or np.nan, cases.rows[i, 1], results.simple.mean_x, results.coefficients.std_error[1]
+    of_mean = worked(
+        "√({}² / {} + ({} − {})² × {}²)", lambda s, n, x, m, se: np.hypot(s / n**0.5, (x - m) * se), error, *inputs
+    )
+    of_case = worked("√({}² + {}²)", np.hypot, np.hypot(error, sigma), error, sigma)
+
+    def interval(size: float, low: str, high: str) -> str:
+        return f"{fit} ± {critical_t} × {numbers.number(size, 4)} ≈ {words.say.tables.between(low=low, high=high)}"
+
+    return [
+        say.mean_error_step(of_mean),
+        say.confidence_step(interval(error, *ends[:2])),
+        say.case_error_step(of_case),
+        say.prediction_interval_step(interval(np.hypot(error, sigma), *ends[2:])),
+    ]

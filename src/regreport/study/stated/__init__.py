@@ -1,0 +1,1 @@
+"""Results from facts that are stated with --given: reading them, deriving what follows, and varying them."""
