@@ -144,7 +144,9 @@ def test_dataframe_and_parquet(tmp_path, stored):
         index=["first", "second"],
     )
     before = frame.copy()
-    frame.to_parquet(tmp_path / "d.parquet")
+    if stored:
+        pytest.importorskip("pyarrow")
+        frame.to_parquet(tmp_path / "d.parquet")
     table = read_table(tmp_path / "d.parquet" if stored else frame, Options())
     expected = [["1", ""], ["b", "a"], ["None", ""], ["45", "5"], ["TRUE", ""], ["2024-03-01", ""], ["first", "second"]]
     assert [shown(table, name) for name in table.names] == expected

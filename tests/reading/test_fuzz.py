@@ -52,6 +52,7 @@ def samples(folder, plants):
 
     few = plants[:15]
     few.to_excel("plants.xlsx", index=False)
+    pytest.importorskip("pyarrow")
     few.to_parquet("plants.parquet")
     pyreadstat.write_sav(few, "plants.sav")
     pyreadstat.write_dta(few, "plants.dta")

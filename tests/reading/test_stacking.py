@@ -16,6 +16,8 @@ WIDE = pd.DataFrame({"block": list("abcde")} | {name: pd.Series(values) for name
 @pytest.mark.parametrize("ending", ["frame", "csv", "xlsx", "parquet"])
 def test_stacked_groups_give_the_one_way_anova(tmp_path, ending):
     path = tmp_path / f"wide.{ending}"
+    if ending == "parquet":
+        pytest.importorskip("pyarrow")
     writers = {"csv": WIDE.to_csv, "xlsx": WIDE.to_excel, "parquet": WIDE.to_parquet}
     if ending in writers:
         writers[ending](path, index=False)
