@@ -1,8 +1,12 @@
+from importlib.util import find_spec
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from regreport.cli.main import main
+
+collect_ignore = [] if find_spec("pyarrow") else ["reading/test_bulk.py"]
 
 
 def pytest_addoption(parser):

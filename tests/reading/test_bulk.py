@@ -122,7 +122,6 @@ with pytest.raises(RegreportError, match="needs the pyarrow package"):
 
 
 def test_reading_and_writing_without_pyarrow(tmp_path):
-    pytest.importorskip("pyarrow")  # To write the file, and for the results to compare with.
     import pandas as pd
 
     rng = np.random.default_rng(1)
