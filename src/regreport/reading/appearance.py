@@ -22,7 +22,8 @@ _WORDS = {
 }
 # These are also the names of people, states and periods.
 _SHORT_WORDS = {
-    "spread": "sd|se|sem|var|range|iqr",
+    "spread": "sd|se|sem|var",
+    "range": "range|iqr",
     "min": "min",
     "max": "max",
     "count": "n|count",
@@ -82,6 +83,11 @@ class Appearance:
             for at in self.positions
             if not (kind := self._kind(row, at)) or at not in self.has_names
         ]
+        # Among names that are otherwise all different, one that comes again labels a kind of row.
+        repeated = [
+            self.kinds[at][text] for at, text in self.texts(row).items() if 4 * len(self.kinds[at]) > 3 * self.size
+        ]
+        counts += [count for count in repeated if count > 1]
         share = max(min(counts, default=self.size), 1) / self.size
         return (-log2(share) if share < 0.2 else 0) + 4 * self.has_text_for_a_number(row)
 

@@ -12,11 +12,12 @@ import numpy as np
 from regreport.columns import Array
 
 _MISMATCH_BITS = 4  # A row of totals may hold a ratio or a year, so one cell that differs does not settle it.
+_DECIMALS_BITS = 4
 _MOST_BITS = 30  # For one cell.
 _POWERS = 10.0 ** np.arange(16)
 _CLOSE_SEARCH = 4096  # Further than this from a section's start, a quick test picks the rows that get the full one.
-# Each is the value of some row, so a case that repeats that row matches in every column at once.
-OWN_VALUES = ("min", "max", "median", "quartile")
+# Each is often the value of some row, so a case that repeats that row matches in every column at once.
+OWN_VALUES = ("min", "max", "median", "quartile", "range")
 
 Span = tuple[int, int]  # The first of some rows, and the one after their last.
 
@@ -193,7 +194,11 @@ class Numbers:
             chance = np.fmax(chance, width / (np.fmax(high, cells) - np.fmin(low, cells) + width))
         if self.n_rows > 100:  # Sorted data repeats whole runs of cells.
             chance[others[:, 0] == cells] = 0.5
-        return np.asarray(np.fmin(bits, -np.log2(chance)))
+        # A mean often shows more decimals than the cases do.
+        is_finer = (last_digit(cells) < self.units[:, 0]) & (
+            last_digit(np.nan_to_num(others[:, :50])).min(axis=1) > last_digit(cells)
+        )
+        return np.asarray(np.fmin(bits, -np.log2(chance)) + _DECIMALS_BITS * is_finer)
 
 
 def _is_enough(near: Array, cells: Array) -> Array:
@@ -218,7 +223,8 @@ def _statistics(others: Array) -> list[tuple[str, Array]]:
     variance = squares / (count - 1)
     spreads = (variance**0.5, (squares / count) ** 0.5, variance, squares / count, (variance / count) ** 0.5)
     return [
-        *(("spread", spread) for spread in (*spreads, high - low, third - first)),
+        *(("spread", spread) for spread in spreads),
+        *(("range", high - low), ("range", third - first)),
         *(("quartile", value) for value in (first, third, at(0.25 * (size + 1) - 1), at(0.75 * (size + 1) - 1))),
         *(("min", low), ("median", median), ("max", high), ("count", count)),
     ]

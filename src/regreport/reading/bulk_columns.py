@@ -125,6 +125,8 @@ class BulkColumns:
         return self._kept_cells(_cells(self._text(position)))
 
     def _kept_cells(self, cells: Cells) -> Cells:
+        if not self.rows.has_quotes:  # Reading row by row skips the spaces that start a cell.
+            cells = Cells([text.lstrip(" ") for text in cells.texts], cells.codes)
         if not self.left_out:
             return cells
         used, codes = np.unique(self._kept(cells.codes), return_inverse=True)

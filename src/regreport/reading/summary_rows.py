@@ -188,7 +188,8 @@ class _Search:
             if len(plausible) > max(3, len(known)) or (len(plausible) > 1 and not is_set_apart and len(known) == 1):
                 continue  # They are a section that has no summary.
             others += [at for at in unknown if at not in plausible]
-            if is_set_apart and len(known) > len(plausible):
+            is_enclosed = all(known[0] < at < known[-1] for at in plausible)
+            if (is_set_apart or is_enclosed) and len(known) > len(plausible):
                 others += plausible
             else:
                 outer = [at for at in plausible if (at < known[-1] if start == 0 else at > known[0])]
@@ -311,9 +312,11 @@ class _Pass:
         best = max(map(weighed, matches), key=lambda match: match.bits + _label_bits(word, match.statistic))
         label_bits = _label_bits(word, best.statistic)
         label_bits += 3 * (label_bits == _WORD_BITS and at == size - 1 and self.search.is_only(int(self.rows[at])))
-        if best.bits + label_bits < (_WORTH_FOLLOWING if best.statistic == "sum" or is_marked else _POSSIBLE - 2):
+        if best.bits + label_bits < _WORTH_FOLLOWING - 4 * (best.statistic == "mean" and at > size - 10):
             return None
         lines, bits = self._following_lines(at, best)
+        if best.bits + label_bits + bits < _WORTH_FOLLOWING:
+            return None
         return [at, *lines], best._replace(bits=best.bits + bits), label_bits
 
     def _following_lines(self, at: int, first: Match) -> tuple[list[int], float]:
@@ -321,23 +324,34 @@ class _Pass:
         lines, bits, size, span = [at], 0.0, len(self.rows), [(first.start, first.end)]
         is_last = size - at <= _LONGEST_BLOCK
         is_set_apart = is_last and bool(np.any((self.gaps >= first.end) & (self.gaps <= at)))
+        seen, weak = {first.statistic}, []
         for following in range(at + 1, size if first.end <= at else 0):
-            if following - lines[-1] > (4 if is_last else 2):
-                break
+            skipped = following - max(lines + weak) - 1
             word = self.search.word(int(self.rows[following]))
             oddness = self.search.look.oddness(self._row(following)) + _BLANK_LINE_BITS * is_set_apart
-            if not (word or oddness or is_last or following == lines[-1] + 1):
+            if skipped > (3 if is_last else int(bool(word or oddness))) or word == first.statistic != "spread":
                 break
-            worth = [
-                match.bits + oddness + _label_bits(word, match.statistic)
-                for match in self.numbers.matches(following, span, span)
-                if match.statistic != first.statistic or match.statistic in ("spread", "quartile")
-                if match.statistic not in OWN_VALUES or word or oddness or (is_last and len(lines) > 1)
-            ]
-            if max(worth, default=0) >= (8 if word or is_set_apart else _POSSIBLE if is_last else _CERTAIN):
-                # A line that is further off says little about the first.
-                bits += max(worth) - 4 if following == lines[-1] + 1 else 0
-                lines.append(following)
+            worth, statistic = max(
+                (
+                    (match.bits + oddness + _label_bits(word, match.statistic), match.statistic)
+                    for match in self.numbers.matches(following, span, span)
+                    if match.statistic not in seen - {"spread", "range", "quartile"}
+                    if match.bits >= 2 or _label_bits(word, match.statistic)
+                    if match.statistic not in OWN_VALUES or word or oddness or is_last
+                ),
+                default=(0, ""),
+            )
+            if worth >= (8 if word or is_set_apart else _POSSIBLE if is_last else _CERTAIN):
+                bits += 0 if skipped else worth - 4  # A line that is further off says little about the first.
+                lines, weak = [*lines, *weak, following], []
+            elif worth > 0 and is_last and not skipped:
+                weak.append(following)
+            else:
+                continue
+            seen.add(statistic)
+        # A least or a greatest value proves little alone, but such lines may well complete a block that ends the table.
+        if weak[-1:] == [size - 1] and len(lines + weak) > 2:
+            lines, bits = lines + weak, bits + len(weak)
         return lines[1:], bits
 
 
