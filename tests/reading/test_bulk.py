@@ -98,11 +98,11 @@ def test_splitting_in_bulk_decides_nothing_differently(monkeypatch):
     assert sum(map(bool, results)) > rounds / 2
 
 
-@pytest.mark.parametrize(("options", "value"), [({}, 1116), ({"decimal": ","}, 1116)])
-def test_a_thousand_in_the_middle_of_a_big_file(options, value):
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}])
+def test_a_thousand_in_the_middle_of_a_big_file(options):
     lines = [f"{'1.116' if i == 40_000 else i % 900};{i % 9},5" for i in range(80_000)]
     table = read_table(io.StringIO("\n".join(["y;x", *lines])), Options(**options), ["y"])
-    assert table.column("y").values[40_000] == value
+    assert table.column("y").values[40_000] == 1116
 
 
 WITHOUT_PYARROW = """

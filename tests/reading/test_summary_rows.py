@@ -156,6 +156,12 @@ def test_no_case_is_dropped_by_coincidence():
     assert [read(rows).n_rows for rows in tables] == [len(rows) - 1 for rows in tables]
 
 
+def test_a_few_rows_that_add_up_in_a_long_table_are_a_coincidence():
+    rows = np.random.default_rng(3).integers(1000, 9000, (200, 2)).tolist()
+    rows[3] = np.sum(rows[:3], axis=0).tolist()
+    assert read([("x", "y"), *rows]).n_rows == 200
+
+
 @pytest.mark.parametrize("bulk_bytes", [0, 10**9])
 @pytest.mark.parametrize(("label", "statistic"), [("Razem", np.sum), ("Mean", np.mean)])
 def test_long_sections(monkeypatch, bulk_bytes, label, statistic):

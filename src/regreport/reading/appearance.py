@@ -1,4 +1,4 @@
-"""How a row differs from the others to the eye: a label such as "Total", or cells of another kind than usual."""
+"""Judges how a row looks beside the others: whether it has a label such as "Total", or unusual kinds of cells."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Whether a row's numbers are a statistic of other rows, and how unlikely it is that they would be so by chance.
+"""Tests whether a row's numbers are a statistic of other rows, and how unlikely that would be by chance.
 
 Evidence is counted in bits: a match that one ordinary row in 1,024 would show is worth 10.
 """
@@ -126,6 +126,7 @@ class Numbers:
         # The next number of an even series, such as a year, is no surprise.
         before, earlier = (self.values[:, np.maximum(rows - back, 0)] for back in (1, 2))
         ties[(np.abs(cells - 2 * before + earlier) <= 1e-6 * np.abs(cells - before)) & (rows > 1)] = 1
+        ties[cells == 0] = 1  # Any small number rounds to it.
         return ties[:, None], np.where(reach > 0, k / (2 * reach * size), 0)[:, None]
 
     def _bits(self, rows: Array, expected: Array) -> Array:
@@ -165,6 +166,9 @@ class Numbers:
         matches = []
         for at in candidates:
             name, span = tried[at]
+            is_large_sum = name == "sum" and np.any(near[:, at] & (np.abs(cells[:, 0]) > 3 * self.large))
+            if not is_large_sum and 2 * near[:, at].sum() < np.count_nonzero(cells == cells):
+                continue  # Only a large sum is telling by itself: repeated values make other matches common.
             worth = self._given_the_span(bits[:, at], width[:, at], row, span, is_sum=name == "sum")
             worth = np.where(near[:, at, 0], worth, -_MISMATCH_BITS)
             if name == "sum":  # A spreadsheet's row of totals may add up one column and average the next.

@@ -1,4 +1,4 @@
-"""Which sheet of a workbook, or which data frame of an R file, is meant."""
+"""Decides which sheet of a workbook, or which data frame of an R file, is meant."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Which reader a file needs, going by its first bytes: a name's extension is often wrong."""
+"""Picks the reader for a file by its first bytes, because the extension of its name is often wrong."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Rows of cells, from a text file or a sheet, lined up under their column names."""
+"""Lines up the rows of a text file or a sheet under their column names, leaving out those that are not cases."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence

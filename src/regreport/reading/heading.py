@@ -1,4 +1,4 @@
-"""Which row names a table's columns, and which rows between it and the data only describe them.
+"""Finds the row that names a table's columns, and the rows below it that only describe them.
 
 The cells alone decide, so that the list of columns and every formula see the same names.
 """

@@ -1,4 +1,4 @@
-"""Rows of cells, which of their columns hold numbers, and the footnotes below a table."""
+"""Defines a row of cells, and finds the columns that hold numbers and the footnotes below a table."""
 
 import re
 from collections import Counter

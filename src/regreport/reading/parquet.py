@@ -1,4 +1,4 @@
-"""Parquet files, read a column at a time."""
+"""Reads Parquet files a column at a time."""
 
 import pyarrow as pa
 from pyarrow import parquet

@@ -1,4 +1,4 @@
-"""Delimited text as rows of cells, and which delimiter makes a table of it."""
+"""Splits delimited text into rows of cells, and finds the delimiter that makes a table of it."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Students' names: one on each line, or a table with a heading such as 'Name' or 'First name' and 'Last name'."""
+"""Reads students' names, from one on each line or from a table with a heading such as 'Name' or 'Last name'."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""Which rows of a table are totals, means and other statistics of its cases.
+"""Finds the rows of a table that are totals, means and other statistics of its cases.
 
 A row is a summary if its numbers are a statistic of its section or of the whole table, and chance does not explain
 that. Its label and its look add to the evidence, but decide nothing by themselves.
@@ -119,7 +119,7 @@ class _Search:
             # A row that was wrongly taken for a summary spoils the sums after it, so the search starts again.
             found = self._all_summaries()
             rows = {at for summary in found for at in summary.rows}
-            evidence = _shared_evidence(found)
+            evidence = _shared_evidence(found, self.n_rows)
             weak = {summary.rows[0] for summary, bits in zip(found, evidence, strict=True) if bits < _POSSIBLE}
             ordinary = self._ordinary_labels(found, rows)
             if not weak and not ordinary:
@@ -175,6 +175,9 @@ class _Search:
             while at > 0 and at not in self.gaps and not has_numbers[at - 1]:
                 at -= 1
                 is_case[at] &= not (at in self.gaps or self.look.has_text_for_a_number(self.body.row(at)))
+        for at in certain:  # A line between two different statistics is one too, whatever a later one counted.
+            if at + 2 in certain and len({self.words.get(at, ""), self.words.get(at + 2, "")} - {"", "sum"}) == 2:
+                is_case[at + 1] = False
         cases = [row for at, row in self.body.sample.items() if is_case[at]]
         usual = self.body.numbers[:, np.flatnonzero(is_case)[:: 1 + self.n_rows // 2000]]
         others, unsure = [], []
@@ -298,6 +301,7 @@ class _Pass:
         likely = [(first, end) for first, end in likely if end - first < 20_000 or word not in ("sum", "mean")]
         matches = self.numbers.matches(at, list(spans), likely)
         matches = [m for m in matches if m.statistic not in OWN_VALUES or _label_bits(word, m.statistic) or at in gaps]
+        matches = [m for m in matches if word or (m.bits >= 4 and (m.statistic == "sum" or m.end - m.start > 2))]
         if not matches:
             return None
         oddness = self.search.look.oddness(self._row(at)) + _BLANK_LINE_BITS * (at in gaps)
@@ -355,12 +359,18 @@ class _Pass:
         return lines[1:], bits
 
 
-def _shared_evidence(found: list[_Summary]) -> list[float]:
+def _shared_evidence(found: list[_Summary], n_rows: int) -> list[float]:
     """Return the evidence for each summary. Subtotals with one label, or in one series, bear each other out."""
     shared: dict[str | int, float] = defaultdict(float)
     for summary in found:
         shared[summary.word or summary.series] += summary.bits
-    return [max(shared[summary.word or summary.series], summary.bits) + summary.label_bits for summary in found]
+    # Nobody summarizes a small part of a table without saying so.
+    covered = sum(summary.cases[1] - summary.cases[0] + 1 for summary in found)
+    return [
+        (max(shared[summary.word or summary.series], summary.bits) + summary.label_bits)
+        * (bool(summary.word) or 4 * covered > n_rows)
+        for summary in found
+    ]
 
 
 def _label_bits(word: str, statistic: str) -> float:

@@ -1,4 +1,4 @@
-"""The one CSV writer. What it writes opens safely in a spreadsheet, and reads back as the same columns."""
+"""Writes CSV files. What it writes opens safely in a spreadsheet, and reads back as the same columns."""
 
 import codecs
 import re
