@@ -1,75 +1,88 @@
-"""Do neighbouring rows have similar errors? Only the design can show that they are independent."""
+"""Checks whether rows that belong together, or follow one another, have similar errors.
 
-from dataclasses import dataclass
+Only the design can show that they are independent.
+"""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from scipy import special
 
 from regreport.checks.check import Check, grade
 from regreport.checks.linearity import CurveVerdict, check_linearity
+from regreport.checks.repeats import clustering, judge_repeats
 from regreport.checks.residuals import Residuals, lag_correlation
+from regreport.checks.serial import DurbinWatson, one_way_share, season_length, serial_test
+from regreport.checks.timeline import SORTED, judge_timeline
 from regreport.columns import Array
 from regreport.results.checks import ResidualTest, Verdict
+from regreport.results.other_columns import Repeats, Timeline
 
 SERIAL_CORRELATION = (0.1, 0.25)  # For a caution and a problem.
 FILE_ORDER_CORRELATION = 0.5
 FILE_ORDER_EVIDENCE = 0.001
-SORTED = 0.88  # The share of steps that go one way in a column that the file is sorted by, perhaps within groups.
-_ROWS_FOR_EACH_COLUMN = 200  # Beyond this, fitting barely shifts the statistic's distribution.
-
-
-@dataclass(frozen=True)
-class DurbinWatson:
-    statistic: float
-    correlation: float  # Of each residual with the next.
-    p_value: float  # Two-sided, from a beta distribution with the statistic's mean and variance.
 
 
 def durbin_watson(residuals: Residuals) -> DurbinWatson | None:
-    """Test the residuals in the stated order, or else the file's. R: lmtest::dwtest."""
-    fit, sequence = residuals.model.fit, residuals.sequence
-    rows = slice(None) if sequence is None else sequence
-    errors = fit.weighted_residuals[rows]
-    n, total = len(errors), errors @ errors
-    if fit.exact or n < 2 or not total:
-        return None
-    steps = np.diff(errors)
-    statistic = float(steps @ steps / total)
-
-    df, trace, trace_of_square = n, 2.0 * (n - 1), 6.0 * n - 8
-    if n == fit.n and n < _ROWS_FOR_EACH_COLUMN * fit.rank:
-        moves = np.diff(fit.basis[rows], axis=0)
-        inner, bends = moves.T @ moves, np.diff(moves, axis=0, prepend=0, append=0)
-        df, trace = fit.df_residual, trace - np.trace(inner)
-        trace_of_square += (inner**2).sum() - 2 * (bends**2).sum()
-    mean = trace / df / 4
-    variance = 2 * (trace_of_square - trace**2 / df) / (df * (df + 2)) / 16
-    p_value = 1.0
-    if variance > 1e-12:
-        size, share = mean * (1 - mean) / variance - 1, min(statistic / 4, 1)
-        a, b = mean * size, (1 - mean) * size
-        p_value = float(2 * min(special.betainc(a, b, share), special.betainc(b, a, 1 - share)))
-    return DurbinWatson(statistic, lag_correlation(errors), p_value)
-
-
-def one_way_share(values: Array) -> float:
-    """Return the share of steps from row to row that go the commoner way: near 1 in a sorted column."""
-    up, down = np.count_nonzero(values[1:] > values[:-1]), np.count_nonzero(values[1:] < values[:-1])
-    return 1 - min(up, down) / max(len(values) - 1, 1)
+    """Test the residuals in the stated order, or else the file's."""
+    return serial_test(residuals.model.fit, None if residuals.model.sample.order is None else residuals.sequence)
 
 
 def check_independence(residuals: Residuals) -> Verdict:
+    """Judge by the column that the search of the other columns found, or else by the stated order or the file's."""
+    sample = residuals.model.sample
+    usual = _check_file_order(residuals) if sample.order is None else _check_stated_order(residuals)
+    if isinstance(sample.dependence, Timeline):
+        return _check_timeline(residuals, sample.dependence) or usual
+    found = _check_repeats(residuals, sample.dependence) if sample.dependence else None
+    return found if found and (found.status == "problem" or usual.status != "problem") else usual
+
+
+def _check_repeats(residuals: Residuals, repeats: Repeats) -> Verdict | None:
+    found = clustering(residuals.model.fit, repeats.groups)
+    if found is None or (status := judge_repeats(repeats, found)) == "ok":
+        return None
+    facts = {"column": repeats.column.label or repeats.column.name, "clustering": found, "kind": repeats.kind}
+    return Verdict(status, "repeats", found.p_value * repeats.looks, facts, stands_alone=repeats.kind == "named")
+
+
+def _check_timeline(residuals: Residuals, timeline: Timeline) -> Verdict | None:
+    if (sequence := residuals.sequence) is None:
+        return None
+    status, test, season = judge_timeline(residuals.model.fit, timeline, sequence)
+    if test is None or status == "ok" or (not season and _curve_explains(residuals, test, sequence)):
+        return None
+    column, *finer = (part.label or part.name for part in (timeline.column, *timeline.finer))
+    within = timeline.within and (timeline.within.label or timeline.within.name)
+    facts = _serial_facts(test, season) | {"column": column, "finer": finer, "within": within}
+    return Verdict(status, "timeline", 0.0 if season else test.p_value * timeline.looks, facts)
+
+
+def _check_stated_order(residuals: Residuals) -> Verdict:
     model, sequence, order = residuals.model, residuals.sequence, residuals.model.sample.order
-    if sequence is None or order is None:
-        return _check_file_order(residuals)
     test = residuals.once(durbin_watson)
-    if test is None or order[sequence[0]] == order[sequence[-1]]:
+    if test is None or sequence is None or order is None or order[sequence[0]] == order[sequence[-1]]:
         return Verdict("not_checked", "no_order")
     df = min(model.fit.df_residual, len(sequence) - 1)
     status, reason = grade(test.p_value, df, (abs(test.correlation), SERIAL_CORRELATION))
-    if status == "problem" and model.sample.clusters is not None:
-        status = "caution"
-    return Verdict(status, reason, test.p_value, {"test": test})
+    season = season_length(model.fit.weighted_residuals[sequence]) if np.diff(order[sequence]).all() else None
+    verdict = Verdict(status, reason, test.p_value, _serial_facts(test, season))
+    if season:
+        verdict = replace(verdict, status="problem", reason="clear", p_value=0.0)
+    allowed_for = verdict.status == "problem" and model.sample.clusters is not None
+    return replace(verdict, status="caution") if allowed_for else verdict
+
+
+def _serial_facts(test: DurbinWatson, season: int | None) -> dict[str, Any]:
+    return {"test": test, "season": season, "runs": test.correlation >= SERIAL_CORRELATION[1]}
+
+
+def _curve_explains(residuals: Residuals, test: DurbinWatson, rows: Array | slice) -> bool:
+    """Tell whether most of the correlation between successive residuals goes once a missed curve is allowed for."""
+    bend = residuals.once(check_linearity)
+    if not isinstance(bend, CurveVerdict) or not bend.flagged:
+        return False
+    return lag_correlation(bend.curve.remainder[rows]) < test.correlation / 2
 
 
 def _check_file_order(residuals: Residuals) -> Verdict:
@@ -81,8 +94,7 @@ def _check_file_order(residuals: Residuals) -> Verdict:
         return unknown
     if test.p_value >= FILE_ORDER_EVIDENCE or one_way_share(residuals.model.design.response) >= SORTED:
         return unknown
-    bend = residuals.once(check_linearity)
-    if isinstance(bend, CurveVerdict) and bend.flagged and lag_correlation(bend.curve.remainder) < test.correlation / 2:
+    if _curve_explains(residuals, test, slice(None)):
         return unknown
     return Verdict("caution", "file_order", test.p_value, {"test": test}, stands_alone=True)
 

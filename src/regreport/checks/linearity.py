@@ -15,6 +15,7 @@ from regreport.models.linear import LinearModel
 from regreport.numerics.distributions import f_p_value
 from regreport.numerics.positions import Positions, blocks
 from regreport.results.checks import ModelChange, Verdict
+from regreport.results.other_columns import Repeats
 
 SANDWICH_DF = 150  # With this many, a sandwich estimate is steady enough to strengthen the evidence for a curve.
 CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square, in SDs of the scatter around it.
@@ -177,6 +178,8 @@ def _inflation(curve: MissedCurve, model: LinearModel, sequence: Array | None) -
     inflation = max(curve.spread_inflation(), 0.5 if model.fit.df_residual >= SANDWICH_DF else 1.0)
     if model.sample.clusters is not None:
         inflation = max(inflation, curve.cluster_inflation(model.sample.clusters))
+    if isinstance(model.sample.dependence, Repeats):
+        inflation = max(inflation, curve.cluster_inflation(model.sample.dependence.groups))
     if sequence is not None and len(sequence) > 2:
         errors = lag_correlation(curve.remainder[sequence])
         # Each fitted column takes some of the correlation out of the residuals.

@@ -14,6 +14,7 @@ from regreport.formula.shapes import varying_columns
 from regreport.models.linear import LinearModel
 from regreport.numerics.positions import Positions, binned_strength
 from regreport.results.checks import ResponseKind
+from regreport.results.other_columns import Timeline
 
 Found = TypeVar("Found")
 _AFFORDABLE = 5_000_000  # Rows × columns × directions that can all be tested in full.
@@ -42,14 +43,10 @@ class Residuals:
 
     @cached_property
     def sequence(self) -> Array | None:
-        """Return the rows that have a place in the stated order, in that order."""
-        if (order := self.model.sample.order) is None:
-            return None
-        known = np.flatnonzero(~np.isnan(order))
-        if (np.diff(order[known]) > 0).all():
-            return known
-        known = np.random.default_rng(0).permutation(known)  # Ties are shuffled, as the file may be sorted by y.
-        return known[np.argsort(order[known], kind="stable")]
+        """Return the rows that have a place in the stated or discovered order, in that order."""
+        sample = self.model.sample
+        order = sample.dependence.places if isinstance(sample.dependence, Timeline) else sample.order
+        return None if order is None else in_sequence(order)
 
     @cached_property
     def _variables(self) -> list[Node]:
@@ -114,6 +111,15 @@ class Residuals:
         return {direction: binned_strength(direction.positions, series) for direction in self.directions}
 
 
-def lag_correlation(values: Array) -> float:
+def in_sequence(order: Array) -> Array:
+    """Return the rows that have a place in this order, from first to last."""
+    known = np.flatnonzero(~np.isnan(order))
+    if (np.diff(order[known]) > 0).all():
+        return known
+    known = np.random.default_rng(0).permutation(known)  # Ties are shuffled, as the file may be sorted by y.
+    return known[np.argsort(order[known], kind="stable")]
+
+
+def lag_correlation(values: Array, lag: int = 1) -> float:
     total = values @ values
-    return float(values[1:] @ values[:-1] / total) if total else 0.0
+    return float(values[lag:] @ values[:-lag] / total) if total else 0.0

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from regreport.figures import conditions, fitted, groups, overview, several, teaching, unanswered, unusual
+from regreport.figures import conditions, fitted, groups, other_columns, overview, several, teaching, unanswered, unusual
 from regreport.figures.equation import equation_figure
 from regreport.figures.plot import Density, Figure
 from regreport.results.absent import unless_absent
@@ -20,6 +20,7 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "spread": conditions.spread_figure,
     "normality": conditions.normality_figure,
     "remedy": conditions.remedy_figure,
+    "other_column": other_columns.changed_figure,
     "influence": unusual.influence_figure,
     "diagnostics": overview.diagnostics_figure,
     "segments": teaching.segments_figure,

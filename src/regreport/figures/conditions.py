@@ -7,11 +7,13 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.groups import sideways_if_crowded
+from regreport.figures.other_columns import along_timeline, by_group
 from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.formula import Node
 from regreport.numerics.quantiles import qq_envelope
 from regreport.numerics.smoothing import smooth
 from regreport.results.data import Rows
+from regreport.results.other_columns import Repeats
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 
@@ -65,21 +67,27 @@ def residual_figure(words: Wording) -> Figure:
 
 
 def order_figure(words: Wording) -> Figure:
-    rows, say, name = words.rows, words.say.figures, words.options.order
+    """Plot the residuals by the column of repeats, or along the stated or discovered order, or else the file's."""
+    rows, say, found = words.rows, words.say.figures, words.results.other_columns.dependence
     if words.results.exact:
         return Figure("order")
     x, residuals = rows.numbers * 1.0, rows.weighted_residuals
-    across = Axis(say.row_axis(), whole=True)
-    if name and np.isfinite(words.results.columns[name].values).any():
-        x, across = words.results.columns[name].values, layers.axis(words.vocabulary.column(name))
-    shown = [layers.horizontal(0), *layers.scatter(x, residuals)]
-    if len(x) <= 150:
-        order = np.argsort(x, kind="stable")
-        shown.insert(1, Line(x[order], residuals[order], "link"))
-    plot = Plot(
-        across, _residual_axis(words, rows), shown, say.residuals_alt(across=across.label, **_extremes(residuals))
-    )
-    return Figure("order", [plot], say.order_caption(bool(name)))
+    across, caption = Axis(say.row_axis(), whole=True), say.order_caption(bool(words.options.order))
+    if isinstance(found, Repeats):
+        across, shown, caption = by_group(words, found)
+    else:
+        name = words.options.order
+        if found:
+            x, across, caption = along_timeline(words, found)
+        elif name and np.isfinite(words.results.columns[name].values).any():
+            x, across = words.results.columns[name].values, layers.axis(words.vocabulary.column(name))
+        shown = layers.scatter(x, residuals)
+        if len(x) <= 150:
+            order = np.argsort(found.places if found else x, kind="stable")
+            restarts = np.flatnonzero(np.diff(x[order]) < 0) + 1  # Each of several series has a line of its own.
+            shown.insert(0, Line(*(np.insert(v[order], restarts, np.nan) for v in (x, residuals)), "link"))
+    alt = say.residuals_alt(across=across.label, **_extremes(residuals))
+    return Figure("order", [Plot(across, _residual_axis(words, rows), [layers.horizontal(0), *shown], alt)], caption)
 
 
 def spread_figure(words: Wording) -> Figure:

@@ -10,6 +10,7 @@ from regreport.columns import typeable
 from regreport.formula import Formula, Node
 from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, Options, flag
 from regreport.results import Results
+from regreport.results.other_columns import RepeatsRemedy
 
 # What one of the shells would act on even inside double quotes.
 _ACTIVE = re.compile(r"""["`“”]|\$(?!$|[\s,)])|!(?![=\s])|\\$|\\\\""")
@@ -90,13 +91,13 @@ def _pasteable(results: Results, options: Options) -> Options:
     def safe_name(name: str) -> str:
         return typeable(name, names) if _ACTIVE.search(name) else name
 
-    condition = source.condition
+    condition, shown = source.condition, {*source.columns, *(column.name for column, _ in results.other_columns.roles)}
     return replace(
         options,
         formula=tuple(safe(formula.source, formula) for formula in source.formulas),
         where=safe(options.where, condition) if options.where and condition else None,
-        label={safe_name(name): text for name, text in options.label.items() if name in source.columns},
-        unit={safe_name(name): text for name, text in options.unit.items() if name in source.columns},
+        label={safe_name(name): text for name, text in options.label.items() if name in shown},
+        unit={safe_name(name): text for name, text in options.unit.items() if name in shown},
         randomized=tuple(safe_name(name) for name in options.randomized if name in names),
     )
 
@@ -111,6 +112,8 @@ def remedy_arguments(results: Results) -> list[str] | None:
     cases = results.predictions.cases.values() if results.predictions else ()
     loggable = all(column.is_factor or (column.values > 0).all() for column in cases)
     about_the_old_model = ("alternative", "predict_from") if loggable else ("alternative", "predict_from", "predict")
+    if isinstance(remedy, RepeatsRemedy) and remedy.formula is None:
+        options = replace(options, cluster=remedy.column.name, se=defaults.se)
     return arguments_of(
         replace(
             options,

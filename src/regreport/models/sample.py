@@ -11,6 +11,7 @@ from regreport.errors import RegreportError, listing, rows_named
 from regreport.formula import Evaluator, Formula, Node
 from regreport.formula.functions import arguments, function_of
 from regreport.results.data import Dropped
+from regreport.results.other_columns import Repeats, Timeline
 
 LARGEST, SMALLEST = 1e60, 1e-60  # Beyond these, fourth powers leave the range of a float.
 
@@ -23,6 +24,7 @@ class Sample:
     clusters: Array | None = None
     order: Array | None = None  # May have gaps: a row with no place in the order still counts in the fit.
     learned: dict[str, Any] = field(default_factory=dict)  # What scale(), poly() and the like took from the data.
+    dependence: Repeats | Timeline | None = None  # A column that the checks of independence go by, found by a search.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -33,7 +35,8 @@ class Sample:
             return self
         weights, clusters, order = (v if v is None else v[keep] for v in (self.weights, self.clusters, self.order))
         columns = {name: column.take(keep) for name, column in self.columns.items()}
-        return Sample(self.rows[keep], columns, weights, clusters, order, dict(self.learned))
+        dependence = self.dependence and self.dependence.take(keep)
+        return Sample(self.rows[keep], columns, weights, clusters, order, dict(self.learned), dependence)
 
     def evaluate(self, node: Node) -> Column:
         return Evaluator(self.columns, self.learned)(node)

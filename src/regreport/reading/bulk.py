@@ -61,6 +61,7 @@ def read_in_bulk(
         grid.contents,
         n_rows=len(lines),
         fetch=columns.fetch,
+        excerpt=columns.excerpt,
         place=lambda row: f"line {lines[row]}",
         notes=[*grid.contents.notes, *notes],
         is_plain=grid.contents.is_plain and is_whole,

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regreport.columns import Array
+from regreport.columns import Array, Column
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.reading.bulk_rows import BulkRows, UnevenRows
@@ -47,6 +47,25 @@ class BulkColumns:
         if rows:
             self.spelling.cache_clear()
         return self._kept(self.rows.lines)
+
+    def excerpt(self, rows: Array, columns: list[int]) -> dict[int, Cells | TypedColumn]:
+        """Return these rows of these columns, splitting no other column and, for a small share of the rows, no other row."""
+        waiting = {at: column for column in columns if (at := self.grid.positions[column]) not in self.arrays}
+        found = {column: self.fetch(column).take(rows) for column in columns if column not in waiting.values()}
+        rows = self._kept(np.arange(len(self.rows.lines)))[rows]
+        is_small_share = 4 * len(rows) < len(self.rows.lines)
+        with suppress(UnevenRows, RegreportError):
+            source = self.rows.only(rows) if waiting and is_small_share else self.rows
+            arrays = source.split(list(waiting), *self._decimal_columns(list(waiting))) if waiting else {}
+            for at, array in arrays.items():
+                name = self.grid.contents.names[waiting[at]]
+                is_number = array.type == pa.float64()
+                part = TypedColumn(Column(name, "number", _floats(array))) if is_number else _cells(array)
+                if not is_small_share or len(array) == len(
+                    rows
+                ):  # Or else a line of bare delimiters was taken for a row.
+                    found[waiting[at]] = part if is_small_share else part.take(rows)
+        return found
 
     def _kept(self, values: Array) -> Array:
         return np.delete(values, self.left_out) if self.left_out else values
@@ -127,10 +146,7 @@ class BulkColumns:
     def _kept_cells(self, cells: Cells) -> Cells:
         if not self.rows.has_quotes:  # Reading row by row skips the spaces that start a cell.
             cells = Cells([text.lstrip(" ") for text in cells.texts], cells.codes)
-        if not self.left_out:
-            return cells
-        used, codes = np.unique(self._kept(cells.codes), return_inverse=True)
-        return Cells([cells.texts[code] for code in used], codes)
+        return replace(cells, codes=self._kept(cells.codes)).compacted() if self.left_out else cells
 
     def _typed_sample(self, column: int, mark: str) -> TypedColumn | None:
         """Return the typer's reading of the first rows, if it takes them for just the numbers that pyarrow does."""

@@ -41,6 +41,14 @@ class BulkRows:
         first, following = self.lines[at : at + 2] - self.grid.body[0].line
         return next(rows_of(lines_of(self.data[self._offsets[first] : self._offsets[following]]), self.delimiter, line))
 
+    def only(self, rows: Array) -> "BulkRows":
+        """Return a splitter of these rows alone."""
+        edges = np.append(self._offsets, self.end)
+        starts = self.lines - self.grid.body[0].line
+        spans = zip(edges[starts[rows]], edges[np.append(starts, -1)[rows + 1]], strict=True)
+        text = b"".join(self.data[start:end] for start, end in spans)
+        return BulkRows(text, 0, len(text), self.grid, self.delimiter)
+
     @cached_property
     def _offsets(self) -> Array:
         """Where each line starts in the data."""

@@ -39,6 +39,11 @@ class Cells:
     def take(self, rows: Array) -> "Cells":
         return replace(self, codes=self.codes[rows])
 
+    def compacted(self) -> "Cells":
+        """Return the same cells without the spellings that no row has."""
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return self if len(used) == len(self.texts) else Cells([self.texts[at] for at in used.tolist()], codes)
+
 
 @dataclass(frozen=True, eq=False)
 class TypedColumn:
@@ -87,6 +92,8 @@ class Contents:
     decimal: str | None = None  # The decimal mark that the file's unambiguous numbers use.
     in_sheet: bool = False
     is_plain: bool = False  # Whether any program's CSV reader would find the same cells.
+    # Returns these rows of these columns, where that is much quicker than fetching the columns whole.
+    excerpt: Callable[[Array, list[int]], Mapping[int, Cells | TypedColumn]] | None = None
 
 
 def count_matches(wanted: Sequence[str], names: Sequence[str]) -> int:

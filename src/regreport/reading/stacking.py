@@ -55,6 +55,7 @@ def stacked(contents: Contents, typed_names: Sequence[str]) -> Contents:
         names=names,
         n_rows=len(source_row),
         fetch=fetch,
+        excerpt=None,
         place=lambda row: f"{contents.place(int(source_row[row]))}, under '{groups[group_of_row[row]]}'",
         notes=[*contents.notes, note("stacked", spans=spans)],
         labels={new: contents.labels[old] for new, old in others.items() if old in contents.labels},

@@ -58,6 +58,20 @@ class Table:
         ignored = tuple(sorted({int(row) for row in ignore if 0 <= row < self.n_rows}))
         return self._read(self.position(name), (categorical, ignored)).column
 
+    def excerpt(self, names: Iterable[str], rows: Array) -> list[Column]:
+        """Return these rows (from 0, in order) of each column that can be read. No note is kept, and none is refused."""
+        positions, columns = [self._positions[name][0] for name in names if len(self._positions[name]) == 1], []
+        with self._lock:
+            ready = self.contents.excerpt(rows, positions) if positions and self.contents.excerpt else None
+            for position in (position for position in positions if ready is None or position in ready):
+                for categorical in (False, True):
+                    with suppress(RegreportError):
+                        part = self.contents.fetch(position).take(rows) if ready is None else ready[position]
+                        part = part.compacted() if isinstance(part, Cells) else part
+                        columns.append(self._typed(position, categorical, (), part).column)
+                        break
+        return columns
+
     def position(self, name: str) -> int:
         found = self._positions.get(name, ())
         return found[0] if len(found) == 1 else position_of(name, self.names)
@@ -101,8 +115,10 @@ class Table:
         refuse_non_answers(reading, request[1], self.contents.place)
         return reading.as_codes()
 
-    def _typed(self, position: int, categorical: bool, ignore: tuple[int, ...]) -> TypedColumn:
-        reading = self.contents.fetch(position)
+    def _typed(
+        self, position: int, categorical: bool, ignore: tuple[int, ...], part: Cells | TypedColumn | None = None
+    ) -> TypedColumn:
+        reading = part or self.contents.fetch(position)
         if isinstance(reading, Cells):
             reading = typed(replace(self.column_cells(position, reading), categorical=categorical, ignore=ignore))
         else:

@@ -119,6 +119,7 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     yield from _comparison_entries(results)
     yield "checks", {name: {"status": verdict.status} for name, verdict in diagnosis.checks.items()}
     yield "main_concern", diagnosis.main_concern
+    yield "other_columns", [{"column": column.name, "role": role} for column, role in results.other_columns.roles]
     kinds = ("outliers", "high_leverage", "influential")
     yield "unusual_rows", {kind: rows.numbers[getattr(unusual, kind)[:100]] if rows else [] for kind in kinds}
     arguments = remedy_arguments(results)

@@ -11,6 +11,7 @@ from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, Unu
 from regreport.results.data import DataSource, Rows
 from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, SingleTest, StandardErrors
 from regreport.results.models import Comparison, Groups, ModelColumn
+from regreport.results.other_columns import OtherColumns
 from regreport.results.predictors import Predictor, Predictors
 from regreport.results.scale import ResponseScale
 from regreport.results.stated import Statement
@@ -70,6 +71,7 @@ class Results:
     unusual: UnusualRows | None = None
     refit: Refit | None = None
     remedy: Remedy | None = None
+    other_columns: OtherColumns = OtherColumns()
     comparison: Comparison | None = None
 
     def __setattr__(self, name: str, fact: object) -> None:

@@ -26,12 +26,15 @@ from regreport.results.data import DataSource, Dropped
 from regreport.results.estimates import Bivariate, FTest, Goodness
 from regreport.results.lazy import on_first_use
 from regreport.results.models import Groups
+from regreport.results.other_columns import OtherColumns
 from regreport.study.common import ModelResults
 from regreport.study.comparison import compare_models
 from regreport.study.examples import choose_examples
 from regreport.study.inputs import gather_inputs
 from regreport.study.new_cases import predict_cases
+from regreport.study.other_columns import search_other_columns, still_standing, with_dependence
 from regreport.study.remedies import find_remedy
+from regreport.study.repeats_remedy import allow_for_repeats
 
 
 class Study(ModelResults):
@@ -45,7 +48,7 @@ class Study(ModelResults):
         predictions = predict_cases(model, table, options, options.predict, options.predict_from) if asked else None
         self.comparison = compare_models(inputs) if len(inputs.formulas) > 1 else None
         super().__init__(model, options, predictions)
-        self.n, self.exact, self.rows, self._residuals = model.fit.n, model.fit.exact, model.rows, Residuals(model)
+        self.n, self.exact, self.rows = model.fit.n, model.fit.exact, model.rows
         self.shown_checks = [name for name, check in CHECKS.items() if check.applies(self)]
 
     def predict(self, file: object) -> Predictions:
@@ -117,6 +120,18 @@ class Study(ModelResults):
         return choose_examples(self, self.model)
 
     @on_first_use
+    def _searched(self) -> OtherColumns:
+        return search_other_columns(self.model, self.table, self.options)
+
+    @on_first_use
+    def _residuals(self) -> Residuals:
+        return Residuals(with_dependence(self.model, self._searched.dependence))
+
+    @on_first_use
+    def other_columns(self) -> OtherColumns:
+        return still_standing(self._searched, self.diagnosis)
+
+    @on_first_use
     def diagnosis(self) -> Diagnosis:
         return diagnose(self._residuals)
 
@@ -139,7 +154,9 @@ class Study(ModelResults):
 
     @on_first_use
     def remedy(self) -> Remedy | None:
-        return find_remedy(self.model, self.diagnosis, self.table.names)
+        model, names = self._residuals.model, self.table.names
+        usual = find_remedy(model, self.diagnosis, names)
+        return usual if usual and usual.offered else allow_for_repeats(model, self.diagnosis, names) or usual
 
 
 def _positions(asked: Sequence[int], numbers: Array, dropped: Dropped) -> list[int]:

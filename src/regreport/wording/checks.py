@@ -62,7 +62,7 @@ def describe_checks(words: Wording) -> DiagnosisText:
             undermined.setdefault(about, topics[name].warning(c=facts[name], about=about))
 
     if main:
-        way_out = say.remedies.pointer(remedy) if remedy and remedy.offered else ""
+        way_out = say.remedies.pointer(remedy) if remedy and (remedy.change or remedy.se) else ""
         if diagnosis.response_kind == "binary" and main != "normality":
             way_out = say.checks.binary_caveat(facts[main])
         caveat = f"{topics[main].caveat(facts[main])} {way_out}".strip()

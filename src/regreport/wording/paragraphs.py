@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from regreport.results.absent import unless_absent
-from regreport.wording import apa, comparison, data, fit, inference, intercept, predictions, stated, summary, terms
+from regreport.wording import apa, comparison, data, fit, inference, intercept, other_columns, predictions, stated, summary, terms
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
@@ -47,6 +47,7 @@ class Paragraphs:
     explained_rows = paragraphs(lambda words: [predictions.row_sentence(words, at) for at in words.results.explained])
     predictions = paragraphs(predictions.new_case_paragraphs)
     comparison = paragraph(comparison.comparison_sentences)
+    other_columns = paragraph(other_columns.changed_paragraph)
     apa = paragraph(apa.apa_paragraph)
 
     def __init__(self, words: Wording) -> None:
@@ -62,7 +63,8 @@ class Paragraphs:
         findings, caveat = summary.finding_sentences(self.words), self.diagnostics.caveat
         if self.words.results.exact:
             return joined(findings)
-        return joined([caveat, *findings] if self.main_concern else [*findings, caveat])
+        told = [caveat, *findings] if self.main_concern else [*findings, caveat]
+        return joined([*told, *other_columns.summary_sentences(self.words, caveat)])
 
     @cached_property
     def equation(self) -> Equation:
@@ -112,6 +114,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "prediction": text.predictions,
         "residual": text.explained_rows,
         "comparison": [text.comparison],
+        "other_columns": [text.other_columns],
         "hint": text.hints,
         "data": [text.rows, text.gaps, *text.reading_notes],
     }

@@ -1,14 +1,18 @@
 """What was tried against the main concern, and what came of it."""
 
 from regreport.results.checks import ModelChange
+from regreport.results.other_columns import RepeatsRemedy
 from regreport.wording import numbers
 from regreport.wording.context import Wording
+from regreport.wording.other_columns import repeats_remedy_paragraph
 
 
 def remedy_paragraph(words: Wording) -> str:
     say, vocabulary, concern = words.say.remedies, words.vocabulary, words.results.diagnosis.main_concern
     if (remedy := words.results.remedy) is None:
         return ""
+    if isinstance(remedy, RepeatsRemedy):
+        return repeats_remedy_paragraph(words, remedy)
 
     def steps(*changes: ModelChange) -> list[str]:
         logged = {node.text: vocabulary.variable(node) for change in changes for node in change.logged}

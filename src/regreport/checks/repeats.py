@@ -1,0 +1,149 @@
+"""Finds a column, such as a subject or a firm, by which the residuals cluster."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regreport.checks import column_names
+from regreport.checks.check import CLEAR
+from regreport.checks.derived import is_cut_of
+from regreport.columns import Array, Column
+from regreport.models.least_squares import Fit
+from regreport.models.linear import LinearModel
+from regreport.numerics.distributions import f_p_value
+from regreport.results.checks import Status
+from regreport.results.other_columns import Repeats
+
+WORTH_NAMING = 0.02  # The p-value, after allowing for the search, from which a column is named with a caution.
+# By the kind of column: the fewest groups, the least correlation within them, and the factor on its p-value.
+FEWEST_GROUPS = {"named": 3, "designed": 5, "category": 10}
+CORRELATION = {"named": 0.1, "designed": 0.2, "category": 0.4}
+LOOKS = {"named": 2, "designed": 16, "category": 16}
+DESIGN_EFFECT = 2.0  # In large named groups a smaller correlation counts, if it multiplies a mean's variance by this.
+MANY_GROUPS = 15
+EVEN_SIZES = 0.25  # The SD of the groups' sizes over their mean.
+
+
+@dataclass(frozen=True)
+class Clustering:
+    groups: int
+    rows_in_each: float  # The size of the group that the average row is in.
+    correlation: float  # Of two residuals in one group.
+    p_value: float
+
+
+def within_groups(values: Array, groups: Array, root_weights: Array | None) -> Array:
+    """Return the columns of `values`, which are weighted like the residuals, less their groups' means."""
+    root = np.ones(len(groups)) if root_weights is None else root_weights
+    totals = np.maximum(np.bincount(groups, root**2), 1e-300)
+    return np.column_stack([v - root * (np.bincount(groups, root * v) / totals)[groups] for v in values.T])
+
+
+def clustering(fit: Fit, groups: Array) -> Clustering | None:
+    """Test a term for the groups by F, and estimate the intraclass correlation by Henderson's third method.
+
+    The p-value comes from residuals that are held within three SDs, so that one outlier cannot make a cluster.
+    """
+    sizes, errors = np.bincount(groups), fit.weighted_residuals
+    reach = 3 * max(1.4826 * float(np.median(abs(errors))), errors.std() / 2)
+    held = np.clip(errors, -reach, reach)
+    series = np.column_stack([errors, held - fit.project(held)])
+    inside = within_groups(np.column_stack([series, fit.basis]), groups, fit.root_weights)
+    products = inside.T @ inside
+    lengths, axes = np.linalg.eigh(products[2:, 2:])
+    varies = lengths > 1e-9
+    left = products.diagonal()[:2] - ((products[:2, 2:] @ axes[:, varies]) ** 2 / lengths[varies]).sum(axis=1)
+    count = int(np.count_nonzero(sizes))
+    df_within = fit.n - count - int(varies.sum())
+    df_between = fit.df_residual - df_within
+    if df_between < 2 or df_within < 3:
+        return None
+    total = (series**2).sum(axis=0)
+    noise = np.maximum(left, 1e-14 * total) / df_within
+    between = (total - left) / df_between
+    root = np.ones(fit.n) if fit.root_weights is None else fit.root_weights
+    room = root @ root - sum((np.bincount(groups, root * column) ** 2).sum() for column in fit.basis.T)
+    shared = max(between[0] - noise[0], 0) * df_between / room * (root @ root) / fit.n
+    p_value = f_p_value(between[1] / noise[1], df_between, df_within)
+    return Clustering(count, float(sizes @ sizes / fit.n), float(shared / (shared + noise[0])), p_value)
+
+
+def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
+    if found is None:
+        return "ok"
+    p_value, named = found.p_value * repeats.looks, repeats.kind == "named"
+    inflation = 1 + (found.rows_in_each - 1) * found.correlation
+    matters = named and found.groups >= MANY_GROUPS and inflation >= DESIGN_EFFECT
+    if p_value >= WORTH_NAMING or not (matters or found.correlation >= CORRELATION[repeats.kind]):
+        return "ok"
+    return "problem" if p_value < CLEAR and repeats.kind != "category" else "caution"
+
+
+def find_repeats(model: LinearModel, columns: Sequence[Column], times: Sequence[Column]) -> Repeats | None:
+    """Return the column by which the residuals cluster most clearly, and a named one before any other."""
+    candidates = [found for column in columns if (found := _as_repeats(model, column, times))]
+    tried, ranked = Counter(LOOKS[candidate.kind] for candidate in candidates), []
+    for candidate in candidates:
+        repeats = replace(candidate, looks=LOOKS[candidate.kind] * tried[LOOKS[candidate.kind]])
+        found = clustering(model.fit, repeats.groups)
+        if found and (status := judge_repeats(repeats, found)) != "ok":
+            ranked.append(((status != "problem", repeats.kind != "named", found.p_value, -found.correlation), repeats))
+    return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _as_repeats(model: LinearModel, column: Column, times: Sequence[Column]) -> Repeats | None:
+    """Return the column's groups, if its name or layout suggests units that have several rows each."""
+    known, name = ~np.isnan(column.values), column.name
+    values, is_number = column.values[known], column.kind == "number"
+    if column in times or (is_number and (values != np.round(values)).any()):
+        return None
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    is_unit = column_names.names_a_unit(name)
+    if sizes[sizes > 1].sum() < (0.2 if is_unit else 0.7) * len(known):
+        return None
+    groups = np.empty(len(known), np.intp)
+    groups[known], groups[~known] = codes, len(sizes) + np.arange(np.count_nonzero(~known))
+    if is_unit or (column_names.may_name_a_unit(name) and len(sizes) >= MANY_GROUPS):
+        repeats = Repeats(column, groups, "named")
+    elif sizes.std() <= EVEN_SIZES * sizes.mean() or any(_is_panel(groups, time.values) for time in times):
+        repeats = Repeats(column, groups, "designed")
+    elif not is_number:
+        repeats = Repeats(column, groups, "category")
+    else:
+        return None
+    # One large group with a few small ones counts as few.
+    if round(sizes.sum() ** 2 / (sizes @ sizes)) < FEWEST_GROUPS[repeats.kind]:
+        return None
+    if not is_unit and (_restates_the_model(model, groups) or (is_number and _acts_as_amount(model.fit, groups))):
+        return None
+    return repeats
+
+
+def _is_panel(groups: Array, time: Array) -> bool:
+    """Tell whether the groups share their times, and none has a time twice."""
+    distinct, codes = np.unique(time, return_inverse=True)
+    cells = len(distinct) * (groups.max() + 1)
+    return bool(cells <= 3 * len(time) and len(np.unique(groups * len(distinct) + codes)) == len(time))
+
+
+def _restates_the_model(model: LinearModel, groups: Array) -> bool:
+    """Tell whether the groups are ranges of the response or a predictor, or just the cells of the design."""
+    values = [value.values for value in model.design.values.values() if value.values.ndim == 1]
+    count = groups.max() + 1
+    cells = np.unique(np.round(model.fit.basis @ np.cos(np.arange(model.fit.rank)), 11), return_inverse=True)[1]
+    if cells.max() + 1 == count == len(np.unique(cells * count + groups)):
+        return True
+    # A predictor that is constant within groups is a trait of the unit, and no sign of a cut.
+    return any(len(np.unique(v)) > count and is_cut_of(groups, v) for v in values)
+
+
+def _acts_as_amount(fit: Fit, groups: Array) -> bool:
+    """Tell whether the groups' mean residuals follow their numbers, as they would for a dose or years of school."""
+    sizes = np.bincount(groups)
+    means = np.bincount(groups, fit.weighted_residuals) / sizes
+    root, position = np.sqrt(sizes), np.linspace(-1, 1, len(sizes))
+    trend = np.vander(position, 3 if len(sizes) >= 8 else 2) * root[:, None]
+    fitted = trend @ np.linalg.lstsq(trend, means * root, rcond=None)[0]
+    return bool(fitted @ fitted > 0.7 * (sizes @ means**2))

@@ -1,0 +1,199 @@
+"""Finds a column whose addition to the model reverses or removes its main finding."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regreport.checks.column_names import names_a_transform
+from regreport.checks.derived import is_cut_of, is_part_of, likeness
+from regreport.columns import Array, Column
+from regreport.errors import RegreportError
+from regreport.formula import Node, Term, call
+from regreport.formula.syntax import name_node
+from regreport.models.linear import LinearModel, fit_design, fit_model
+from regreport.numerics.distributions import f_p_value
+from regreport.numerics.positions import scattered
+from regreport.results.estimates import Estimate
+from regreport.results.other_columns import ChangedConclusion, Repeats, Timeline
+
+EVIDENCE = 0.004  # That the column belongs in the model, after multiplying by the number of columns tried.
+FINDING, CLEAR_FINDING, NEW_FINDING = 0.05, 0.01, 0.0001  # P-values of the coefficient.
+VANISHES, SHRINKS = 0.4, 0.15  # The largest share of the estimate that may remain.
+MOVES = 2.0  # Standard errors by which an estimate must move where there was no finding before.
+COPY, NEAR_COPY = 0.98, 0.93  # Correlations. A near copy can take over a finding, but cannot reverse it.
+MOST_LEVELS, MOST_UNITS = 12, 60
+GROUPS_PREFERRED = 2.0  # A person names the species before another measurement that differs among species.
+MOST_REFITS = 8
+_ROWS_TO_COMPARE = 2_000
+
+
+def main_coefficient(model: LinearModel) -> int | None:
+    """Return the model column of the first predictor with a finding, or else of the first predictor.
+
+    A term that must be read with others, as x is with x² or an interaction, has no single coefficient to follow.
+    """
+    terms, p_values, chosen = model.formula.terms, model.coefficients.p_value, []
+    for at, term in enumerate(terms):
+        columns = [int(j) for j in model.estimated if model.design.columns[j].term == at and p_values[j] >= 0]
+        alone = all(other is term or set(other.columns).isdisjoint(term.columns) for other in terms)
+        if not alone or len(term.variables) > 1 or model.design.value(term.variables[0]).values.ndim > 1:
+            if not chosen:
+                return None
+        elif 0 < len(columns) < MOST_LEVELS and model.formula.intercept:
+            best = min(columns, key=lambda j: p_values[j])
+            if p_values[best] * len(columns) < FINDING:
+                return best
+            chosen.append(best)
+    return next(iter(chosen), None)
+
+
+def added_variable(column: Column, as_groups: bool) -> Node:
+    node = name_node(column.name)
+    return call("factor", node) if as_groups and not column.is_factor else node
+
+
+def find_changed_conclusion(
+    model: LinearModel, columns: Sequence[Column], dependence: Repeats | Timeline | None, randomized: Collection[str]
+) -> ChangedConclusion | None:
+    if not columns or set(randomized) & set(model.formula.predictor_columns):
+        return None
+    if (coefficient := main_coefficient(model)) is None:
+        return None
+    units = dependence.column if isinstance(dependence, Repeats) else None
+    ranked = []
+    for column in columns:
+        as_groups = column.is_factor or column is units or len(np.unique(column.values[:_ROWS_TO_COMPARE])) <= 2
+        if (gain := _screen(model, coefficient, column, as_groups, column is units, len(columns))) > 0:
+            ranked.append((gain * (GROUPS_PREFERRED if column.is_factor else 1), column, as_groups))
+    ranked.sort(key=lambda tried: -tried[0])
+    found = []
+    for _, column, as_groups in [tried for tried in ranked if not _is_copy(model, tried[1], COPY)][:MOST_REFITS]:
+        changed = _refit(model, coefficient, column, as_groups)
+        # Units absorb any finding that is about the units themselves.
+        if changed and (column is not units or changed.outcome == "reverses") and _is_news(model, changed, columns):
+            found.append(changed)
+            if changed.outcome == "reverses":
+                return changed
+    return next(iter(found), None)
+
+
+def _screen(model: LinearModel, coefficient: int, column: Column, as_groups: bool, is_unit: bool, looks: int) -> float:
+    """Return the column's gain in BIC if it clearly belongs in the model and moves the coefficient far, or else 0."""
+    fit, values = model.fit, column.values
+    if as_groups:
+        levels = np.unique(values[~np.isnan(values)])
+        if len(levels) > min(MOST_UNITS if is_unit else MOST_LEVELS, fit.n / 3) or fit.n * len(levels) > 2e7:
+            return 0.0
+        added = (values[:, None] == levels[1:]).astype(float)
+    else:
+        added = np.nan_to_num(values - np.nanmean(values))[:, None]
+    added = added if fit.root_weights is None else added * fit.root_weights[:, None]
+    added /= np.linalg.norm(added, axis=0)
+    overlap = fit.basis.T @ added
+    lengths, axes = np.linalg.eigh(added.T @ added - overlap.T @ overlap)
+    lengths, axes = lengths[lengths > 1e-9], axes[:, lengths > 1e-9]
+    df, along = len(lengths), fit.weighted_residuals @ added @ axes
+    left = fit.sse - along**2 @ (1 / lengths)
+    if not df or fit.df_residual - df < 4 or left < 1e-9 * fit.sse:
+        return 0.0
+    f = (fit.sse - left) / df / (left / (fit.df_residual - df))
+    direction = fit.coordinates(np.eye(1, len(model.design.columns), coefficient))[0]
+    before, shift = model.coefficients[coefficient], -direction @ overlap @ axes @ (along / lengths)
+    moves = shift * np.sign(before.value) < -abs(before.value) / 2 or before.p_value >= FINDING
+    if not moves or abs(shift) < before.std_error or f_p_value(f, df, fit.df_residual - df) * looks >= EVIDENCE:
+        return 0.0
+    return float(max(fit.n * np.log(fit.sse / left) - df * np.log(fit.n), 1e-9))
+
+
+def _refit(model: LinearModel, coefficient: int, column: Column, as_groups: bool) -> ChangedConclusion | None:
+    known, se, term = ~np.isnan(column.values), model.errors.kind, model.design.columns[coefficient]
+    sample = replace(model.sample, columns={**model.sample.columns, column.name: column}).take(known)
+    formula = replace(model.formula, terms=(*model.formula.terms, Term((added_variable(column, as_groups),))))
+    try:
+        without = model if known.all() else fit_design(model.design.take(known), se, model.level)
+        adjusted = fit_model(formula, sample, se, model.level)
+    except RegreportError:
+        return None
+    width = len(model.design.columns)
+    # A level may be lost with the rows that lack the column, and a column of groups may hold the predictor itself.
+    if adjusted.design.names[:width] != model.design.names or (as_groups and _fixes(column, model, coefficient)):
+        return None
+    before, after = without.coefficients[coefficient], adjusted.coefficients[coefficient]
+    if (outcome := _outcome(before, after, as_groups)) is None:
+        return None
+    levels = np.array([j for j, other in enumerate(model.design.columns) if other.term == term.term])
+    if len(levels) > 1 and outcome != "reverses" and not adjusted.test_columns(levels).p_value >= FINDING:
+        return None
+    # One row must not make the change.
+    rest = adjusted.without(np.array([np.argmax(np.nan_to_num(adjusted.rows.cooks_distance))]))
+    if _outcome(before, rest.coefficients[coefficient], as_groups) is None:
+        return None
+    everywhere = as_groups and model.kind == "simple" and _has_sign_in_every_group(model, column, after.value)
+    return ChangedConclusion(column, coefficient, before, after, outcome, len(sample), as_groups, everywhere)
+
+
+def _outcome(before: Estimate, after: Estimate, as_groups: bool) -> Any:
+    if not before.p_value >= 0 or not after.p_value >= 0 or not before.value:
+        return None
+    share = after.value / before.value
+    if before.p_value >= FINDING:
+        moved = after.p_value < NEW_FINDING and abs(after.value - before.value) >= MOVES * before.std_error
+        return None if not moved else "reverses" if share < 0 else "appears" if as_groups else None
+    if share < -SHRINKS and after.p_value < FINDING:
+        return "reverses"
+    if before.p_value >= CLEAR_FINDING:
+        return None
+    if after.p_value >= FINDING:
+        return "vanishes" if share <= VANISHES else None
+    return "shrinks" if share <= SHRINKS else None
+
+
+def _predictor(model: LinearModel, coefficient: int) -> Column:
+    return model.design.value(model.design.columns[coefficient].parts[0][0])
+
+
+def _fixes(column: Column, model: LinearModel, coefficient: int) -> bool:
+    """Tell whether the predictor varies within too few of the column's groups for a comparison inside them."""
+    x, known = _predictor(model, coefficient), ~np.isnan(column.values)
+    level = model.design.columns[coefficient].parts[0][1]
+    values = (x.values if level is None else x.values == level)[known] * 1.0
+    groups = np.unique(column.values[known], return_inverse=True)[1]
+    inside = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return bool(inside.var() < 0.02 * values.var())
+
+
+def _has_sign_in_every_group(model: LinearModel, column: Column, sign: float) -> bool:
+    x, y = model.design.value(model.formula.variables[0]).values, model.design.response
+    groups = (column.values == value for value in np.unique(column.values[~np.isnan(column.values)]))
+    plain = model.sample.weights is None and not model.formula.offsets
+    return plain and all(np.ptp(x[rows]) and sign * (x[rows] - x[rows].mean()) @ y[rows] > 0 for rows in groups)
+
+
+def _is_copy(model: LinearModel, column: Column, bound: float) -> bool:
+    """Tell whether the column's name or values follow those of the response or a predictor."""
+    rows, used = scattered(model.fit.n, _ROWS_TO_COMPARE), [model.sample.columns[n] for n in model.formula.columns]
+    if any(names_a_transform(column.name, other.name) for other in used):
+        return True
+    numbers = [other.values for other in used if other.kind != "text"] + [model.design.response]
+    return column.kind != "text" and any(likeness(column.values[rows], values[rows]) >= bound for values in numbers)
+
+
+def _is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[Column]) -> bool:
+    """Tell whether the column is more than a near copy, a cut or a part of the response or the predictor."""
+    column, rows = changed.column, scattered(model.fit.n, _ROWS_TO_COMPARE)
+    x = model.design.columns[changed.coefficient].parts[0][0]
+    used = {name: model.sample.columns[name] for name in model.formula.columns}
+    wholes = [used[name] for name in (*model.formula.response.columns, *x.columns) if used[name].kind == "number"]
+    values: Array = column.values[rows]
+    if changed.outcome != "reverses":
+        few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
+        if _is_copy(model, column, NEAR_COPY) or (few and any(is_cut_of(values, w.values[rows]) for w in wholes)):
+            return False
+    numbers = [other for other in (*used.values(), *columns) if other.kind == "number" and other is not column]
+    for whole in wholes if column.kind == "number" else ():
+        others = [o.values[rows] for o in numbers if not names_a_transform(o.name, whole.name) and o is not whole]
+        if is_part_of(values, whole.values[rows], others):
+            return False
+    return True

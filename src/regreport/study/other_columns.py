@@ -1,0 +1,91 @@
+"""Searches the columns that a model leaves out for repeats, an order in time, and a changed conclusion.
+
+A big file is searched on a sample of its rows and columns, and only what that turns up is read in full and confirmed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regreport.checks import column_names
+from regreport.checks.repeats import find_repeats
+from regreport.checks.timeline import find_timeline, has_ties, is_about_time
+from regreport.columns import Array, Column
+from regreport.models.linear import LinearModel, fit_design
+from regreport.options import Options
+from regreport.reading import Table
+from regreport.results.checks import Diagnosis
+from regreport.results.other_columns import OtherColumns, Repeats, Timeline
+from regreport.study.changed_conclusion import find_changed_conclusion
+
+MOST_COLUMNS = 60
+MOST_ROWS = 5_000
+MOST_CELLS = 120_000
+RUNS = 20  # The sample is of runs of rows, which keep neighbours in time and a subject's rows together.
+FEWEST_DF = 4
+LEAST_PRESENT = 0.8  # The share of the fit's rows in which a column must have a value.
+
+
+def search_other_columns(model: LinearModel, table: Table, options: Options) -> OtherColumns:
+    if model.fit.exact or model.fit.df_residual < FEWEST_DF:
+        return OtherColumns()
+    used = {*model.formula.columns, options.weights, options.cluster}
+    names = sorted((name for name in table.names if name not in used), key=lambda name: not _is_suggestive(name))
+    names = names[:MOST_COLUMNS]
+    count = max(min(MOST_ROWS, MOST_CELLS // max(len(names), 1)), 10 * model.fit.rank)
+    if names and model.fit.n > count:
+        rows = _runs(model.fit.n, count)
+        part = fit_design(model.design.take(rows), model.errors.kind, model.level)
+        found = OtherColumns() if part.fit.exact else _search(part, table, options, names)
+        wanted = {column.name for column, _ in found.roles}
+        names = [name for name in names if name in wanted or (found.dependence and column_names.names_a_time(name))]
+    return _search(model, table, options, names)
+
+
+def with_dependence(model: LinearModel, dependence: Repeats | Timeline | None) -> LinearModel:
+    """Return the model with this column in its sample, so that the checks of every refit go by it too."""
+    if dependence is None:
+        return model
+    return replace(model, design=replace(model.design, sample=replace(model.sample, dependence=dependence)))
+
+
+def still_standing(found: OtherColumns, diagnosis: Diagnosis) -> OtherColumns:
+    """Return the findings without a dependence that the checks have put down to a curve or to a few rows."""
+    stands = diagnosis.checks["independence"].reason in ("repeats", "timeline")
+    return found if stands else replace(found, dependence=None)
+
+
+def _is_suggestive(name: str) -> bool:
+    return column_names.names_a_unit(name) or column_names.may_name_a_unit(name) or column_names.names_a_time(name)
+
+
+def _runs(n: int, count: int) -> Array:
+    starts = np.linspace(0, n - count // RUNS, RUNS).astype(np.intp)
+    return np.unique(starts[:, None] + np.arange(count // RUNS))
+
+
+def _search(model: LinearModel, table: Table, options: Options, names: Sequence[str]) -> OtherColumns:
+    columns = [
+        replace(c, label=options.label.get(c.name, c.label), unit=options.unit.get(c.name, c.unit))
+        for c in table.excerpt(names, model.sample.rows)
+        if np.mean(~np.isnan(c.values)) >= LEAST_PRESENT and np.nanmin(c.values) < np.nanmax(c.values)
+    ]
+    columns = [column for column in columns if np.nanmax(abs(column.values)) < 1e30]
+    dependence = None if options.cluster else _find_dependence(model, columns, options)
+    variables = [column for column in columns if column.name not in {*table.index_names, options.id}]
+    return OtherColumns(dependence, find_changed_conclusion(model, variables, dependence, options.randomized))
+
+
+def _find_dependence(model: LinearModel, columns: Sequence[Column], options: Options) -> Repeats | Timeline | None:
+    """Return the one column that best accounts for any dependence."""
+    formula = model.formula
+    predictors = [model.sample.columns[n] for n in formula.predictor_columns if n not in formula.response.columns]
+    times = [column for column in (*predictors, *columns) if is_about_time(column)]
+    repeats = find_repeats(model, columns, times)
+    if options.order or (repeats and repeats.kind == "named"):
+        return repeats
+    timeline = find_timeline(model, times)
+    # In one series, any stretch of time is a cluster. Among several, the units matter more than their order.
+    is_one_series = timeline and timeline.within is None and not has_ties(timeline.places)
+    return timeline if is_one_series or not repeats or (timeline and repeats.kind == "category") else repeats

@@ -1,0 +1,82 @@
+"""Offers a column of repeats as a block or as clusters, whichever suits the term of interest, once it is refitted."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regreport.checks.diagnosis import diagnose
+from regreport.checks.repeats import MANY_GROUPS, within_groups
+from regreport.checks.residuals import Residuals
+from regreport.columns import typeable
+from regreport.errors import RegreportError
+from regreport.formula import Term, parse_formula
+from regreport.models.covariance import covariance
+from regreport.models.linear import LinearModel, fit_model
+from regreport.results.checks import Diagnosis
+from regreport.results.other_columns import Repeats, RepeatsRemedy
+from regreport.study.changed_conclusion import added_variable, main_coefficient
+
+MOST_BLOCKS = 60
+MOST_BLOCK_CELLS = 2_000_000
+FEWEST_CLUSTERS = 6
+WITHIN = 0.5  # With enough clusters, a block is kept for a predictor with this share of its variation within groups.
+
+
+def allow_for_repeats(model: LinearModel, diagnosis: Diagnosis, names: Sequence[str]) -> RepeatsRemedy | None:
+    repeats, verdict = model.sample.dependence, diagnosis.checks["independence"]
+    if not isinstance(repeats, Repeats) or (verdict.status, verdict.reason) != ("problem", "repeats"):
+        return None
+    if np.isnan(repeats.column.values).any():  # Either change would drop rows.
+        return None
+    count, coefficient = int(repeats.groups.max()) + 1, main_coefficient(model)
+    many = count >= MANY_GROUPS
+    refit = None if many and _varies_between(model, repeats, coefficient) else _with_blocks(model, repeats, names)
+    after = diagnose(Residuals(refit)) if refit else None
+    if refit is None or after is None or (many and after.checks["independence"].flagged):
+        if count < FEWEST_CLUSTERS:
+            return None
+        sample = replace(model.sample, clusters=repeats.groups, dependence=None)
+        errors = covariance(model.fit, "classical", repeats.groups)
+        refit = replace(model, design=replace(model.design, sample=sample), covariance=errors)
+        after = diagnose(Residuals(refit))
+    is_block = refit.sample.clusters is None
+    same = None if coefficient is None else refit.design.names.index(model.design.names[coefficient])
+    return RepeatsRemedy(
+        (),
+        formula=refit.formula if is_block else None,
+        left=after.problems,
+        column=repeats.column,
+        few_clusters=not many and not is_block,
+        coefficient=coefficient,
+        before=None if coefficient is None else model.coefficients[coefficient],
+        after=None if same is None else refit.coefficients[same],
+    )
+
+
+def _varies_between(model: LinearModel, repeats: Repeats, coefficient: int | None) -> bool:
+    """Tell whether blocks would throw away most of what the data say about the term of interest."""
+    if coefficient is None:
+        return False
+    x = model.rows.adjusted(coefficient)
+    return bool((within_groups(x[:, None], repeats.groups, model.fit.root_weights) ** 2).sum() < WITHIN * x @ x)
+
+
+def _with_blocks(model: LinearModel, repeats: Repeats, names: Sequence[str]) -> LinearModel | None:
+    """Return the model with a term for the groups, unless they are too many or would absorb one of its terms."""
+    count, formula, column = int(repeats.groups.max()) + 1, model.formula, repeats.column
+    if count > MOST_BLOCKS or count * model.fit.n > MOST_BLOCK_CELLS or model.kind == "mean":
+        return None
+
+    def spell(name: str) -> str:
+        return typeable(name, names)
+
+    blocked = replace(formula, terms=(*formula.terms, Term((added_variable(column, True),))))
+    removed = "".join(f" - {n.written(spell, chr(39))}" for n in formula.removed if column.name not in n.columns)
+    sample = replace(model.sample, columns={**model.sample.columns, column.name: column}, dependence=None)
+    try:
+        parsed = parse_formula(blocked.written(spell, "'") + removed, names)
+        refit = fit_model(parsed, sample, model.errors.kind, model.level)
+    except RegreportError:
+        return None
+    return refit if refit.fit.rank == model.fit.rank + count - 1 and not refit.fit.exact else None

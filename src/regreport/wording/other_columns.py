@@ -1,0 +1,70 @@
+"""Puts into words what the columns outside the model show."""
+
+from typing import Any
+
+from regreport.columns import Column
+from regreport.results.absent import needed
+from regreport.results.other_columns import ChangedConclusion, RepeatsRemedy
+from regreport.wording import numbers
+from regreport.wording.context import Wording
+from regreport.wording.vocabulary import Variable, Vocabulary
+
+
+def named(words: Wording, column: Column) -> Variable:
+    return Vocabulary({column.name: column}, words.options.cases, words.say.units).column(column.name)
+
+
+def coefficient_facts(words: Wording, coefficient: int) -> dict[str, Any]:
+    """Return the predictor of a model column and, for a factor, the two levels that it compares."""
+    node, level = words.results.model_columns[coefficient].parts[0]
+    value = words.results.value(node)
+    x = words.vocabulary.variable(node.args[0] if node.is_call("factor", "as.factor") and node.args else node, value)
+    levels = None if level is None else (value.levels[level], value.levels[0])
+    return {"x": x, "levels": levels, "alone": len(words.formula.terms) == 1}
+
+
+def changed_facts(words: Wording, changed: ChangedConclusion) -> dict[str, Any]:
+    estimates = {
+        name: dict(zip(("value", "low", "high"), numbers.with_interval(b.value, b.low, b.high), strict=True))
+        for name, b in (("before", changed.before), ("after", changed.after))
+    }
+    return {
+        **coefficient_facts(words, changed.coefficient),
+        **estimates,
+        "column": named(words, changed.column),
+        "outcome": changed.outcome,
+        "positive": changed.after.value > 0,
+        "as_groups": changed.as_groups,
+        "in_every_group": changed.in_every_group,
+        "rows": changed.rows,
+    }
+
+
+def changed_paragraph(words: Wording) -> str:
+    return words.say.other_columns.changed(changed_facts(words, needed(words.results.other_columns.changed)))
+
+
+def summary_sentences(words: Wording, caveat: str) -> list[str]:
+    """Return a sentence for each column that was found, but for one that the summary's caveat names already."""
+    found, say, sentences = words.results.other_columns, words.say.other_columns, []
+    if found.changed:
+        sentences.append(say.changed_summary(changed_facts(words, found.changed)))
+    if found.dependence and (column := named(words, found.dependence.column)).label not in caveat:
+        sentences.append(say.dependence_summary(column=column, role=found.roles[0][1]))
+    return sentences
+
+
+def repeats_remedy_paragraph(words: Wording, remedy: RepeatsRemedy) -> str:
+    term = None
+    if remedy.coefficient is not None and remedy.before and remedy.after and remedy.after.p_value >= 0:
+        errors = numbers.alike([remedy.before.std_error, remedy.after.std_error])
+        p_values = [numbers.p_statement(b.p_value, words.options.alpha) for b in (remedy.before, remedy.after)]
+        values = numbers.alike([remedy.before.value, remedy.after.value])
+        term = coefficient_facts(words, remedy.coefficient) | {"errors": errors, "p": p_values, "values": values}
+    return words.say.other_columns.remedy(
+        column=named(words, remedy.column),
+        block=remedy.formula is not None,
+        few_clusters=remedy.few_clusters,
+        term=term,
+        left=remedy.left,
+    )
