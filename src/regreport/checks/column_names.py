@@ -6,7 +6,7 @@ _UNITS = re.compile(
     "id|subj(ect)?|participant|patient|person|individual|respondent|volunteer|student|pupil|child|infant|athlete|player"
     "|worker|employee|customer|user|rater|judge|taster|panell?ist|operator|pair|twin|couple|litter|brood|nest|dam|sire"
     "|household|firm|company|store|block|batch|cluster|plot|cage|tank|animal|rat|mouse|dog|cow|pig|chick|bird|tree"
-    "|specimen"
+    "|specimen|rep(licate)?"
 )
 # These may instead hold a category or an amount, such as a class of car or years of school.
 _SETTINGS = re.compile(

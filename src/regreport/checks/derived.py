@@ -1,6 +1,7 @@
 """Recognizes a column that is a copy, a transform, a cut or a part of another, and so is no news about it."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -35,13 +36,23 @@ def is_cut_of(groups: Array, values: Array) -> bool:
     return bool((high[order][:-1] <= low[order][1:]).all())
 
 
+def is_counted_in(part: Array, whole: Array) -> bool:
+    """Tell whether one column never exceeds the other and often equals it, as felonies do among all arrests."""
+    gaps = (whole - part)[~np.isnan(part + whole)]
+    return bool(np.mean(gaps == 0) >= 0.1 and gaps.min() * gaps.max() >= 0)
+
+
 def is_part_of(part: Array, whole: Array, others: Sequence[Array]) -> bool:
     """Tell whether `whole` is a sum, difference, product or ratio that needs `part` and some of the others."""
     columns = np.column_stack([whole, part, *others])
     columns = columns[~np.isnan(whole + part)]
     columns = columns[:, ~np.isnan(columns).any(axis=0)]
     positive = (columns > 0).all(axis=0)
-    return _adds_up(columns) or bool(positive[:2].all() and _adds_up(np.log(columns[:, positive])))
+    logs = np.where(positive, np.log(np.where(positive, columns, 1)), columns)
+    # Either side may be a ready-made log already.
+    return any(
+        _adds_up(np.column_stack([left[:, 0], right[:, 1:]])) for left, right in product((columns, logs), repeat=2)
+    )
 
 
 def _adds_up(columns: Array) -> bool:

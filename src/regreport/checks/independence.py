@@ -21,6 +21,7 @@ from regreport.results.other_columns import Repeats, Timeline
 SERIAL_CORRELATION = (0.1, 0.25)  # For a caution and a problem.
 FILE_ORDER_CORRELATION = 0.5
 FILE_ORDER_EVIDENCE = 0.001
+BEFORE_A_CURVE = 0.9  # The rank of repeats that account for more of the residuals' variation than a curve does.
 
 
 def durbin_watson(residuals: Residuals) -> DurbinWatson | None:
@@ -39,11 +40,15 @@ def check_independence(residuals: Residuals) -> Verdict:
 
 
 def _check_repeats(residuals: Residuals, repeats: Repeats) -> Verdict | None:
-    found = clustering(residuals.model.fit, repeats.groups)
+    found = clustering(residuals, repeats.groups)
     if found is None or (status := judge_repeats(repeats, found)) == "ok":
         return None
     facts = {"column": repeats.column.label or repeats.column.name, "clustering": found, "kind": repeats.kind}
-    return Verdict(status, "repeats", found.p_value * repeats.looks, facts, stands_alone=repeats.kind == "named")
+    bend = residuals.once(check_linearity)
+    share = found.correlation / (1 + found.correlation) if found.beside_curve else found.correlation
+    outweighs = isinstance(bend, CurveVerdict) and bend.curve.explained < share
+    rank, alone = BEFORE_A_CURVE if outweighs else None, outweighs or repeats.kind == "named"
+    return Verdict(status, "repeats", found.p_value * repeats.looks, facts, stands_alone=alone, rank=rank)
 
 
 def _check_timeline(residuals: Residuals, timeline: Timeline) -> Verdict | None:

@@ -9,6 +9,8 @@ import numpy as np
 from regreport.checks import column_names
 from regreport.checks.check import CLEAR
 from regreport.checks.derived import is_cut_of
+from regreport.checks.linearity import CurveVerdict, check_linearity
+from regreport.checks.residuals import Residuals
 from regreport.columns import Array, Column
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
@@ -20,9 +22,10 @@ WORTH_NAMING = 0.02  # The p-value, after allowing for the search, from which a 
 # By the kind of column: the fewest groups, the least correlation within them, and the factor on its p-value.
 FEWEST_GROUPS = {"named": 3, "designed": 5, "category": 10}
 CORRELATION = {"named": 0.1, "designed": 0.2, "category": 0.4}
-LOOKS = {"named": 2, "designed": 16, "category": 16}
+LOOKS = {"named": 1.5, "designed": 16, "category": 16}
 DESIGN_EFFECT = 2.0  # In large named groups a smaller correlation counts, if it multiplies a mean's variance by this.
 MANY_GROUPS = 15
+HIDING_CURVE = 0.3  # The share of the residuals' variation from which a missed curve could hide the groups.
 EVEN_SIZES = 0.25  # The SD of the groups' sizes over their mean.
 
 
@@ -32,6 +35,7 @@ class Clustering:
     rows_in_each: float  # The size of the group that the average row is in.
     correlation: float  # Of two residuals in one group.
     p_value: float
+    beside_curve: bool  # A missed curve was taken out of the residuals first.
 
 
 def within_groups(values: Array, groups: Array, root_weights: Array | None) -> Array:
@@ -41,33 +45,40 @@ def within_groups(values: Array, groups: Array, root_weights: Array | None) -> A
     return np.column_stack([v - root * (np.bincount(groups, root * v) / totals)[groups] for v in values.T])
 
 
-def clustering(fit: Fit, groups: Array) -> Clustering | None:
+def clustering(residuals: Residuals, groups: Array) -> Clustering | None:
     """Test a term for the groups by F, and estimate the intraclass correlation by Henderson's third method.
 
     The p-value comes from residuals that are held within three SDs, so that one outlier cannot make a cluster.
     """
-    sizes, errors = np.bincount(groups), fit.weighted_residuals
+    fit, bend = residuals.model.fit, residuals.once(check_linearity)
+    sizes, errors, basis, df = np.bincount(groups), fit.weighted_residuals, fit.basis, fit.df_residual
+    curve = (
+        bend.curve if isinstance(bend, CurveVerdict) and bend.flagged and bend.curve.explained > HIDING_CURVE else None
+    )
+    if curve:
+        errors, df = curve.remainder, df - 1
+        basis = np.column_stack([basis, curve.values / np.linalg.norm(curve.values)])
     reach = 3 * max(1.4826 * float(np.median(abs(errors))), errors.std() / 2)
     held = np.clip(errors, -reach, reach)
-    series = np.column_stack([errors, held - fit.project(held)])
-    inside = within_groups(np.column_stack([series, fit.basis]), groups, fit.root_weights)
+    series = np.column_stack([errors, held - basis @ (basis.T @ held)])
+    inside = within_groups(np.column_stack([series, basis]), groups, fit.root_weights)
     products = inside.T @ inside
     lengths, axes = np.linalg.eigh(products[2:, 2:])
     varies = lengths > 1e-9
     left = products.diagonal()[:2] - ((products[:2, 2:] @ axes[:, varies]) ** 2 / lengths[varies]).sum(axis=1)
     count = int(np.count_nonzero(sizes))
     df_within = fit.n - count - int(varies.sum())
-    df_between = fit.df_residual - df_within
+    df_between = df - df_within
     if df_between < 2 or df_within < 3:
         return None
     total = (series**2).sum(axis=0)
     noise = np.maximum(left, 1e-14 * total) / df_within
     between = (total - left) / df_between
     root = np.ones(fit.n) if fit.root_weights is None else fit.root_weights
-    room = root @ root - sum((np.bincount(groups, root * column) ** 2).sum() for column in fit.basis.T)
+    room = root @ root - sum((np.bincount(groups, root * column) ** 2).sum() for column in basis.T)
     shared = max(between[0] - noise[0], 0) * df_between / room * (root @ root) / fit.n
     p_value = f_p_value(between[1] / noise[1], df_between, df_within)
-    return Clustering(count, float(sizes @ sizes / fit.n), float(shared / (shared + noise[0])), p_value)
+    return Clustering(count, float(sizes @ sizes / fit.n), float(shared / (shared + noise[0])), p_value, bool(curve))
 
 
 def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
@@ -83,11 +94,11 @@ def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
 
 def find_repeats(model: LinearModel, columns: Sequence[Column], times: Sequence[Column]) -> Repeats | None:
     """Return the column by which the residuals cluster most clearly, and a named one before any other."""
-    candidates = [found for column in columns if (found := _as_repeats(model, column, times))]
-    tried, ranked = Counter(LOOKS[candidate.kind] for candidate in candidates), []
+    candidates = [repeats for column in columns if (repeats := _as_repeats(model, column, times))]
+    tried, ranked, residuals = Counter(LOOKS[candidate.kind] for candidate in candidates), [], Residuals(model)
     for candidate in candidates:
         repeats = replace(candidate, looks=LOOKS[candidate.kind] * tried[LOOKS[candidate.kind]])
-        found = clustering(model.fit, repeats.groups)
+        found = clustering(residuals, repeats.groups)
         if found and (status := judge_repeats(repeats, found)) != "ok":
             ranked.append(((status != "problem", repeats.kind != "named", found.p_value, -found.correlation), repeats))
     return min(ranked, key=lambda pair: pair[0])[1] if ranked else None

@@ -85,7 +85,8 @@ def order_figure(words: Wording) -> Figure:
         if len(x) <= 150:
             order = np.argsort(found.places if found else x, kind="stable")
             restarts = np.flatnonzero(np.diff(x[order]) < 0) + 1  # Each of several series has a line of its own.
-            shown.insert(0, Line(*(np.insert(v[order], restarts, np.nan) for v in (x, residuals)), "link"))
+            path_x, path_y = (np.insert(values[order], restarts, np.nan) for values in (x, residuals))
+            shown.insert(0, Line(path_x, path_y, "link"))
     alt = say.residuals_alt(across=across.label, **_extremes(residuals))
     return Figure("order", [Plot(across, _residual_axis(words, rows), [layers.horizontal(0), *shown], alt)], caption)
 

@@ -17,7 +17,7 @@ MOST_JOINED = 120
 
 
 def by_group(words: Wording, repeats: Repeats) -> tuple[Axis, list[Layer], str]:
-    """Return the axis, layers and caption of the residuals by group. The groups' names, often people's, are not shown."""
+    """Return the axis, layers and caption of the residuals by group. Names, often people's, are not shown."""
     say, column, residuals = words.say.other_columns, named(words, repeats.column), words.rows.weighted_residuals
     means = np.bincount(repeats.groups, residuals) / np.bincount(repeats.groups)
     places = np.argsort(np.argsort(means, kind="stable")) + 1.0

@@ -49,7 +49,7 @@ class BulkColumns:
         return self._kept(self.rows.lines)
 
     def excerpt(self, rows: Array, columns: list[int]) -> dict[int, Cells | TypedColumn]:
-        """Return these rows of these columns, splitting no other column and, for a small share of the rows, no other row."""
+        """Return these rows of these columns, and split as little else of the file as possible."""
         waiting = {at: column for column in columns if (at := self.grid.positions[column]) not in self.arrays}
         found = {column: self.fetch(column).take(rows) for column in columns if column not in waiting.values()}
         rows = self._kept(np.arange(len(self.rows.lines)))[rows]

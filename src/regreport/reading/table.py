@@ -59,7 +59,7 @@ class Table:
         return self._read(self.position(name), (categorical, ignored)).column
 
     def excerpt(self, names: Iterable[str], rows: Array) -> list[Column]:
-        """Return these rows (from 0, in order) of each column that can be read. No note is kept, and none is refused."""
+        """Return these rows (from 0, in order) of each column that can be read. No note is kept."""
         positions, columns = [self._positions[name][0] for name in names if len(self._positions[name]) == 1], []
         with self._lock:
             ready = self.contents.excerpt(rows, positions) if positions and self.contents.excerpt else None

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from regreport.checks.column_names import names_a_transform
-from regreport.checks.derived import is_cut_of, is_part_of, likeness
+from regreport.checks.derived import is_counted_in, is_cut_of, is_part_of, likeness
 from regreport.columns import Array, Column
 from regreport.errors import RegreportError
 from regreport.formula import Node, Term, call
@@ -23,8 +24,10 @@ FINDING, CLEAR_FINDING, NEW_FINDING = 0.05, 0.01, 0.0001  # P-values of the coef
 VANISHES, SHRINKS = 0.4, 0.15  # The largest share of the estimate that may remain.
 MOVES = 2.0  # Standard errors by which an estimate must move where there was no finding before.
 COPY, NEAR_COPY = 0.98, 0.93  # Correlations. A near copy can take over a finding, but cannot reverse it.
+RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
 MOST_LEVELS, MOST_UNITS = 12, 60
 GROUPS_PREFERRED = 2.0  # A person names the species before another measurement that differs among species.
+REVERSAL_PREFERRED = 1.5
 MOST_REFITS = 8
 _ROWS_TO_COMPARE = 2_000
 
@@ -34,7 +37,8 @@ def main_coefficient(model: LinearModel) -> int | None:
 
     A term that must be read with others, as x is with x² or an interaction, has no single coefficient to follow.
     """
-    terms, p_values, chosen = model.formula.terms, model.coefficients.p_value, []
+    terms, p_values = model.formula.terms, model.coefficients.p_value
+    chosen: list[int] = []
     for at, term in enumerate(terms):
         columns = [int(j) for j in model.estimated if model.design.columns[j].term == at and p_values[j] >= 0]
         alone = all(other is term or set(other.columns).isdisjoint(term.columns) for other in terms)
@@ -66,17 +70,18 @@ def find_changed_conclusion(
     for column in columns:
         as_groups = column.is_factor or column is units or len(np.unique(column.values[:_ROWS_TO_COMPARE])) <= 2
         if (gain := _screen(model, coefficient, column, as_groups, column is units, len(columns))) > 0:
-            ranked.append((gain * (GROUPS_PREFERRED if column.is_factor else 1), column, as_groups))
+            ranked.append((gain * (GROUPS_PREFERRED if as_groups else 1), column, as_groups))
     ranked.sort(key=lambda tried: -tried[0])
-    found = []
-    for _, column, as_groups in [tried for tried in ranked if not _is_copy(model, tried[1], COPY)][:MOST_REFITS]:
+    best, best_score = None, 0.0
+    for gain, column, as_groups in islice((t for t in ranked if not _is_copy(model, t[1], COPY)), MOST_REFITS):
+        if gain * REVERSAL_PREFERRED <= best_score:
+            break
         changed = _refit(model, coefficient, column, as_groups)
         # Units absorb any finding that is about the units themselves.
         if changed and (column is not units or changed.outcome == "reverses") and _is_news(model, changed, columns):
-            found.append(changed)
-            if changed.outcome == "reverses":
-                return changed
-    return next(iter(found), None)
+            score = gain * (REVERSAL_PREFERRED if changed.outcome == "reverses" else 1)
+            best, best_score = (changed, score) if score > best_score else (best, best_score)
+    return best
 
 
 def _screen(model: LinearModel, coefficient: int, column: Column, as_groups: bool, is_unit: bool, looks: int) -> float:
@@ -150,18 +155,14 @@ def _outcome(before: Estimate, after: Estimate, as_groups: bool) -> Any:
     return "shrinks" if share <= SHRINKS else None
 
 
-def _predictor(model: LinearModel, coefficient: int) -> Column:
-    return model.design.value(model.design.columns[coefficient].parts[0][0])
-
-
 def _fixes(column: Column, model: LinearModel, coefficient: int) -> bool:
     """Tell whether the predictor varies within too few of the column's groups for a comparison inside them."""
-    x, known = _predictor(model, coefficient), ~np.isnan(column.values)
-    level = model.design.columns[coefficient].parts[0][1]
+    node, level = model.design.columns[coefficient].parts[0]
+    x, known = model.design.value(node), ~np.isnan(column.values)
     values = (x.values if level is None else x.values == level)[known] * 1.0
     groups = np.unique(column.values[known], return_inverse=True)[1]
     inside = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
-    return bool(inside.var() < 0.02 * values.var())
+    return bool(inside.var() < 0.005 * values.var())
 
 
 def _has_sign_in_every_group(model: LinearModel, column: Column, sign: float) -> bool:
@@ -187,6 +188,13 @@ def _is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[C
     used = {name: model.sample.columns[name] for name in model.formula.columns}
     wholes = [used[name] for name in (*model.formula.response.columns, *x.columns) if used[name].kind == "number"]
     values: Array = column.values[rows]
+    predictor = model.design.value(x)
+    overturns = changed.outcome == "reverses" and changed.before.p_value < FINDING
+    if (
+        not (overturns or changed.as_groups or predictor.is_factor)
+        and likeness(values, predictor.values[rows]) >= RIVAL
+    ):
+        return False
     if changed.outcome != "reverses":
         few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
         if _is_copy(model, column, NEAR_COPY) or (few and any(is_cut_of(values, w.values[rows]) for w in wholes)):
@@ -194,6 +202,6 @@ def _is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[C
     numbers = [other for other in (*used.values(), *columns) if other.kind == "number" and other is not column]
     for whole in wholes if column.kind == "number" else ():
         others = [o.values[rows] for o in numbers if not names_a_transform(o.name, whole.name) and o is not whole]
-        if is_part_of(values, whole.values[rows], others):
+        if is_counted_in(values, whole.values[rows]) or is_part_of(values, whole.values[rows], others):
             return False
     return True

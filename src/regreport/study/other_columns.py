@@ -74,6 +74,9 @@ def _search(model: LinearModel, table: Table, options: Options, names: Sequence[
     columns = [column for column in columns if np.nanmax(abs(column.values)) < 1e30]
     dependence = None if options.cluster else _find_dependence(model, columns, options)
     variables = [column for column in columns if column.name not in {*table.index_names, options.id}]
+    if isinstance(dependence, Timeline) and dependence.within is None:
+        # Anything that drifts over time would seem to matter, so only the trend itself is tried.
+        variables = [column for column in variables if column is dependence.column]
     return OtherColumns(dependence, find_changed_conclusion(model, variables, dependence, options.randomized))
 
 

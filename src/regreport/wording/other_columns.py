@@ -37,6 +37,7 @@ def changed_facts(words: Wording, changed: ChangedConclusion) -> dict[str, Any]:
         "as_groups": changed.as_groups,
         "in_every_group": changed.in_every_group,
         "rows": changed.rows,
+        "is_time": (changed.column, "order") in words.results.other_columns.roles,
     }
 
 
@@ -44,14 +45,19 @@ def changed_paragraph(words: Wording) -> str:
     return words.say.other_columns.changed(changed_facts(words, needed(words.results.other_columns.changed)))
 
 
-def summary_sentences(words: Wording, caveat: str) -> list[str]:
-    """Return a sentence for each column that was found, but for one that the summary's caveat names already."""
-    found, say, sentences = words.results.other_columns, words.say.other_columns, []
-    if found.changed:
-        sentences.append(say.changed_summary(changed_facts(words, found.changed)))
-    if found.dependence and (column := named(words, found.dependence.column)).label not in caveat:
-        sentences.append(say.dependence_summary(column=column, role=found.roles[0][1]))
-    return sentences
+def changed_sentence(words: Wording) -> str:
+    changed = words.results.other_columns.changed
+    return words.say.other_columns.changed_summary(changed_facts(words, changed)) if changed else ""
+
+
+def dependence_sentence(words: Wording) -> str:
+    """Return the summary's sentence on a column of repeats or times, unless the caveat is about that already."""
+    found, diagnosis = words.results.other_columns, words.results.diagnosis
+    if found.dependence is None or (diagnosis.main_concern or diagnosis.gravest_caution) == "independence":
+        return ""
+    return words.say.other_columns.dependence_summary(
+        column=named(words, found.dependence.column), role=found.roles[0][1]
+    )
 
 
 def repeats_remedy_paragraph(words: Wording, remedy: RepeatsRemedy) -> str:

@@ -63,8 +63,9 @@ class Paragraphs:
         findings, caveat = summary.finding_sentences(self.words), self.diagnostics.caveat
         if self.words.results.exact:
             return joined(findings)
-        told = [caveat, *findings] if self.main_concern else [*findings, caveat]
-        return joined([*told, *other_columns.summary_sentences(self.words, caveat)])
+        findings.append(other_columns.changed_sentence(self.words))
+        caveat = joined([caveat, other_columns.dependence_sentence(self.words)])
+        return joined([caveat, *findings] if self.main_concern else [*findings, caveat])
 
     @cached_property
     def equation(self) -> Equation:
