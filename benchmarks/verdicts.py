@@ -126,6 +126,40 @@ def shifted(make):
     return lambda rng: (data := make(rng)).assign(**{name: data[name] + 20 for name in data if name[0] == "x"})
 
 
+def repeated(rng, units, each, correlation, name="subject", between=False):
+    """Return `each` rows for each unit, whose errors have this correlation. x1 may vary only `between` the units."""
+    data, codes = regression(rng, units * each), np.repeat(np.arange(units), each)
+    x = data.x1.to_numpy()[codes * each] if between else data.x1
+    shared = rng.normal(0, (correlation / (1 - correlation)) ** 0.5, units)[codes]
+    return data.assign(x1=x, y=data.y + 4 * (x - data.x1) + shared, **{name: [f"u{code}" for code in codes]})
+
+
+def with_year(make):
+    return lambda rng: (data := make(rng)).assign(year=1900 + np.arange(len(data)))
+
+
+def with_idle_columns(rng, n, errors="normal", subject=False):
+    """Return a line, from flat to clear, with 20 columns that are unrelated to it or are made from its response."""
+    x = rng.uniform(size=n)
+    y = 30 + x * rng.uniform(0, 15) / n**0.5 + ERRORS[errors](rng, n)
+    data = pd.DataFrame(rng.normal(size=(n, 12))).add_prefix("z").assign(x1=x, y=y, year=1900 + np.arange(n))
+    for name, levels in zip(
+        ("a", "b", "c", "d", "subject" if subject else "e"), (2, 3, 5, n // 4, n // 2), strict=True
+    ):
+        data[name] = [f"level {code}" for code in rng.permutation(n) % levels]
+    return data.assign(log_y=np.log(y - y.min() + 10), high=1 * (y > np.median(y)))
+
+
+def confounded(rng, n, slope, groups=0):
+    """Return data in which `lurker` raises both x1 and y, and x1 has this slope at the same value of it."""
+    data = with_idle_columns(rng, n).drop(columns=["log_y", "high"])
+    z = rng.permutation(n) % groups * 3 / groups if groups else rng.normal(size=n)
+    x = z + rng.normal(0, 0.7, n)
+    return data.assign(
+        x1=x, y=slope * x + (2 - slope) * z + rng.normal(size=n), lurker=[f"g{v}" for v in z] if groups else z
+    )
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
@@ -209,6 +243,33 @@ def flawed_cases():
     yield Case("nearly a sum of three, n = 100", "collinearity", partial(overlapping, n=100, p=5, parts=3))
 
 
+def other_column_cases():
+    """Yield cases whose `concern` is the column that should be named with its role, or None."""
+
+    def case(name, expected, make):
+        return Case(name, expected, make, "y ~ x1")
+
+    yield from (case(f"20 idle columns, n = {n}", None, partial(with_idle_columns, n=n)) for n in (12, 24, 60, 300))
+    yield case("the same, one called subject, n = 30", None, partial(with_idle_columns, n=30, subject=True))
+    yield case("the same, t(2) errors, n = 60", None, partial(with_idle_columns, n=60, errors="t(2)", subject=True))
+    for units, each, correlation in ((10, 2, 0.8), (30, 2, 0.6), (8, 5, 0.6), (20, 5, 0.4), (50, 20, 0.15)):
+        make = partial(repeated, units=units, each=each, correlation=correlation)
+        yield case(f"{units} subjects × {each}, correlation {correlation}", "subject: repeats", make)
+    make = partial(repeated, units=20, each=5, correlation=0.5)
+    yield case("20 subjects × 5, 0.5, x fixed for each", "subject: repeats", partial(make, between=True))
+    yield case("20 × 5, 0.5, under the name w", "w: repeats", partial(make, name="w"))
+    for rho, n in ((0.7, 50), (0.5, 100)):
+        yield case(f"serial {rho}, n = {n}", "year: order", with_year(line(n=n, serial=rho)))
+    for name, n, slope, levels in (
+        ("3 groups reverse", 60, -1, 3),
+        ("2 groups remove", 150, 0, 2),
+        ("a number reverses", 50, -1, 0),
+        ("a number removes", 150, 0, 0),
+    ):
+        make = partial(confounded, n=n, slope=slope, groups=levels)
+        yield case(f"{name} the slope, n = {n}", "lurker: changes_conclusion", make)
+
+
 def study_of(data, formula):
     options = Options().updated({"formula": formula, **({"order": "day"} if "day" in data else {})})
     return Study(read_table(data, options), options)
@@ -237,6 +298,18 @@ def report_rates(runs, seed, only):
         print(f"| {case.concern} | {case.name} | {share:.1%} | {commonest(found, case.concern)} |", flush=True)
 
 
+def report_other_columns(runs, seed, only):
+    print("\n| Other columns | The right one named | Another named | Any problem |\n|---|--:|--:|--:|")
+    for case in (case for case in other_column_cases() if only in f"other columns {case.name}"):
+        rng, outcomes = np.random.default_rng([seed, zlib.crc32(case.name.encode())]), []
+        for _ in range(runs):
+            study = study_of(case.make(rng), case.formula)
+            named = {f"{column.name}: {role}" for column, role in study.other_columns.roles}
+            outcomes.append((case.concern in named, bool(named - {case.concern}), bool(study.diagnosis.main_concern)))
+        right, wrong, problem = (f"{share:.1%}" for share in np.mean(outcomes, axis=0))
+        print(f"| {case.name} | {right if case.concern else ''} | {wrong} | {problem} |", flush=True)
+
+
 def report_speed(seed):
     print("| Data | Checks (s) | Remedy search (s) |\n|---|--:|--:|")
     for n, p in ((1000, 1), (1000, 8), (1_000_000, 1), (1_000_000, 8), (10_000, 200)):
@@ -261,3 +334,4 @@ if __name__ == "__main__":
         report_speed(given.seed)
     else:
         report_rates(given.runs, given.seed, given.only)
+        report_other_columns(given.runs, given.seed, given.only)

@@ -53,12 +53,12 @@ def test_the_right_variable_is_found_among_many_rows():
     assert (diagnosis.along("linearity").text, diagnosis.along("constant_variance").text) == ("z", "x")
 
 
-def test_only_a_stated_order_can_make_independence_a_problem():
-    serial = simulate(FLAWS["serial"][1])
+def test_the_order_of_the_file_alone_cannot_make_independence_a_problem():
+    serial = simulate(FLAWS["serial"][1]).rename(columns={"day": "w"})
     shuffled = serial.sample(frac=1, random_state=0)
     assert diagnose(serial).checks["independence"].status == "caution"
     assert diagnose(shuffled).checks["independence"].status == "not_checked"
-    assert diagnose(shuffled, order="day").checks["independence"].status == "problem"
+    assert diagnose(shuffled, order="w").checks["independence"].status == "problem"
 
 
 @pytest.mark.parametrize(("y", "by"), [(lambda d: d.e, "y"), (lambda d: d.e, ["g", "y"]), (lambda d: d.x**2, "x")])

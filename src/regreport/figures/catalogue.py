@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from regreport.figures import conditions, fitted, groups, other_columns, overview, several, teaching, unanswered, unusual
+from regreport.figures import (
+    conditions,
+    fitted,
+    groups,
+    other_columns,
+    overview,
+    several,
+    teaching,
+    unanswered,
+    unusual,
+)
 from regreport.figures.equation import equation_figure
 from regreport.figures.plot import Density, Figure
 from regreport.results.absent import unless_absent

@@ -23,10 +23,11 @@ EVIDENCE = 0.004  # That the column belongs in the model, after multiplying by t
 FINDING, CLEAR_FINDING, NEW_FINDING = 0.05, 0.01, 0.0001  # P-values of the coefficient.
 VANISHES, SHRINKS = 0.4, 0.15  # The largest share of the estimate that may remain.
 MOVES = 2.0  # Standard errors by which an estimate must move where there was no finding before.
-COPY, NEAR_COPY = 0.98, 0.93  # Correlations. A near copy can take over a finding, but cannot reverse it.
+COPY, NEAR_COPY = 0.98, 0.95  # Correlations. A near copy can take over a finding, but cannot reverse it.
 RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
 MOST_LEVELS, MOST_UNITS = 12, 60
-GROUPS_PREFERRED = 2.0  # A person names the species before another measurement that differs among species.
+FEW_LEVELS = 6
+GROUPS_PREFERRED = 3.0  # A person names the species before another measurement that differs among species.
 REVERSAL_PREFERRED = 1.5
 MOST_REFITS = 8
 _ROWS_TO_COMPARE = 2_000
@@ -70,7 +71,8 @@ def find_changed_conclusion(
     for column in columns:
         as_groups = column.is_factor or column is units or len(np.unique(column.values[:_ROWS_TO_COMPARE])) <= 2
         if (gain := _screen(model, coefficient, column, as_groups, column is units, len(columns))) > 0:
-            ranked.append((gain * (GROUPS_PREFERRED if as_groups else 1), column, as_groups))
+            preferred = column is units or (as_groups and len(np.unique(column.values)) <= FEW_LEVELS)
+            ranked.append((gain * (GROUPS_PREFERRED if preferred else 1), column, as_groups))
     ranked.sort(key=lambda tried: -tried[0])
     best, best_score = None, 0.0
     for gain, column, as_groups in islice((t for t in ranked if not _is_copy(model, t[1], COPY)), MOST_REFITS):

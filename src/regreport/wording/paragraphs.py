@@ -4,7 +4,19 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from regreport.results.absent import unless_absent
-from regreport.wording import apa, comparison, data, fit, inference, intercept, other_columns, predictions, stated, summary, terms
+from regreport.wording import (
+    apa,
+    comparison,
+    data,
+    fit,
+    inference,
+    intercept,
+    other_columns,
+    predictions,
+    stated,
+    summary,
+    terms,
+)
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
