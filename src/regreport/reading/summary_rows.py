@@ -328,7 +328,8 @@ class _Pass:
         lines, bits, size, span = [at], 0.0, len(self.rows), [(first.start, first.end)]
         is_last = size - at <= _LONGEST_BLOCK
         is_set_apart = is_last and bool(np.any((self.gaps >= first.end) & (self.gaps <= at)))
-        seen, weak = {first.statistic}, []
+        seen = {first.statistic}
+        weak: list[int] = []
         for following in range(at + 1, size if first.end <= at else 0):
             skipped = following - max(lines + weak) - 1
             word = self.search.word(int(self.rows[following]))
