@@ -116,8 +116,9 @@ def test_a_keys_figures_stay_out_of_the_students_folder(folder):
     Path("mine.md").write_text(
         '{{ figure("main") }}\n\n{% call question("Is it normal?") %}\n{{ figure("normality") }}\n{% endcall %}'
     )
-    regreport.analyze("plants.csv", "height ~ light").save("ws.md", template="mine.md")
-    assert [path.name for path in Path("ws-figures").glob("*.png")] == ["main.png"]
+    regreport.analyze("plants.csv", "height ~ light").save("ws.md", template="mine.md", figures="plots")
+    for place in ("ws-figures", "plots"):
+        assert [path.name for path in Path(place).rglob("*.png")] == ["main.png"]
     linked = re.findall(r"\]\((.+\.png)\)", Path("ws-key.md").read_text(encoding="utf-8"))
     assert len(linked) > 1
     assert all(Path(link).exists() for link in linked)

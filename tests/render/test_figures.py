@@ -127,6 +127,7 @@ def test_many_groups_are_ranked_by_their_means(draw):
         at = predicted(smf.ols("y ~ site", data).fit(), site=means.index)
         assert [text for _, text in plot.y_ticks] == list(means.index)
         assert plot.has_points(means, range(15), among=plot.markers)
+        assert sorted(plot.values(plot.dots)[0]) == pytest.approx(sorted(data.y[data.site.isin(means.index)]), abs=0.1)
         assert plot.has_segments(at.mean_ci_lower, range(15), at.mean_ci_upper, range(15))
 
 
@@ -137,10 +138,19 @@ def test_two_factors_show_each_combination(draw, plants, name, others):
     (plot,) = draw(name, plants, formula)
     cells = {"soil": ["clay", "loam", "sand"] * 2, "shade": np.repeat(["open", "shaded"], 3)}
     at = predicted(smf.ols(formula, plants).fit(), **cells, water=plants.water.median())
-    assert plot.has_points([0, 1, 2] * 2, at["mean"], among=plot.markers, sideways=0.1)
-    x = plot.values(plot.markers)[0]
+    assert plot.has_points(plants.groupby("soil").ngroup(), plants.height, among=plot.markers[:60], sideways=0.15)
+    assert plot.has_points([0, 1, 2] * 2, at["mean"], among=plot.markers[60:], sideways=0.1)
+    x = plot.values(plot.markers[60:])[0]
     assert plot.has_segments(x, at.mean_ci_lower, x, at.mean_ci_upper)
     assert plot.has_line(x[:3], at["mean"][:3]) and plot.has_line(x[3:], at["mean"][3:])
+
+
+def test_three_factors_show_the_data_by_each(draw, plants):
+    plants = plants.assign(shade=np.where(plants.light > 8, "open", "shaded"), pot=np.tile(["big", "small"], 30))
+    for plot, name in zip(draw("main", plants, "height ~ soil + shade + pot"), ("soil", "shade", "pot"), strict=True):
+        groups = plants.groupby(name).height
+        assert plot.has_points(groups.ngroup(), plants.height, among=plot.dots, sideways=0.2)
+        assert plot.has_points(range(groups.ngroups), groups.mean(), among=plot.markers)
 
 
 def test_several_predictors_show_the_differences_that_their_labels_name(draw, plants):
@@ -190,7 +200,6 @@ def test_histograms_count_every_row(draw, plants):
     ("name", "position", "across", "up"),
     [
         ("residuals", 0, "light", "residual"),
-        ("residuals", 1, "fitted", "residual"),
         ("order", 0, "row", "residual"),
         ("spread", 0, "fitted", "root"),
         ("influence", 0, "leverage", "standardized"),
@@ -208,6 +217,38 @@ def test_scatterplots_have_a_dot_for_each_row(draw, plants, name, position, acro
     plot = draw(name, plants, "height ~ light")[position]
     assert plot.has_points(rows[across], rows[up], among=plot.dots)
     assert across in plot.x_label.lower()
+
+
+@pytest.mark.parametrize(
+    ("right_side", "count"), [("light", 1), ("poly(light, 2)", 1), ("light + water", 1), ("water + light", 2)]
+)
+def test_a_residual_plot_that_mirrors_the_first_is_left_out(draw, plants, right_side, count):
+    assert len(draw("residuals", plants, f"height ~ {right_side}")) == count
+
+
+def test_residuals_that_coincide_are_set_side_by_side(draw):
+    rng = np.random.default_rng(2)
+    data = pd.DataFrame({"x": rng.integers(1, 6, 60), "y": rng.integers(1, 6, 60)})
+    (plot,) = draw("residuals", data, "y ~ x")
+    assert plot.has_points(data.x, smf.ols("y ~ x", data).fit().resid, among=plot.dots, sideways=0.25)
+    assert len(np.unique(plot.dots, axis=0)) == 60 > len(data.drop_duplicates())
+
+
+def test_residuals_are_coloured_by_the_groups_that_are_compared(draw, plants):
+    plot = draw("residuals", plants, "height ~ light * soil")[0]
+    rows = plants.assign(residual=smf.ols("height ~ light * soil", plants).fit().resid)
+    for i, (soil, some) in enumerate(rows.groupby("soil")):
+        assert plot.has_points(some.light, some.residual, among=plot.markers[20 * i : 20 * i + 20], sideways=0.2)
+        assert soil in plot.words
+
+
+def test_an_outlier_is_labelled_in_the_residual_and_quantile_plots_but_not_on_a_worksheet(draw, plants):
+    plants.loc[16, "height"] += 18
+    fit = smf.ols("height ~ light", plants).fit()
+    assert "17" in draw("residuals", plants, "height ~ light")[0].labels_near(plants.light[16], fit.resid[16])
+    top = stats.norm.ppf((60 - 3 / 8) / 60.25), fit.get_influence().resid_studentized_internal[16]
+    assert "17" in draw("normality", plants, "height ~ light")[1].labels_near(*top)
+    assert not any("17" in plot.words or plot.markers for plot in draw("residual_plots", plants, "height ~ light"))
 
 
 def test_the_residuals_under_a_normal_curve_and_their_quantiles(draw, plants):
@@ -267,6 +308,14 @@ def test_extrapolation_continues_the_line_past_the_data(draw, plants):
     beyond = [plants.light.max(), plot.values(plot.lines[-1])[0].max()]
     assert plot.has_line(span(plants.light), line(span(plants.light)))
     assert beyond[1] > 1.2 * beyond[0] and plot.has_line(beyond, line(beyond))
+
+
+def test_each_groups_line_is_solid_over_its_own_rows_only(draw, plants):
+    plants["light"] += 10 * (plants.soil == "sand")
+    (plot,) = draw("extrapolation", plants, "height ~ light * soil")
+    for _, rows in plants.groupby("soil"):
+        line = np.poly1d(np.polyfit(rows.light, rows.height, 1))
+        assert plot.has_line(span(rows.light), line(span(rows.light)))
 
 
 @pytest.mark.parametrize("name", ["t_curve", "f_curve"])

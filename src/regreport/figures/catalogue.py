@@ -15,7 +15,7 @@ from regreport.figures import (
     unusual,
 )
 from regreport.figures.equation import equation_figure
-from regreport.figures.plot import Density, Figure
+from regreport.figures.plot import Density, Figure, Points
 from regreport.results.absent import unless_absent
 from regreport.wording.context import Wording
 
@@ -53,5 +53,7 @@ WITHOUT_ROWS |= {"main": equation_figure, "data": partial(equation_figure, with_
 def build_figure(name: str, words: Wording) -> Figure:
     make = FIGURES[name] if words.results.rows else WITHOUT_ROWS.get(name)
     figure = (unless_absent(make, words) if make else None) or Figure(name)
-    shaded = any(isinstance(layer, Density) for plot in figure.plots for layer in plot.layers)
-    return Figure(name, figure.plots, f"{figure.caption} {words.say.figures.shading()}" if shaded else figure.caption)
+    drawn, say = [layer for plot in figure.plots for layer in plot.layers], words.say.figures
+    notes = [say.shading()] * any(isinstance(layer, Density) for layer in drawn)
+    notes += [say.jittered()] * any(isinstance(layer, Points) and layer.jittered for layer in drawn)
+    return Figure(name, figure.plots, " ".join([figure.caption, *notes]))

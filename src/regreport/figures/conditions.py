@@ -6,24 +6,30 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures import layers
+from regreport.figures.dots import NO_ROWS, dots, grouping, labels, named_rows
 from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.other_columns import along_timeline, by_group
-from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Plot, Points
+from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Notes, Plot, Points
 from regreport.formula import Node
 from regreport.numerics.quantiles import qq_envelope
 from regreport.numerics.smoothing import smooth
 from regreport.results.data import Rows
 from regreport.results.other_columns import Repeats
+from regreport.results.predictors import Predictor
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 
 MOST_QUANTILES = 600
 MOST_GROUPS = 14
+_MIRRORED = 0.97  # A variable this closely correlated with the fitted values gives the same residual plot.
 
 
-def _smoothed(x: Array, y: Array) -> list[Layer]:
+def _smoothed(x: Array, y: Array, shown: list[Layer]) -> list[Layer]:
+    """Return the dots with a smooth curve over them, and under their labels."""
     curve = smooth(x, y)
-    return [*layers.scatter(x, y), *([Line(*curve, "accent")] if curve else [])]
+    coloured = any(isinstance(layer, Points) and layer.label for layer in shown)
+    line = [Line(*curve, "trend" if coloured else "accent")] if curve else []
+    return sorted([*shown, *line], key=lambda layer: isinstance(layer, Notes))
 
 
 def _extremes(values: Array) -> dict[str, str]:
@@ -37,8 +43,8 @@ def _residual_axis(words: Wording, rows: Rows) -> Axis:
     return Axis(words.say.figures.residual_axis(unit))
 
 
-def residual_plot(words: Wording, rows: Rows, along: Node | None = None) -> Plot:
-    """Plot the residuals against a variable, or else against the fitted values."""
+def residual_plot(words: Wording, rows: Rows, along: Node | None = None, named: Array = NO_ROWS) -> Plot:
+    """Plot the residuals against a variable, or else against the fitted values, and label the `named` rows."""
     say, residuals = words.say.figures, rows.weighted_residuals
     if along is None:
         x, across = rows.fitted, layers.fitted_axis(words, words.vocabulary.variable(rows.formula.response))
@@ -47,9 +53,24 @@ def residual_plot(words: Wording, rows: Rows, along: Node | None = None) -> Plot
         x, across = value.values, layers.axis(words.vocabulary.variable(along, value))
         if value.is_factor:
             across, x = Axis(across.label, value.levels), layers.jitter(x)
-    shown = layers.scatter(x, residuals) if across.categories else _smoothed(x, residuals)
+    by = grouping(words) if rows is words.rows and not across.categories else None
+    shown = dots(words, x, residuals, named, by)
+    shown = [layers.horizontal(0), *(shown if across.categories else _smoothed(x, residuals, shown))]
     alt = say.residuals_alt(across=across.label, **_extremes(residuals))
-    return sideways_if_crowded(Plot(across, _residual_axis(words, rows), [layers.horizontal(0), *shown], alt))
+    return sideways_if_crowded(Plot(across, _residual_axis(words, rows), shown, alt, legend_title=_key(words, by)))
+
+
+def _key(words: Wording, by: Predictor | None) -> str:
+    """Return the title of a legend of groups, which only levels that are not words need."""
+    coded = by and len(words.rows.numbers) <= layers.MOST_POINTS and not words.name(by).value(by.low)[:1].isalpha()
+    return words.name(by).label if by and (coded or by.column.kind == "logical") else ""
+
+
+def _mirrors_the_fitted_values(words: Wording, along: Node) -> bool:
+    x, fitted = words.results.value(along).values, words.rows.fitted
+    if len(words.results.predictors.live) == 1 or not np.ptp(fitted):
+        return True
+    return bool(np.ptp(x)) and abs(np.corrcoef(x, fitted)[0, 1]) > _MIRRORED
 
 
 def _plottable(rows: Rows, node: Node | None) -> Node | None:
@@ -62,7 +83,8 @@ def residual_figure(words: Wording) -> Figure:
         return Figure("residuals")
     numeric = [v for v in words.formula.variables if _plottable(rows, v) and not results.value(v).is_factor]
     along = _plottable(rows, results.diagnosis.along("linearity")) or next(iter(numeric), None)
-    plots = [residual_plot(words, rows, node) for node in dict.fromkeys([along, None])]
+    nodes = [along] if along is None or _mirrors_the_fitted_values(words, along) else [along, None]
+    plots = [residual_plot(words, rows, node, named_rows(words)) for node in nodes]
     return Figure("residuals", plots, words.say.figures.residuals_caption())
 
 
@@ -100,7 +122,8 @@ def spread_figure(words: Wording) -> Figure:
     )
     if along and results.value(along).is_factor:
         if len(results.value(along).levels) <= MOST_GROUPS:
-            return Figure("spread", [residual_plot(words, rows, along)], say.group_spread_caption())
+            plot = residual_plot(words, rows, along, named_rows(words, levers=False))
+            return Figure("spread", [plot], say.group_spread_caption())
         along = None
     root = np.sqrt(np.abs(rows.standardized))
     if along is None:
@@ -112,13 +135,13 @@ def spread_figure(words: Wording) -> Figure:
     plot = Plot(
         across,
         Axis(say.spread_axis(), limits=(0, None)),
-        _smoothed(x, root),
+        _smoothed(x, root, dots(words, x, root)),
         say.spread_alt(across=across.label, **_extremes(root)),
     )
     return Figure("spread", [plot], say.spread_caption())
 
 
-def qq_plot(words: Wording, standardized: Array) -> Plot:
+def qq_plot(words: Wording, standardized: Array, named: Array = NO_ROWS) -> Plot:
     say, ordered = words.say.figures, np.sort(standardized)
     n = int(np.searchsorted(ordered, np.nan))
     positions = np.arange(n)
@@ -132,6 +155,12 @@ def qq_plot(words: Wording, standardized: Array) -> Plot:
         Line(expected[[0, -1]], expected[[0, -1]], "thin"),
         Points(expected, ordered[positions]),
     ]
+    named = named[~np.isnan(standardized[named])]
+    ranks = [
+        np.searchsorted(ordered, standardized[row]) + np.sum(standardized[:row] == standardized[row]) for row in named
+    ]
+    across, up = np.interp(ranks, positions, expected), standardized[named]
+    shown += [Points(across, up, style="marked"), *labels(words, named, across, up)] if len(named) else []
     return Plot(
         Axis(say.normal_axis()), Axis(say.standardized_axis()), shown, say.qq_alt(**_extremes(ordered[positions]))
     )
@@ -148,7 +177,8 @@ def normality_figure(words: Wording) -> Figure:
     shown: list[Layer] = [layers.histogram(residuals, edges), Line(grid, bell, "accent")]
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
     histogram = Plot(_residual_axis(words, rows), count, shown, say.residual_histogram_alt(**_extremes(residuals)))
-    return Figure("normality", [histogram, qq_plot(words, rows.standardized)], say.normality_caption())
+    quantiles = qq_plot(words, rows.standardized, named_rows(words, levers=False))
+    return Figure("normality", [histogram, quantiles], say.normality_caption())
 
 
 def remedy_figure(words: Wording) -> Figure:

@@ -6,8 +6,9 @@ import numpy as np
 
 from regreport.columns import Array
 from regreport.figures import layers
-from regreport.figures.groups import MOST_BOXES, box_plots, interaction_plot, ranked_means
-from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
+from regreport.figures.groups import MOST_BOXES, box_plots, factor_panels, interaction_plot, ranked_means
+from regreport.figures.layers import observed
+from regreport.figures.plot import HALF, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
 from regreport.results.predictors import Predictor, Settings, low_middle_high, middle, shared_middle
 from regreport.wording.context import Wording
@@ -37,6 +38,8 @@ def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
         and len(factors[1].distinct) <= 12
     ):
         return interaction_plot(words, factors[1], factors[0])
+    if not numeric and len(factors[0].distinct) <= MOST_BOXES:
+        return factor_panels(words, [p for p in live if len(p.distinct) <= max(12, len(factors[0].distinct))])
     if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
         return _lines_figure(words, numeric[0], factors[0])
     if len(numeric) == len(live) == 2 and (results.predictors.moderators(numeric[0]) or numeric[1].discrete):
@@ -53,12 +56,6 @@ def interaction_figure(words: Wording) -> Figure:
                 figure = (interaction_plot if other.shape == "factor" else _lines_figure)(words, other, by)
                 return replace(figure, caption=f"{figure.caption} {words.say.figures.others_typical()}")
     return Figure("interaction")
-
-
-def observed(words: Wording) -> Array:
-    """Return the response in its original units, where the model's scale leads back to them."""
-    column = words.results.scale.column
-    return words.results.columns[column].values if column else words.rows.response
 
 
 def grid_for(predictor: Predictor, low: float, high: float) -> Array:
@@ -230,7 +227,7 @@ def prediction_plots(words: Wording) -> Figure:
             drawn = bands(words, usual | {predictor: grid}, grid, True, outer=False)
             found = [replace(layer, label="") for layer in drawn]
             across = layers.axis(x)
-        size = HALF if len(shown) in (1, 2, 4) else THIRD
+        size = layers.panel_size(len(shown))
         plots.append(
             Plot(across, layers.axis(words.original), found, say.prediction_alt(x=x, response=words.original), size)
         )

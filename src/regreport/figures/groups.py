@@ -7,6 +7,7 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
+from regreport.numerics.positions import scattered
 from regreport.numerics.quantiles import five_numbers
 from regreport.results.predictors import Predictor
 from regreport.wording.context import Wording
@@ -14,6 +15,7 @@ from regreport.wording.context import Wording
 MOST_HISTOGRAMS = 9
 MOST_BOXES = 24
 MOST_MEANS = 56
+MOST_FACTORS = 6
 
 
 def split_by(factor: Predictor, values: Array) -> list[Array]:
@@ -39,14 +41,20 @@ def ranked_means(words: Wording, factor: Predictor) -> Figure:
     means = words.results.predictors.mean_at({factor: factor.distinct})
     order = np.argsort(-means.value, kind="stable")
     half = min(len(order) + 1, MOST_MEANS) // 2
-    ends = np.concatenate([means.value, means.low, means.high])
+    y, codes = words.rows.response, factor.column.values.astype(np.intp)
+    ends = np.concatenate([y, means.low, means.high])
     low, high = np.nanmin(ends), np.nanmax(ends)
     margin = 0.05 * (high - low) or 1
     across, plots = replace(layers.axis(words.y), limits=(low - margin, high + margin)), []
     for some in (order[:half], order[half:][-half:]):
         at, names = np.arange(len(some), dtype=float), tuple(levels[i] for i in some)
-        bars = Line(layers.pieces(means.low[some], means.high[some]), layers.pieces(at, at), "thin")
-        shown: list[Layer] = [bars, Points(means.value[some], at, style="estimate")]
+        bars = Line(layers.pieces(means.low[some], means.high[some]), layers.pieces(at, at), "thin", 1)
+        place = np.full(len(order), np.nan)
+        place[some] = at
+        rows = np.flatnonzero(~np.isnan(place[codes]))
+        rows = rows[scattered(len(rows), layers.MOST_PANEL_POINTS)]
+        data = Points(y[rows], layers.jitter(place[codes[rows]]), style="stray")
+        shown: list[Layer] = [data, bars, Points(means.value[some], at, 1, "estimate")]
         alt = say.means_alt(x=x, first=names[0], last=names[-1])
         plots.append(Plot(across, Axis(categories=names), shown, alt, (HALF[0], 0.5 + 0.125 * half)))
     return Figure("main", plots, say.means_caption(x=x, shown=min(len(order), MOST_MEANS), total=len(order)))
@@ -77,6 +85,20 @@ def box_plots(words: Wording, factor: Predictor) -> Figure:
     return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x))
 
 
+def factor_panels(words: Wording, factors: list[Predictor]) -> Figure:
+    """Plot the response by each factor in turn, with the mean at each level."""
+    say, y, plots = words.say.figures, words.rows.response, []
+    for factor in factors[:MOST_FACTORS]:
+        x, levels, codes = words.name(factor), factor.column.levels, factor.column.values
+        means = np.array([values.mean() for values in split_by(factor, y)])
+        shown = layers.scatter(layers.jitter(codes), y, layers.MOST_PANEL_POINTS)
+        shown.append(Points(np.arange(len(means)) * 1.0, means, style="marked"))
+        alt = say.factor_alt(x=x, lowest=levels[int(np.argmin(means))], highest=levels[int(np.argmax(means))])
+        size = WIDE if len(factors) == 1 else (layers.panel_size(len(factors[:MOST_FACTORS]))[0], HALF[1])
+        plots.append(sideways_if_crowded(Plot(Axis(x.label, levels), layers.axis(words.y), shown, alt, size)))
+    return Figure("main", plots, say.factors_caption([words.name(factor) for factor in factors[:MOST_FACTORS]]))
+
+
 def group_histograms(words: Wording) -> Figure:
     groups = words.results.groups
     if groups is None or len(groups.counts) > MOST_HISTOGRAMS:
@@ -103,7 +125,12 @@ def group_histograms(words: Wording) -> Figure:
 def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure:
     results, say = words.results, words.say.figures
     x, group, scale = words.name(across), words.name(by), results.scale
-    shown: list[Layer] = []
+    step = min(0.16, 0.7 / len(by.distinct))
+    shifts = step * (by.distinct - (len(by.distinct) - 1) / 2)
+    y, codes = layers.observed(words), by.column.values.astype(np.intp)
+    places = layers.jitter(across.column.values + shifts[codes], 0.6 * step)
+    shown: list[Layer] = [Points(places[codes == i], y[codes == i], i, "faint") for i in range(len(shifts))]
+    shown = shown if len(y) <= layers.MOST_POINTS else layers.scatter(places, y)
     for series, level in enumerate(by.column.levels):
         mean = results.predictors.mean_at({across: across.distinct, by: series})
         # A combination that no row has is left out, even where the model would predict it.
@@ -111,7 +138,7 @@ def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure
             np.bincount(across.column.values[by.column.values == series].astype(int), minlength=len(across.distinct))
             > 0
         )
-        at = np.where(seen, across.distinct + 0.07 * (series - (len(by.distinct) - 1) / 2), np.nan)
+        at = np.where(seen, across.distinct + shifts[series], np.nan)
         parts = scale.original(mean.value), *scale.original_interval(mean.low, mean.high)
         value, low, high = (np.where(seen, part, np.nan) for part in parts)
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regreport.columns import Array
-from regreport.figures.plot import Area, Axis, Density, Layer, Line, Points
+from regreport.figures.plot import HALF, THIRD, Area, Axis, Density, Layer, Line, Points
 from regreport.numerics.positions import blocks
 from regreport.wording.context import Wording
 from regreport.wording.vocabulary import Variable
@@ -25,6 +25,17 @@ def axis(x: Variable) -> Axis:
 
 def fitted_axis(words: Wording, response: Variable) -> Axis:
     return replace(axis(response), label=words.say.figures.fitted_axis(response))
+
+
+def observed(words: Wording) -> Array:
+    """Return the response in its original units, where the model's scale leads back to them."""
+    column = words.results.scale.column
+    return words.results.columns[column].values if column else words.rows.response
+
+
+def panel_size(count: int) -> tuple[float, float]:
+    """Return the size of each of this many plots under one caption."""
+    return {1: HALF, 2: HALF, 4: (HALF[0], THIRD[1])}.get(count, THIRD)
 
 
 def scatter(x: Array, y: Array, most: int = MOST_POINTS) -> list[Layer]:

@@ -21,7 +21,7 @@ def diagnostics_figure(words: Wording) -> Figure:
         figures["residuals"] = [figures["residuals"][-1 if several else 0]]
     titles = words.say.figures.diagnostics_titles
     plots = [
-        replace(plot, size=(HALF[0], 1.9), title=title)
+        replace(plot, size=(HALF[0], 2.0), title=title)
         for name, some in figures.items()
         for plot, title in zip(some, titles[name], strict=True)
     ]

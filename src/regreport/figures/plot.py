@@ -6,7 +6,7 @@ from typing import Literal
 from regreport.columns import Array
 
 # Sizes in inches. Text is the same size in all of them.
-WIDE, HALF, THIRD = (5.6, 3.0), (3.3, 1.7), (2.2, 1.65)
+WIDE, HALF, THIRD = (5.6, 3.0), (3.3, 2.15), (2.2, 1.65)
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,8 +14,9 @@ class Points:
     x: Array
     y: Array
     series: int = 0  # Picks the colour and the shape.
-    style: Literal["data", "stray", "marked", "estimate"] = "data"
+    style: Literal["data", "stray", "faint", "marked", "estimate"] = "data"
     label: str = ""
+    jittered: bool = False  # Some are moved sideways from their values on a numeric axis.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,9 @@ class Line:
 
     x: Array
     y: Array
-    style: Literal["fit", "series", "accent", "alternative", "guide", "dashed", "link", "thin"] = "fit"
+    style: Literal["fit", "series", "accent", "alternative", "beyond", "trend", "guide", "dashed", "link", "thin"] = (
+        "fit"
+    )
     series: int = 0
     label: str = ""
     sets_limits: bool = True

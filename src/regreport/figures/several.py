@@ -3,7 +3,7 @@
 import numpy as np
 
 from regreport.figures import layers
-from regreport.figures.plot import HALF, THIRD, WIDE, Axis, Figure, Layer, Line, Plot, Points
+from regreport.figures.plot import WIDE, Axis, Figure, Layer, Line, Plot, Points
 from regreport.results.estimates import Estimate
 from regreport.results.predictors import low_middle_high, shared_middle
 from regreport.wording.context import Wording
@@ -61,7 +61,7 @@ def added_variable_plots(words: Wording) -> Figure:
         ends, name = np.array([x.min(), x.max()]), column_name(words, columns[j])
         y = slope * x + words.rows.weighted_residuals
         shown = [*layers.scatter(x, y, layers.MOST_PANEL_POINTS), Line(ends, slope * ends)]
-        size = HALF if len(chosen) in (1, 2, 4) else THIRD
+        size = layers.panel_size(len(chosen))
         plots.append(
             Plot(
                 Axis(say.adjusted_axis(name)),

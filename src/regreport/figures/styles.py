@@ -18,7 +18,9 @@ LEGEND_STYLE |= {"handlelength": 2.1, "handletextpad": 0.4, "columnspacing": 1.2
 
 def line_style(line: Line) -> dict[str, Any]:
     colour, width, dashes = {
-        "fit": (COLOURS[0], 1.6, ()),
+        "fit": (COLOURS[line.series], 1.6, ()),
+        "beyond": (COLOURS[line.series], 1.1, (2.5, 2)),
+        "trend": (INK, 1.1, ()),
         "series": (COLOURS[line.series], 1.5, DASHES[line.series]),
         "accent": (COLOURS[1], 1.4, ()),
         "alternative": (COLOURS[1], 1.4, DASHES[1]),
@@ -45,4 +47,6 @@ def marker_style(points: Points) -> dict[str, Any]:
     }
     if points.style == "marked":
         return style | {"marker": "D", "color": COLOURS[1], "markersize": 5.5, "markeredgewidth": 0.6, "mec": "white"}
+    if points.style == "faint":
+        return style | {"markersize": 3.4, "alpha": 0.42}
     return style | ({"markersize": 5.5} if points.style == "estimate" else {"markersize": 4, "alpha": 0.6})

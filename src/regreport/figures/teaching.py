@@ -7,16 +7,18 @@ from scipy import special
 
 from regreport.columns import Array
 from regreport.figures import layers
+from regreport.figures.dots import MOST_COLOURS, grouping
 from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.numerics.distributions import t_density
 from regreport.numerics.other_lines import least_absolute_line
+from regreport.numerics.positions import scattered
 from regreport.results.absent import needed
 from regreport.wording.context import Wording
 
 LINEUP_PLOTS = 9
 MOST_SEGMENTS = 60
-_BANNER = (WIDE[0], 2.25)
+_BANNER = (WIDE[0], 2.6)
 
 
 def model_view(words: Wording) -> tuple[Array, Axis, Line]:
@@ -152,26 +154,35 @@ def f_figure(words: Wording) -> Figure:
 
 
 def reach_figure(words: Wording) -> Figure:
-    results, say = words.results, words.say.teaching
-    if (along := results.examples.along) is None:
-        return Figure("extrapolation")
-    x, width, held = words.name(along), along.high - along.low, bool(results.predictors.held(along))
-    start = along.low - 0.4 * width if not 0 <= along.low < 0.4 * width else along.low
-    inside = np.linspace(along.low, along.high, 80)
-    outside = np.concatenate(
-        [np.linspace(start, along.low, 30), [np.nan], np.linspace(along.high, along.high + 0.6 * width, 40)]
-    )
-    heights = results.predictors.mean_at({along: np.nan_to_num(np.concatenate([inside, outside]), nan=along.low)}).value
-    shown = [
-        *layers.scatter(along.column.values, words.rows.response),
-        *(layers.vertical(end) for end in (along.low, along.high)),
-        Line(inside, heights[:80], label=say.inside_label()),
-        Line(outside, heights[80:], "alternative", label=say.outside_label()),
-    ]
-    plot = Plot(
-        layers.axis(x), layers.axis(words.y), shown, say.reach_alt(x=x, span=x.span(along.low, along.high)), _BANNER
-    )
-    return Figure("extrapolation", [plot], say.reach_caption(x=x, held=held))
+    """Draw the fit solid among the data and dashed beyond them. Each group's line is solid over its own rows only."""
+    results, say, along = words.results, words.say.teaching, needed(words.results.examples.along)
+    by = grouping(words) or next((p for p in results.predictors.live if p.shape == "factor"), None)
+    x, width, y = words.name(along), along.high - along.low, words.rows.response
+    first = along.low - 0.4 * width if not 0 <= along.low < 0.4 * width else along.low
+    first, last = (along.low, along.high + 0.2 * width) if by else (first, along.high + 0.6 * width)
+    values = by.distinct[:MOST_COLOURS] if by else [0.0]
+    drawn = np.zeros(len(y), bool)
+    drawn[scattered(len(y), layers.MOST_POINTS)] = True
+    points: list[Layer] = [] if by else [*layers.scatter(along.column.values, y)]
+    lines: list[Layer] = [] if by else [layers.vertical(along.low), layers.vertical(along.high)]
+    for series, value in enumerate(values):
+        rows = by.column.values == value if by else np.ones(len(y), bool)
+        low, high = np.nanmin(along.column.values[rows]), np.nanmax(along.column.values[rows])
+        below, inside, above = (np.linspace(*ends, 50) for ends in ((first, low), (low, high), (high, last)))
+        under, within, over = (
+            results.predictors.mean_at({along: grid} | ({by: value} if by else {})).value
+            for grid in (below, inside, above)
+        )
+        label = words.name(by).value(value) if by else say.inside_label()
+        outside = np.r_[below, np.nan, above], np.r_[under, np.nan, over]
+        lines.append(Line(inside, within, "fit", series, label))
+        lines.append(Line(*outside, "beyond", series) if by else Line(*outside, "alternative", 0, say.outside_label()))
+        points += [Points(along.column.values[rows & drawn], y[rows & drawn], series, "faint")] if by else []
+    group, alt = by and words.name(by), say.reach_alt(x=x, span=x.span(along.low, along.high))
+    plot = Plot(layers.axis(x), layers.axis(words.y), [*points, *lines], alt, _BANNER, legend_title=str(group or ""))
+    held = any(other is not by for other in results.predictors.held(along))
+    some = len(values) if by and len(values) < len(by.distinct) else None
+    return Figure("extrapolation", [plot], say.reach_caption(x=x, held=held, by=group, some=some))
 
 
 def shuffled_choices(words: Wording) -> tuple[bool, int]:

@@ -31,7 +31,9 @@ def residual_plots(words: Wording) -> Figure:
         return Figure("residual_plots")
     by_group = words.results.groups and len(words.results.groups.counts) <= MOST_GROUPS
     residuals = residual_plot(words, words.rows, words.formula.variables[0] if by_group else None)
-    unsmoothed = [layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style == "accent")]
+    unsmoothed = [
+        layer for layer in residuals.layers if not (isinstance(layer, Line) and layer.style in ("accent", "trend"))
+    ]
     plots = [replace(residuals, layers=unsmoothed), qq_plot(words, words.rows.standardized)]
     silent = [_silent(words, plot) for plot in plots]
     return Figure("residual_plots", silent, words.say.figures.plain_residuals_caption())

@@ -77,7 +77,7 @@ def influence_figure(words: Wording) -> Figure:
     """Draw the leverage plot and, beside it, the fit without the influential rows."""
     figures = [figure for figure in (leverage_figure(words), _refit_figure(words)) if figure.plots]
     plots = [plot for figure in figures for plot in figure.plots]
-    size = (HALF[0], max([HALF[1] + 0.2 * (len(plots) > 1), *(plot.size[1] for plot in plots)]))
+    size = (HALF[0], max([HALF[1], *(plot.size[1] for plot in plots)]))
     return Figure("influence", [replace(plot, size=size) for plot in plots], " ".join(f.caption for f in figures))
 
 

@@ -15,7 +15,7 @@ from regreport.figures.gallery import Gallery
 from regreport.publishing.record import VersionData, checksum
 from regreport.publishing.targets import Targets
 from regreport.reading import csv_bytes
-from regreport.render.documents import DocumentSet, File
+from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.render.formats import tagged
 from regreport.render.results import record
 from regreport.render.rows import augmented
@@ -90,7 +90,8 @@ class Outputs:
         for path, form in self._targets.outputs.items():
             yield from form.renderer().files(documents, path if form.is_quiz else tagged(path, tag))
         if folder := self._targets.figures:
-            for figure in documents.figures():
+            student_copy, _ = documents.compose(documents.template)  # A figure that only the key shows is an answer.
+            for figure in dict.fromkeys(figures_in(student_copy.blocks)):
                 yield from ((folder / tag / name, png) for name, png in documents.gallery.named_images(figure).items())
         self._missing_characters |= documents.gallery.missing_characters
 
