@@ -168,7 +168,7 @@ def reach_figure(words: Wording) -> Figure:
     for series, value in enumerate(values):
         rows = by.column.values == value if by else np.ones(len(y), bool)
         low, high = np.nanmin(along.column.values[rows]), np.nanmax(along.column.values[rows])
-        below, inside, above = (np.linspace(*ends, 50) for ends in ((first, low), (low, high), (high, last)))
+        below, inside, above = (np.linspace(a, b, 50) for a, b in ((first, low), (low, high), (high, last)))
         under, within, over = (
             results.predictors.mean_at({along: grid} | ({by: value} if by else {})).value
             for grid in (below, inside, above)
