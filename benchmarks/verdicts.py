@@ -101,6 +101,26 @@ def moved(rng, n, p=1, rows=1, x=3.4, drop=14.0):
     return data
 
 
+def scattered_errors(rng, n, p=1, rows=4, size=12.0):
+    """Some rows anywhere, each wrong by about `size` error SDs in either direction."""
+    data = regression(rng, n, p)
+    data.loc[rng.choice(n, rows, replace=False), "y"] += rng.choice([-1, 1], rows) * size * rng.uniform(1, 1.5, rows)
+    return data
+
+
+def shifted_run(rng, n, rows, size=10.0):
+    """A run of rows near the end of x, all too high, as when the unit changes for some years."""
+    data = regression(rng, n, rising=True)
+    data.loc[n - 2 - rows : n - 3, "y"] += size
+    return data
+
+
+def shifted_in_groups(rng, sizes, rows, size=10.0):
+    data = groups(rng, sizes, covariate=True)
+    data.loc[rng.choice(len(data), rows, replace=False), "y"] += size
+    return data
+
+
 def overlapping(rng, n, p, parts):
     data = regression(rng, n, p)
     return data.assign(extra=data.iloc[:, 1 : 1 + parts].sum(axis=1) + rng.normal(0, 0.08, n))
@@ -238,6 +258,13 @@ def flawed_cases():
     yield Case("three levers together, n = 60", "influence", partial(moved, n=60, rows=3))
     yield Case("an outlier at the edge, n = 25", "influence", partial(moved, n=25, x=1, drop=8))
     yield Case("a gross outlier mid-way, n = 50", "influence", partial(moved, n=50, x=0, drop=12))
+    for n, p, rows in ((20, 1, 4), (50, 1, 10), (100, 1, 30), (30, 5, 5), (75, 3, 10), (200, 10, 20), (5000, 3, 250)):
+        yield Case(f"{rows} masked levers, n = {n:,}, p = {p}", "influence", partial(moved, n=n, p=p, rows=rows))
+    for n, rows in ((24, 6), (60, 12)):
+        yield Case(f"a masked run of {rows}, n = {n}", "influence", partial(shifted_run, n=n, rows=rows))
+    yield Case("4 masked outliers, n = 40", "influence", partial(scattered_errors, n=40))
+    yield Case("10 masked outliers, n = 200, p = 5", "influence", partial(scattered_errors, n=200, p=5, rows=10))
+    yield Case("5 masked outliers, 4 groups of 15", "influence", partial(shifted_in_groups, sizes=[15] * 4, rows=5))
 
     yield Case("near twins, n = 30", "collinearity", partial(overlapping, n=30, p=2, parts=1))
     yield Case("nearly a sum of three, n = 100", "collinearity", partial(overlapping, n=100, p=5, parts=3))

@@ -11,10 +11,11 @@ from checks.samples import study
 from regreport.checks.collinearity import generalized_vifs
 from regreport.checks.constant_variance import breusch_pagan, spread_between
 from regreport.checks.independence import durbin_watson
-from regreport.checks.influence import cooks_chance, joint_influence
+from regreport.checks.influence import cooks_chance
 from regreport.checks.linearity import find_curve
 from regreport.checks.normality import distribution_shape
 from regreport.checks.residuals import Residuals
+from regreport.checks.stray_rows import leave_out
 from regreport.models.least_squares import least_squares
 from regreport.numerics.positions import Positions
 from regreport.numerics.quantiles import qq_envelope
@@ -99,7 +100,7 @@ def test_rows_left_out_together_match_a_refit():
     design = np.column_stack([np.ones(32), CARS.wt, CARS.hp, CARS.cyl == 6, CARS.cyl == 8])
     without = np.linalg.lstsq(np.delete(design, rows, axis=0), np.delete(CARS.mpg, rows))[0]
     shift = design @ (whole.coefficients - without)
-    assert joint_influence(whole, rows).cooks_distance == pytest.approx(shift @ shift / 5 / whole.sigma**2)
+    assert leave_out(whole, rows).cooks_distance == pytest.approx(shift @ shift / 5 / whole.sigma**2)
 
 
 def test_the_chance_of_a_cooks_distance_matches_simulation():

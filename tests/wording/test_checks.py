@@ -18,7 +18,7 @@ def test_anscombes_sets_get_four_caveats():
     sound, curved, outlier, lever = (words(data) for data in ANSCOMBE)
     assert "no problem" in sound.caveat and not sound.undermined
     assert "curved" in curved.caveat and "no single slope" in curved.undermined["slope"]
-    assert "row 3: without it, the slope goes from 0.500 to 0.345" in outlier.caveat  # R: lm(y3 ~ x3, anscombe[-3, ])
+    assert "Without it, the slope goes from 0.500 to 0.345" in outlier.caveat  # R: lm(y3 ~ x3, anscombe[-3, ])
     assert "rests entirely on row 8" in lever.caveat
 
 

@@ -15,6 +15,7 @@ from regreport.numerics.distributions import f_p_value
 from regreport.results.checks import Status, Verdict
 
 VIF = (5.0, 10.0)  # For a caution and a problem.
+EXTREME_VIF, EXTREME_RANK = 100.0, 2.8  # Standard errors ten times as large outweigh anything that a fan does to them.
 CHANCE_COLLINEARITY = 0.002
 PRECISE_T = 4.0  # Overlapping predictors whose t values all reach this have been told apart after all.
 CLOSE_CORRELATION = 0.8
@@ -130,7 +131,8 @@ def check_collinearity(residuals: Residuals) -> Verdict:
     # For a predictor with several columns, the VIF is GVIF^(1/df), which is on the same scale.
     overlap = {"vif": vif, "several_columns": widths[worst] > 1, "correlation": correlation, "structural": structural}
     facts = {"x": nodes[worst], "partner": partner, "overlap": overlap}
-    return Verdict(status, {"ok": "none", "caution": "mild", "problem": "clear"}[status], p_value, facts)
+    reason = {"ok": "none", "caution": "mild", "problem": "clear"}[status]
+    return Verdict(status, reason, p_value, facts, rank=EXTREME_RANK if beyond_chance >= EXTREME_VIF else None)
 
 
 CHECK = Check(

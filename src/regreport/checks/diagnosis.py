@@ -1,38 +1,36 @@
 """Runs all the checks on a model, and decides which problem best explains the others."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from regreport.checks import CHECKS
-from regreport.checks.check import FEW_DF, Check
-from regreport.checks.influence import check_influence
-from regreport.checks.linearity import CurveVerdict
+from regreport.checks.check import FEW_DF, SUGGESTIVE, Check
+from regreport.checks.influence import InfluenceVerdict, check_influence
+from regreport.checks.linearity import MODEST_SHARE, CurveVerdict
 from regreport.checks.residuals import Residuals
-from regreport.columns import Array
-from regreport.models.least_squares import Fit
+from regreport.checks.rivals import OVERWHELMING_GAP, curve_fits_better
+from regreport.checks.stray_rows import leave_out
 from regreport.results.checks import Diagnosis, Verdict
 
 PERSISTS = 0.02  # A pattern is more than the influential rows if it is this clear without them.
-# A curve is, too, if it fits better than leaving them out does: by this many error variances, and this many more for
-# each further coefficient that it takes.
-BETTER_FIT = 3.0
-PRICE_OF_A_COEFFICIENT = 6.0
+NEARLY_ALL = 0.95  # Of the residual sum of squares.
+WIDE_FAN = 2.5  # The largest SD over the smallest.
+FIRST = 0.5  # The rank of stray rows that outweigh every pattern among the rest.
 
 
 def diagnose(residuals: Residuals) -> Diagnosis:
     verdicts = {name: _verdict(check, residuals) for name, check in CHECKS.items()}
-    influence = residuals.once(check_influence)
-    if influence.status == "problem" and influence.refit:
-        without = Residuals(influence.refit)
-        for name in (name for name in CHECKS["influence"].symptoms if verdicts[name].flagged):
-            curved = _curve_fits_better(verdicts[name], influence.unusual.influential, influence.refit.fit)
-            if not curved and not _persists(_verdict(CHECKS[name], without)):
-                verdicts[name] = replace(verdicts[name], status="caution", reason="rows")
+    verdicts |= _allowing_for_rows(residuals, verdicts)
+    if _skewed_by_a_fan(residuals, verdicts):
+        verdicts["constant_variance"] = replace(verdicts["constant_variance"], status="problem", reason="clear")
     ranks = {name: CHECKS[name].rank if verdict.rank is None else verdict.rank for name, verdict in verdicts.items()}
     main = min((name for name in CHECKS if verdicts[name].status == "problem"), key=ranks.__getitem__, default=None)
     for name in CHECKS[main].symptoms if main else ():
         if verdicts[name].flagged and not verdicts[name].stands_alone:
             verdicts[name] = replace(verdicts[name], follows=main)
-    cautions = [name for name in CHECKS if verdicts[name].status == "caution"]
+    cautions = [name for name in CHECKS if verdicts[name].status == "caution" and verdicts[name].reason != "rows"]
     return Diagnosis(
         verdicts,
         [name for name, check in CHECKS.items() if check.is_condition],
@@ -53,17 +51,75 @@ def _persists(verdict: Verdict) -> bool:
     return verdict.status == "problem" or (verdict.flagged and verdict.p_value < PERSISTS)
 
 
-def _curve_fits_better(verdict: Verdict, rows: Array, refit: Fit) -> bool:
-    """Tell whether a curve explains the residuals better than dropping or shifting the influential rows."""
-    if not isinstance(verdict, CurveVerdict):
+def _skewed_by_a_fan(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> bool:
+    """Tell whether non-normal residuals confirm a wide fan, whose own test a long tail weakens."""
+    spread = verdicts["constant_variance"]
+    if verdicts["normality"].status != "problem" or spread.reason != "possible" or not residuals.model.errors.classical:
         return False
-    curve = verdict.curve
-    fit, price = curve.fit, PRICE_OF_A_COEFFICIENT * curve.variance
-    rival = min(refit.sse + price * (len(rows) - 1), fit.sse - _shared_shift_sum_sq(fit, rows))
-    return bool(rival - (fit.sse - curve.sum_sq + price * (curve.df - 1)) >= BETTER_FIT * curve.variance)
+    narrow, wide = spread.facts["sds"].values
+    grows = spread.facts["shape"] in ("widens", "groups")
+    return bool(grows and wide >= WIDE_FAN * narrow and spread.p_value < SUGGESTIVE and not spread.without_rows)
 
 
-def _shared_shift_sum_sq(fit: Fit, rows: Array) -> float:
-    """Return what one indicator for all these rows would take from the residual sum of squares."""
-    room = len(rows) - (fit.basis[rows].sum(axis=0) ** 2).sum()
-    return float(fit.weighted_residuals[rows].sum() ** 2 / room) if room > 1e-9 else 0.0
+def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> dict[str, Verdict]:
+    """Check again without the influential rows, and return the verdicts that change.
+
+    The rows may cause a pattern, hide one, or outweigh one.
+    """
+    influence = residuals.once(check_influence)
+    rows, outliers = influence.unusual.influential, influence.unusual.outliers
+    outlying = bool(np.isin(rows, outliers).any())
+    if influence.refit is None or not influence.flagged:
+        return {}
+    without = Residuals(influence.refit)
+    names = CHECKS["influence"].symptoms
+    if influence.status == "caution":  # A long tail or a fan throws out such a row, so leaving it out proves little.
+        only_outliers = verdicts["normality"].facts.get("shape") == "outliers" and np.isin(outliers, rows).all()
+        names = ("linearity", "normality") if only_outliers else ("linearity",)
+    rest = {name: _verdict(CHECKS[name], without) for name in names}
+    rest["linearity"] = _firm_curve(rest["linearity"], without)
+    first = _outweigh_the_rest(influence, rest)
+    changed: dict[str, Verdict] = {}
+    for name, verdict in rest.items():
+        seen, hidden = verdicts[name], outlying and verdict.status == "problem" and verdicts[name].status != "problem"
+        distorted = first and seen.flagged and _persists(verdict)
+        if name != "independence" and (distorted or (hidden and (first or name == "linearity"))):
+            changed[name] = replace(verdict, stands_alone=True, without_rows=True)
+            influence = replace(influence, stands_alone=True)
+        elif seen.flagged and not _persists(verdict) and "problem" in (influence.status, seen.status):
+            if name == "linearity" and not first and curve_fits_better(residuals, leave_out(residuals.model.fit, rows)):
+                continue
+            changed[name] = replace(seen, status="caution", reason="rows")
+            if outlying and influence.status == "caution":
+                influence = replace(influence, status="problem", reason="clear")
+    return changed | {"influence": replace(influence, rank=FIRST) if first else influence}
+
+
+def _firm_curve(verdict: Verdict, without: Residuals) -> Verdict:
+    """Reduce a curve among the other rows to a caution if it is modest, or rests on one more row."""
+    if not isinstance(verdict, CurveVerdict) or verdict.status != "problem":
+        return verdict
+    if verdict.curve.explained < MODEST_SHARE:
+        return replace(verdict, status="caution", reason="mild")
+    weights = verdict.curve.values**2
+    if weights.max() > weights.sum() / 3:
+        fewer = Residuals(without.model.without(np.argmax(weights, keepdims=True)))
+        if not _persists(again := _verdict(CHECKS["linearity"], fewer)):
+            return replace(verdict, status="caution", reason="possible", p_value=again.p_value)
+    return verdict
+
+
+def _outweigh_the_rest(influence: InfluenceVerdict, rest: Mapping[str, Verdict]) -> bool:
+    """Tell whether the evidence for stray rows is stronger than that for any problem among the other rows."""
+    if (stray := influence.stray) is None:
+        return False
+    if stray.far_cluster:
+        return True
+    # Rows with ordinary predictor values, and no wide gap before them, may be only the end of a long tail.
+    if _persists(rest["normality"]) and influence.rank is None and stray.gap < OVERWHELMING_GAP:
+        return False
+    # Errors that follow one another in time throw out runs of rows.
+    if _persists(rest["independence"]) and stray.left_out.share < NEARLY_ALL:
+        return False
+    chance = np.exp(stray.left_out.log_p_value)
+    return all(verdict.p_value >= chance for verdict in rest.values() if verdict.status == "problem")

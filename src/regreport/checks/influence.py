@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from math import comb
 
 import numpy as np
 from scipy import special
@@ -11,6 +9,8 @@ from scipy import special
 from regreport.checks.changes import PossibleChanges, is_wide
 from regreport.checks.check import CLEAR, FEWEST_DF, Check
 from regreport.checks.residuals import Residuals
+from regreport.checks.rivals import unexplained_rows
+from regreport.checks.stray_rows import StrayRows, leave_out
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
@@ -20,30 +20,22 @@ OUTLIER_LEVEL = 0.05  # For all rows together, by Bonferroni's rule.
 SMALLEST_OUTLIER = 3.0
 LEVERAGE_MULTIPLE = 3.0  # Of the average leverage.
 COOKS_DISTANCE = 0.5
+LARGE_COOKS_DISTANCE = 1.0  # What a row that is no outlier needs to be a problem.
 DOMINANT_SHARE = 1 / 3  # An outlier with this share of the residual sum of squares is influential through σ̂.
 # An influential row with either of these outranks the spread and shape of the residuals.
 COMMANDING_LEVERAGE = 0.5
 COMMANDING_COOKS_DISTANCE = 20.0
 LONE_LEVERAGE = 0.97  # The slope of a line then rests on one row.
-LARGEST_CLUMP = 5  # Of rows that are tested together.
-CLUMP_COOKS_DISTANCE = 1.0
-CLUMP_LEVERAGE_MULTIPLE = 1.5
-CLUMP_MISS = 3.0  # Standard errors by which the other rows must miss each of them.
+_MOST_LONE = 5
 _MOST_LEVERS = 2_000
 NO_ROWS = np.empty(0, dtype=np.intp)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class InfluenceVerdict(Verdict):
-    model: LinearModel
     unusual: UnusualRows
-
-    @cached_property
-    def refit(self) -> LinearModel | None:
-        """Return the model without the influential rows, if there are some and enough others."""
-        rows = self.unusual.influential
-        refit = self.model.without(rows) if 0 < len(rows) < self.model.fit.df_residual else None
-        return refit if refit and refit.fit.rank else None
+    refit: LinearModel | None = None  # Without the influential rows, if there are some and enough others.
+    stray: StrayRows | None = None
 
 
 def residual_chance(squared: Array | float, df: int) -> Array:
@@ -57,29 +49,6 @@ def cooks_chance(fit: Fit, distance: float) -> float:
     if len(leverage) > _MOST_LEVERS:  # The rest add next to nothing.
         leverage = np.partition(leverage, -_MOST_LEVERS)[-_MOST_LEVERS:]
     return float(residual_chance(distance * fit.rank * (1 - leverage) / leverage, fit.df_residual).sum())
-
-
-@dataclass(frozen=True)
-class JointInfluence:
-    cooks_distance: float
-    p_value: float  # That the rows follow the same model as the rest.
-    least_miss: float  # The smallest of their errors as predicted from the rest, in standard errors.
-
-
-def joint_influence(fit: Fit, rows: Array) -> JointInfluence | None:
-    """Measure the influence of a few rows left out together, or return None if the rest cannot be fitted."""
-    basis, residuals, df = fit.basis[rows], fit.weighted_residuals[rows], fit.df_residual - len(rows)
-    room = np.eye(len(rows)) - basis @ basis.T
-    if df < 1 or np.linalg.eigvalsh(room)[0] < 1e-9:
-        return None
-    inverse = np.linalg.inv(room)
-    misses = inverse @ residuals
-    variance = max(fit.sse - misses @ residuals, 1e-14 * fit.sse) / df
-    return JointInfluence(
-        float(((misses @ basis) ** 2).sum() / fit.rank / fit.sigma**2),
-        float(special.fdtrc(len(rows), df, misses @ residuals / len(rows) / variance)),
-        float(np.min(np.abs(misses) / np.sqrt(variance * np.diag(inverse)))),
-    )
 
 
 def _largest_first(values: Array, flags: Array) -> Array:
@@ -98,10 +67,9 @@ def check_influence(residuals: Residuals) -> InfluenceVerdict:
     cutoffs = leverage_cutoff, cutoff, COOKS_DISTANCE
     if fit.exact or df < 3:
         unusual = UnusualRows(NO_ROWS, high_leverage, NO_ROWS, *cutoffs)
-        return InfluenceVerdict("not_checked", "exact" if fit.exact else "too_few", model=model, unusual=unusual)
-    # Compared as standardized residuals, which stay finite where the other rows fit exactly.
+        return InfluenceVerdict("not_checked", "exact" if fit.exact else "too_few", unusual=unusual)
     squared, cooks = model.rows.standardized**2, model.rows.cooks_distance
-    outliers = _largest_first(squared, squared > df * cutoff**2 / (df - 1 + cutoff**2))
+    outliers = _outliers(model, cutoff)
     dominant = outliers[squared[outliers] >= DOMINANT_SHARE * df]
     pulling = _largest_first(cooks, cooks >= COOKS_DISTANCE)
     lone = _lone_rows(model, high_leverage)
@@ -110,30 +78,61 @@ def check_influence(residuals: Residuals) -> InfluenceVerdict:
     if len(single):
         p_value = fit.n * float(residual_chance(squared[single].max(), df))
         p_value = 2 * min(p_value, cooks_chance(fit, cooks[single].max()))
-    clear = p_value < CLEAR
-    clump = NO_ROWS if len(lone) else _clump(fit, high_leverage, cooks)
+    influential = _union(lone, single)
+    stray = None if len(lone) else unexplained_rows(residuals)
+    refit = _without(model, stray.rows if stray else influential)
+    if stray and refit:
+        # Stray rows can drag the fit away from sound ones, which then look unusual only until those are left out.
+        rest = np.delete(np.arange(fit.n), stray.rows)
+        outliers = _union(stray.rows, outliers[np.isin(outliers, rest[_outliers(refit, cutoff)])])
+        pulling = pulling[cooks[pulling] >= stray.left_out.cooks_distance]
+        pulling = pulling[np.isin(pulling, rest[refit.rows.cooks_distance >= COOKS_DISTANCE])]
+        influential = _union(stray.rows, pulling)
+        refit = _without(model, influential) if len(pulling) else refit
+        p_value = min(p_value, float(np.exp(stray.left_out.log_p_value)))
 
-    influential = np.array(list(dict.fromkeys([*lone, *single, *clump])), dtype=np.intp)
     status: Status = "problem"
-    if len(lone) or clear or len(clump):
-        reason = "lone" if len(lone) else "clear" if clear else "clump"
+    large = len(np.intersect1d(influential, outliers)) or (cooks[influential] >= LARGE_COOKS_DISTANCE).any()
+    if len(lone) or (p_value < CLEAR and large):
+        reason = "lone" if len(lone) else "clear"
     elif df < FEWEST_DF:
         status, reason = "not_checked", "too_few"
     elif len(influential):
         status, reason = "caution", "possible"
     else:
         status, reason = "ok", "outliers" if len(outliers) else "none"
-    why = reason if reason in ("lone", "clump") else "cooks" if len(pulling) else "sigma"
+    why = "cooks" if (cooks[influential] >= COOKS_DISTANCE).any() else "sigma"
+    why = "lone" if len(lone) else "group" if stray and len(stray.rows) > 1 else why
+    errors = leave_out(fit, influential).errors if len(influential) else np.zeros(1)
+    side = "above" if (errors > 0).all() else "below" if (errors < 0).all() else "off"
     return InfluenceVerdict(
         status,
         reason,
         p_value,
         {"cutoff": COOKS_DISTANCE, "lone": RowSet(lone)},
-        stands_alone=bool(len(lone)),
+        stands_alone=bool(len(lone) or stray),
         rank=_rank(leverage[influential], cooks[influential], leverage_cutoff, bool(len(lone))),
-        model=model,
-        unusual=UnusualRows(outliers, high_leverage, influential, *cutoffs, why),
+        unusual=UnusualRows(
+            outliers, high_leverage, influential, *cutoffs, why, stray.rows if stray else NO_ROWS, side
+        ),
+        refit=refit,
+        stray=stray,
     )
+
+
+def _outliers(model: LinearModel, cutoff: float) -> Array:
+    # Compared as standardized residuals, which stay finite where the other rows fit exactly.
+    squared, df = model.rows.standardized**2, model.fit.df_residual
+    return _largest_first(squared, squared > df * cutoff**2 / (df - 1 + cutoff**2))
+
+
+def _union(first: Array, second: Array) -> Array:
+    return np.array(list(dict.fromkeys([*first.tolist(), *second.tolist()])), dtype=np.intp)
+
+
+def _without(model: LinearModel, rows: Array) -> LinearModel | None:
+    refit = model.without(rows) if 0 < len(rows) < model.fit.df_residual else None
+    return refit if refit and refit.fit.rank else None
 
 
 def _rank(leverage: Array, cooks: Array, leverage_cutoff: float, lone: bool) -> float | None:
@@ -158,29 +157,8 @@ def _lone_rows(model: LinearModel, high_leverage: Array) -> Array:
         indicator = np.isin(values[row], (0, 1)).all() and np.isin(others[0], (0, 1)).all()
         return bool((others == others[0]).all() and (values[row] != others[0]).any() and not indicator)
 
-    pinned = high_leverage[leverage == 1][:LARGEST_CLUMP]
+    pinned = high_leverage[leverage == 1][:_MOST_LONE]
     return np.array([row for row in pinned if any(sets_a_slope(row, values) for values in numeric)], dtype=np.intp)
-
-
-def _clump(fit: Fit, high_leverage: Array, cooks: Array) -> Array:
-    """Find a few rows that pull the fit together, so that leaving out any one of them changes little."""
-    most = min(LARGEST_CLUMP, fit.n // 8)
-    far = high_leverage[fit.leverage[high_leverage] < 1]
-    pulling = _largest_first(cooks, cooks >= CLUMP_COOKS_DISTANCE / (2 * LARGEST_CLUMP) ** 2)
-    pulling = pulling[fit.leverage[pulling] >= CLUMP_LEVERAGE_MULTIPLE * fit.rank / fit.n]
-    for count in range(most, 1, -1):
-        # Rows picked by their residuals could have been any rows, which the evidence must allow for.
-        for rows, choices in ((far[:count], 1), (pulling[:count], comb(fit.n, count))):
-            on_one_side = abs(np.sign(fit.weighted_residuals[rows]).sum()) == count
-            joint = joint_influence(fit, rows) if on_one_side else None
-            if (
-                joint
-                and joint.cooks_distance >= CLUMP_COOKS_DISTANCE
-                and joint.least_miss >= CLUMP_MISS
-                and joint.p_value * choices * LARGEST_CLUMP < CLEAR
-            ):
-                return rows
-    return NO_ROWS
 
 
 def _remedies(possible: PossibleChanges, verdict: Verdict) -> Iterator[ModelChange]:
@@ -197,7 +175,7 @@ CHECK = Check(
     rank=5,
     caution_rank=3,
     is_condition=False,
-    symptoms=("linearity", "constant_variance", "normality"),
+    symptoms=("linearity", "independence", "constant_variance", "normality"),
     effect_on_tests="doubtful",
     remedies=_remedies,
 )

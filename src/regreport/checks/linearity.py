@@ -19,6 +19,8 @@ from regreport.results.other_columns import Repeats
 
 SANDWICH_DF = 150  # With this many, a sandwich estimate is steady enough to strengthen the evidence for a curve.
 CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square, in SDs of the scatter around it.
+# A curve with less of the residual variation than this cannot explain dependence or a fan, and ranks after them.
+MODEST_SHARE, MODEST_RANK = 0.15, 3.2
 NEARLY_ALL = 0.99
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
 # Each test: its columns, the residual df that it needs, and its share of the chance of a false alarm.
@@ -170,7 +172,8 @@ def check_linearity(residuals: Residuals) -> Verdict:
     status, reason = grade(p_value, fit.df_residual, (curve.size, CURVE))
     shape = _shape(curve) if status in ("caution", "problem") else "other"
     facts = {"x": along, "shape": shape, "share": curve.explained, "nearly_all": curve.explained > NEARLY_ALL}
-    return CurveVerdict(status, reason, min(p_value, 1.0), facts, along, curve=curve)
+    rank = MODEST_RANK if curve.explained < MODEST_SHARE and fit.constant is not None else None
+    return CurveVerdict(status, reason, min(p_value, 1.0), facts, along, rank=rank, curve=curve)
 
 
 def _inflation(curve: MissedCurve, model: LinearModel, sequence: Array | None) -> float:

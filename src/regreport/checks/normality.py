@@ -18,6 +18,7 @@ NON_NORMALITY = (0.015, 0.035)  # 1 − W.
 NON_NORMAL_TAILS = (0.012, 0.022)  # The same for heavy tails, which W feels less than it does skew.
 SKEWED = 0.5
 LEANING = 0.15  # Skewness measured by the 5th, 50th and 95th percentiles.
+MOST_SET_ASIDE = 3  # Outliers that are told apart from the shape of the other residuals.
 HEAVY_TAILED = 1.0  # Excess kurtosis.
 # t tests bear non-normal errors with this many rows for each slope, and Cochran's 25 × skewness², if no row has
 # more than this leverage.
@@ -66,14 +67,13 @@ def check_normality(residuals: Residuals) -> Verdict:
     shape = _shape(found)
     bounds = NON_NORMAL_TAILS if _long_tails(found) else NON_NORMALITY
     status, reason = grade(p_value, fit.df_residual, (1 - found.w, bounds))
+    apart = 0
     if binary:
         status, reason, shape = "problem", "clear", "binary"
     elif status == "problem" and shape in ("light", "uneven"):
         status, reason = "caution", "mild"  # Without a long tail, little goes wrong.
-    elif status != "ok" and 0 < len(outliers := residuals.once(check_influence).unusual.outliers) <= 2:
-        rest = np.delete(standardized, outliers)
-        others = distribution_shape(rest[~np.isnan(rest)])
-        shape = "outliers" if others is None or others.p_value >= SUGGESTIVE else shape
+    elif status != "ok" and 0 < len(outliers := residuals.once(check_influence).unusual.outliers) <= MOST_SET_ASIDE:
+        shape, apart = _shape_of_the_rest(np.delete(standardized, outliers), shape), len(outliers)
     needed = max(ROWS_FOR_AVERAGING, ROWS_FOR_SKEW * found.skewness**2) * max(fit.rank - 1, 1)
     # An estimate that rests on a few rows gains nothing from the number of the others.
     averaged_out = fit.n >= needed and fit.leverage.max() <= LEVERAGE_FOR_AVERAGING
@@ -82,7 +82,7 @@ def check_normality(residuals: Residuals) -> Verdict:
         # Robust errors give no prediction intervals, and allow for the unequal spread that makes tails look heavy.
         follows = "constant_variance" if residuals.once(check_spread).reason == "clear" else None
         status = "caution" if follows or averaged_out else status
-    facts = {"shape": shape, "safe": bool(averaged_out)}
+    facts = {"shape": shape, "safe": bool(averaged_out), "outlier_count": apart}
     return Verdict(status, reason, p_value, facts, follows=follows, stands_alone=binary)
 
 
@@ -99,6 +99,14 @@ def _shape(found: DistributionShape) -> str:
     if found.excess_kurtosis >= HEAVY_TAILED:
         return "heavy"
     return "light" if found.excess_kurtosis < -HEAVY_TAILED / 2 else "uneven"
+
+
+def _shape_of_the_rest(rest: Array, shape: str) -> str:
+    """Name the shape that is left without a few outliers, which can make any shape look heavy-tailed."""
+    others = distribution_shape(rest[~np.isnan(rest)])
+    if others is None or others.p_value >= SUGGESTIVE or 1 - others.w < NON_NORMAL_TAILS[0]:
+        return "outliers"
+    return own if (own := _shape(others)) in ("left", "right", "heavy") else shape
 
 
 def _quoted_test(residuals: Residuals) -> ResidualTest | None:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from regreport.columns import Array
 from regreport.models.anova import goodness
 from regreport.models.descriptives import bivariate
 from regreport.models.linear import LinearModel
@@ -11,14 +12,18 @@ from regreport.results.checks import Refit
 from regreport.results.estimates import correlation_strength
 
 MOVED = 1.0  # Standard errors by which an estimate must move to be worth a mention.
+LARGE_CHANGE = 0.2  # As a share of the larger of two estimates.
+_MOST_FOR_A_THIRD_FIT = 20_000  # Rows.
 
 
-def compare_refit(model: LinearModel, refit: LinearModel, alpha: float) -> Refit:
+def compare_refit(model: LinearModel, refit: LinearModel, alpha: float, rows: Array) -> Refit:
+    """Compare the model with its refit without these rows, of which the first is the worst."""
     before, after, kept = model.coefficients, refit.coefficients, model.estimated
     column, outcome = _outcome(model, refit, alpha)
     moved = np.nan_to_num(
         abs(after.value - before.value) / np.where(before.std_error > 0, before.std_error, 1), nan=np.inf
     )
+    flipped = kept[(before.p_value[kept] - alpha) * (after.p_value[kept] - alpha) < 0]
     return Refit(
         after,
         refit.fit.value if refit.fit.rank == model.fit.rank else None,
@@ -28,7 +33,17 @@ def compare_refit(model: LinearModel, refit: LinearModel, alpha: float) -> Refit
         kept[np.argsort(-moved[kept], kind="stable")],
         column,
         outcome,
+        outcome in ("lost", "reverses") or (outcome != "holds" and bool(_large(before.value, after.value)[column])),
+        bool(refit.fit.sigma <= (1 - LARGE_CHANGE) * model.fit.sigma),
+        model.without(rows[:1]).coefficients[column]
+        if len(rows) > 1 and model.fit.n <= _MOST_FOR_A_THIRD_FIT
+        else None,
+        sum(j != column and bool(model.design.columns[j].parts) for j in flipped.tolist()),
     )
+
+
+def _large(before: Array, after: Array) -> Array:
+    return np.asarray(np.abs(after - before) >= LARGE_CHANGE * np.maximum(np.abs(before), np.abs(after)))
 
 
 def _changed_correlation(model: LinearModel, refit: LinearModel) -> float | None:
@@ -60,6 +75,12 @@ def _outcome(model: LinearModel, refit: LinearModel, alpha: float) -> tuple[int,
         "appears": now & (before.p_value >= alpha),
         "moves": moved >= MOVED,
     }
+    if (
+        not outcomes["reverses"][columns].any()
+        and moved[columns[0]] >= MOVED
+        and _large(before.value, after.value)[columns[0]]
+    ):
+        columns = columns[:1]  # A large move tells more than a p-value that crosses alpha.
     for outcome, flags in outcomes.items():
         if flags[columns].any():
             return int(columns[flags[columns]][0]), outcome

@@ -12,22 +12,29 @@ from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 from regreport.wording.fit import correlation_sentence
 from regreport.wording.predictions import settings_of
+from regreport.wording.unusual import named
 
 
 def scatter_description(words: Wording) -> str:
     r, unusual = needed(words.results.simple).correlation, needed(words.results.unusual)
     say, diagnosis = words.say.questions, words.results.diagnosis
-    curved = diagnosis.main_concern == "linearity" and words.formula.intercept
-    slight = ("none", "weak") if curved else () if diagnosis.main_concern == "influence" else ("none",)
-    rising, judged = None if correlation_strength(r) in slight else r > 0, diagnosis.checks["linearity"].status
-    form = say.scatter_answer(rising=rising, curved=curved, status=judged, association=correlation_sentence(words))
-    # The ends of a curve are far from the line, and yet on the pattern.
-    apart = dict.fromkeys(map(words.row_name, [*unusual.influential[:3], *unusual.outliers[:3]]))
-    return (
-        form
-        if curved or diagnosis.checks["influence"].status == "not_checked"
-        else f"{form} {say.points_apart(list(apart))}"
+    bend, spread, influence = (diagnosis.checks[name] for name in ("linearity", "constant_variance", "influence"))
+    curved = bend.status == "problem" and words.formula.intercept
+    pulled = diagnosis.main_concern == "influence"
+    slight = ("none", "weak") if curved else () if pulled else ("none",)
+    if pulled and (refit := words.results.refit) and refit.correlation is not None and refit.outcome != "lost":
+        r = refit.correlation  # The direction is that of the rest.
+    rising, judged = (
+        None if correlation_strength(r) in slight else r > 0,
+        "ok" if bend.reason == "rows" else bend.status,
     )
+    told = [say.scatter_answer(rising=rising, curved=curved, status=judged, association=correlation_sentence(words))]
+    if spread.status == "problem":
+        told.append(say.scatter_spread(spread.facts["shape"]))
+    # The ends of a curve are far from the line, and yet on the pattern.
+    if influence.status != "not_checked" and (influence.stands_alone or pulled or not curved):
+        told.append(say.points_apart(named(words, np.union1d(unusual.influential, unusual.outliers))))
+    return " ".join(told)
 
 
 def boxes_description(words: Wording, factor: Predictor) -> str:

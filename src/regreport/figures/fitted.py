@@ -10,6 +10,7 @@ from regreport.figures.groups import MOST_BOXES, box_plots, factor_panels, inter
 from regreport.figures.layers import observed
 from regreport.figures.plot import HALF, WIDE, Area, Axis, Figure, Layer, Line, Plot, Points
 from regreport.figures.several import MOST_PANELS, coefficient_plot
+from regreport.figures.unusual import influential_points, line_of_the_rest
 from regreport.results.predictors import Predictor, Settings, low_middle_high, middle, shared_middle
 from regreport.wording.context import Wording
 
@@ -17,7 +18,7 @@ MOST_SERIES = 6
 MOST_NEW_CASES = 12
 
 
-def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
+def main_figure(words: Wording, *, annotated: bool = True) -> Figure:
     """Draw the one picture that suits the model."""
     results = words.results
     live = results.predictors.live
@@ -28,9 +29,10 @@ def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
     if words.formula.offsets:  # The response alone would show the offset's pattern as well as the model's.
         return coefficient_plot(words)
     if len(live) == 1 and factors:
-        return (box_plots if len(factors[0].distinct) <= MOST_BOXES else ranked_means)(words, factors[0])
+        few = len(factors[0].distinct) <= MOST_BOXES
+        return box_plots(words, factors[0], annotated) if few else ranked_means(words, factors[0])
     if len(live) == 1:
-        return _curve_figure(words, numeric[0], with_new_cases)
+        return _curve_figure(words, numeric[0], annotated)
     if (
         len(live) == 2
         and len(factors) == 2
@@ -41,9 +43,9 @@ def main_figure(words: Wording, *, with_new_cases: bool = True) -> Figure:
     if not numeric and len(factors[0].distinct) <= MOST_BOXES:
         return factor_panels(words, [p for p in live if len(p.distinct) <= max(12, len(factors[0].distinct))])
     if len(live) == 2 and len(factors) == 1 and len(factors[0].distinct) <= MOST_SERIES:
-        return _lines_figure(words, numeric[0], factors[0])
+        return _lines_figure(words, numeric[0], factors[0], annotated)
     if len(numeric) == len(live) == 2 and (results.predictors.moderators(numeric[0]) or numeric[1].discrete):
-        return _lines_figure(words, *numeric)
+        return _lines_figure(words, numeric[0], numeric[1], annotated)
     return coefficient_plot(words)
 
 
@@ -91,13 +93,16 @@ def _with_data(model_layers: list[Area | Line], x: Array, y: Array) -> list[Laye
     return [*behind, *layers.scatter(x, y), *(layer for layer in model_layers if layer not in behind)]
 
 
-def curve_plot(words: Wording, predictor: Predictor, with_new_cases: bool) -> Plot:
+def curve_plot(words: Wording, predictor: Predictor, annotated: bool) -> Plot:
     """Plot the data and the fitted curve against one numeric predictor, in the original units."""
     results, x, y = words.results, words.name(predictor), observed(words)
-    cases = results.predictions if with_new_cases and predictor.node.kind == "name" else None
+    cases = results.predictions if annotated and predictor.node.kind == "name" else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
     shown = _with_data(bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)
+    if annotated:
+        shown += line_of_the_rest(words, {predictor: grid}, grid, original=True)
+        shown += influential_points(words, predictor.column.values, y)
     if cases:
         low, high = results.scale.original_interval(cases.low[:MOST_NEW_CASES], cases.high[:MOST_NEW_CASES])
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "accent"))
@@ -125,9 +130,9 @@ def _trend(words: Wording) -> int | None:
     return int(np.sign(results.meanings[0].differences[0].estimate.value)) if plain else None
 
 
-def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) -> Figure:
+def _curve_figure(words: Wording, predictor: Predictor, annotated: bool) -> Figure:
     results, say = words.results, words.say.figures
-    plot = curve_plot(words, predictor, with_new_cases)
+    plot = curve_plot(words, predictor, annotated)
     styles = {getattr(layer, "style", "") for layer in plot.layers}
     limits = {"confidence": "band" in styles, "prediction": "outer band" in styles}
     if not results.simple or not (results.scale.undo or predictor.shape != "linear"):
@@ -143,16 +148,24 @@ def _curve_figure(words: Wording, predictor: Predictor, with_new_cases: bool) ->
     order = np.argsort(transformed)
     model_layers = bands(words, {predictor: grid[order]}, transformed[order], original=False)
     shown = _with_data(model_layers, results.value(variable).values, words.rows.response)
+    if annotated:
+        shown += line_of_the_rest(words, {predictor: grid[order]}, transformed[order], original=False)
+        shown += influential_points(words, words.results.value(variable).values, words.rows.response)
     straight = Plot(layers.axis(words.x), layers.axis(words.y), shown, say.straight_alt(words.x))
     size = (HALF[0], 2.7)
     # The first panel's legend serves both.
+    labelled = {getattr(part, "label", "") for part in shown}
     plot = replace(
-        plot, layers=[replace(part, label="") if isinstance(part, Area | Line) else part for part in plot.layers]
+        plot,
+        layers=[
+            replace(part, label="") if isinstance(part, Area | Line | Points) and part.label in labelled else part
+            for part in plot.layers
+        ],
     )
     return Figure("main", [replace(straight, size=size), replace(plot, size=size)], say.two_scales_caption(**limits))
 
 
-def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure:
+def _lines_figure(words: Wording, predictor: Predictor, by: Predictor, annotated: bool = False) -> Figure:
     results, say = words.results, words.say.figures
     x, group, y = words.name(predictor), words.name(by), observed(words)
     across, few = predictor.column.values, len(y) <= layers.MOST_POINTS
@@ -169,6 +182,7 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor) -> Figure
         lines.append(Line(grid, results.scale.original(mean.value), "series", series, label))
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
+    lines += influential_points(words, across, y) if annotated else []
     alt = say.lines_alt(
         x=x, response=words.original, y_span=_span(words, y), by=group, values=[group.value(value) for value in values]
     )

@@ -7,6 +7,7 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
+from regreport.figures.unusual import influential_points
 from regreport.numerics.positions import scattered
 from regreport.numerics.quantiles import five_numbers
 from regreport.results.predictors import Predictor
@@ -60,7 +61,7 @@ def ranked_means(words: Wording, factor: Predictor) -> Figure:
     return Figure("main", plots, say.means_caption(x=x, shown=min(len(order), MOST_MEANS), total=len(order)))
 
 
-def box_plots(words: Wording, factor: Predictor) -> Figure:
+def box_plots(words: Wording, factor: Predictor, annotated: bool) -> Figure:
     say, x, y = words.say.figures, words.name(factor), words.rows.response
     groups = [np.sort(values) for values in split_by(factor, y)]
     _, lower, median, upper, _ = np.transpose([five_numbers(values) for values in groups])
@@ -77,6 +78,8 @@ def box_plots(words: Wording, factor: Predictor) -> Figure:
     ]
     means = words.results.groups.means.value if words.results.groups else np.array([values.mean() for values in groups])
     shown.append(Points(at, means, style="marked", label=say.mean_label()))
+    if annotated:  # Only the labels, because a diamond is the mean here.
+        shown += influential_points(words, layers.jitter(factor.column.values), y)[1:]
     levels = factor.column.levels
     alt = say.boxes_alt(
         x=x, groups=len(levels), lowest=levels[int(np.argmin(median))], highest=levels[int(np.argmax(median))]

@@ -4,6 +4,7 @@ import numpy as np
 
 from regreport.figures import layers
 from regreport.figures.plot import WIDE, Axis, Figure, Layer, Line, Plot, Points
+from regreport.figures.unusual import shown_refit, without_label
 from regreport.results.estimates import Estimate
 from regreport.results.predictors import low_middle_high, shared_middle
 from regreport.wording.context import Wording
@@ -17,11 +18,15 @@ def coefficient_plot(words: Wording) -> Figure:
     """Plot each coefficient over its predictor's usual range, since different units cannot share an axis."""
     predictors, say = words.results.predictors, words.say.figures
     found: list[tuple[str, Estimate]] = []
+    refit, without = shown_refit(words), []
     for predictor in predictors.live:
         x, values = words.name(predictor), low_middle_high(predictor)
         ends = values[1:] if predictor.shape == "factor" else values[-1:]
         fixed = {other: shared_middle(other, predictor) for other in predictors.moderators(predictor)}
-        estimates = predictors.estimate(*predictors.contrast(fixed | {predictor: values[0]}, fixed | {predictor: ends}))
+        rows, offset = predictors.contrast(fixed | {predictor: values[0]}, fixed | {predictor: ends})
+        estimates = predictors.estimate(rows, offset)
+        if refit and refit.predict:
+            without += list((refit.predict(rows) + offset)[np.isfinite(estimates.value)])
         for i, end in enumerate(ends):
             if np.isfinite(estimates.value[i]):
                 found.append((say.comparison_label(x=x, end=x.bare(end), start=x.bare(values[0])), estimates[i]))
@@ -36,6 +41,8 @@ def coefficient_plot(words: Wording) -> Figure:
         Line(layers.pieces(low, high), layers.pieces(at, at)),
         Points(value, at, style="estimate"),
     ]
+    if without:
+        drawn.append(Points(np.array(without)[sorted(largest)], at, style="marked", label=without_label(words)))
     size = (WIDE[0], float(np.clip(0.6 + 0.24 * len(shown), 1.5, 3.6)))
     plot = Plot(
         Axis(say.difference_axis()),

@@ -17,7 +17,7 @@ def _silent(words: Wording, plot: Plot) -> Plot:
 def data_figure(words: Wording) -> Figure:
     results, live = words.results, words.results.predictors.live
     own_picture = results.kind in ("groups", "mean") or (results.kind == "general" and len(live) <= 2)
-    plots = main_figure(words, with_new_cases=False).plots if own_picture else []
+    plots = main_figure(words, annotated=False).plots if own_picture else []
     if not plots or not plots[0].y.label:  # The coefficient plot would answer the questions on the slopes.
         x, across, fit = model_view(words)
         shown = [*layers.scatter(x, words.rows.response), fit]

@@ -9,10 +9,12 @@ from regreport.figures import layers
 from regreport.figures.plot import HALF, Axis, Figure, Layer, Line, Notes, Plot, Points
 from regreport.results.absent import needed
 from regreport.results.checks import Refit
+from regreport.results.predictors import Settings
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
 MOST_LABELS = 6
+MOST_MAIN_LABELS = 10
 MOST_COEFFICIENTS = 6
 
 
@@ -29,6 +31,33 @@ def notable_rows(words: Wording, most: int) -> Array:
 def _labelled(words: Wording, rows: Array, x: Array, y: Array) -> list[Layer]:
     texts = [words.row_id(row) or str(words.rows.numbers[row]) for row in rows]
     return [Points(x[rows], y[rows], style="marked"), Notes(x[rows], y[rows], texts)]
+
+
+def shown_refit(words: Wording) -> Refit | None:
+    """Return the fit without the influential rows, unless their pull is only a symptom of a missed curve."""
+    refit, influence = words.results.refit, words.results.diagnosis.checks.get("influence")
+    return refit if refit and refit.predict and influence and influence.follows != "linearity" else None
+
+
+def without_label(words: Wording) -> str:
+    return str(words.say.figures.without_label(len(needed(words.results.unusual).influential)))
+
+
+def influential_points(words: Wording, x: Array, y: Array) -> list[Layer]:
+    """Mark the influential rows in a plot of all the rows, and label the worst of them."""
+    if (unusual := words.results.unusual) is None or not len(rows := unusual.influential[: layers.MOST_POINTS]):
+        return []
+    marks = Points(x[rows], y[rows], style="marked", label=words.say.figures.influential_label(len(rows)))
+    return [marks, _labelled(words, rows[:MOST_MAIN_LABELS], x, y)[1]]
+
+
+def line_of_the_rest(words: Wording, settings: Settings, x: Array, original: bool) -> list[Layer]:
+    if (refit := shown_refit(words)) is None or refit.predict is None:
+        return []
+    rows, offset = words.results.predictors.rows(settings)
+    y = refit.predict(rows) + offset
+    y = words.results.scale.original(y) if original else y
+    return [Line(x, y, "alternative", label=without_label(words), sets_limits=False)]
 
 
 def leverage_plot(words: Wording) -> Plot:
@@ -85,24 +114,10 @@ def _refit_figure(words: Wording) -> Figure:
     say, refit, predictors = words.say.figures, words.results.refit, words.results.predictors
     if refit is None or not predictors.live:
         return Figure("refit")
-    labels = say.all_rows_label(), say.without_label(len(needed(words.results.unusual).influential))
+    labels = say.all_rows_label(), without_label(words)
     one_curve = len(predictors.all) == 1 and (predictors.all[0].shape == "linear" or not predictors.all[0].discrete)
-    return (_two_curves if one_curve else _two_sets_of_coefficients)(words, refit, labels)
-
-
-def _two_curves(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure:
-    results, say, predictor = words.results, words.say.figures, words.results.predictors.live[0]
-    x, name, grid = predictor.column.values, words.name(predictor), np.linspace(predictor.low, predictor.high, 80)
-    rows, offset = results.predictors.rows({predictor: grid})
-    if results.simple:
-        x, name, grid = results.value(words.formula.variables[0]).values, words.x, rows[:, -1]
-    lines = [Line(grid, results.predictors.estimate(rows, offset).value, label=labels[0], sets_limits=False)]
-    if refit.predict:
-        lines.append(Line(grid, refit.predict(rows) + offset, "alternative", label=labels[1], sets_limits=False))
-    marked = _labelled(words, needed(results.unusual).influential[:MOST_LABELS], x, words.rows.response)
-    shown = [*layers.scatter(x, words.rows.response), *lines, *marked]
-    plot = Plot(layers.axis(name), layers.axis(words.y), shown, say.refit_alt(name))
-    return Figure("refit", [plot], say.refit_caption(len(lines) < 2))
+    # The main figure has both curves already.
+    return Figure("refit") if one_curve else _two_sets_of_coefficients(words, refit, labels)
 
 
 def _two_sets_of_coefficients(words: Wording, refit: Refit, labels: tuple[str, str]) -> Figure:

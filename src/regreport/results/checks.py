@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from regreport.columns import Array
 from regreport.formula import Formula, Node
 from regreport.results.data import Rows
@@ -39,6 +41,7 @@ class Verdict:
     stands_alone: bool = False  # It cannot be a symptom of another problem.
     still_undermines: tuple[str, ...] = ()  # The parts of the report that need a warning even if it is no problem.
     rank: float | None = None  # In place of the check's usual rank among problems.
+    without_rows: bool = False  # It describes the fit without the influential rows, which hide or distort it.
 
     @property
     def flagged(self) -> bool:
@@ -85,7 +88,9 @@ class UnusualRows:
     leverage_cutoff: float
     outlier_cutoff: float  # For the studentized residual.
     cooks_cutoff: float
-    why: str = "cooks"  # What makes the influential rows so: cooks, sigma, lone or clump.
+    why: str = "cooks"  # What makes the influential rows so: cooks, sigma, lone or group.
+    stray: Array = field(default_factory=lambda: np.empty(0, dtype=np.intp))  # Outliers from the fit to the rest.
+    side: str = "off"  # Where the influential rows lie from the fit to the rest: above, below or off it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +107,10 @@ class Refit:
     # lost: it has no estimate; exact: the rest fit exactly; reverses; appears or vanishes: its test at alpha;
     # moves: by more than its standard error; holds; untested: robust errors leave some coefficient without a test.
     outcome: str
+    large: bool = False  # That coefficient changes by enough to call for strong words.
+    noisy: bool = False  # The rows raise σ̂ by a good deal.
+    without_worst: Estimate | None = None  # That coefficient without the worst of several rows alone.
+    other_flips: int = 0  # How many other coefficients' tests reach the other conclusion.
 
 
 @dataclass(frozen=True, eq=False)

@@ -150,7 +150,7 @@ class Study(ModelResults):
     @on_first_use
     def refit(self) -> Refit | None:
         refit = self._residuals.once(check_influence).refit
-        return compare_refit(self.model, refit, self.options.alpha) if refit else None
+        return compare_refit(self.model, refit, self.options.alpha, self.unusual.influential) if refit else None
 
     @on_first_use
     def remedy(self) -> Remedy | None:

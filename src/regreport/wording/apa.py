@@ -2,7 +2,7 @@
 
 import math
 
-from regreport.wording import numbers
+from regreport.wording import numbers, unusual
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
@@ -11,9 +11,6 @@ def apa_paragraph(words: Wording) -> str:
     results, say, good = words.results, words.say.apa, words.results.goodness
     if results.exact or results.n is None:
         return ""
-
-    def p_text(p: float) -> str:
-        return numbers.p_statement(p, words.options.alpha).replace("\u00a00.", "\u00a0.")
 
     def reported(j: int) -> dict[str, object]:
         b = results.coefficients[j]
@@ -25,7 +22,7 @@ def apa_paragraph(words: Wording) -> str:
             "low": low,
             "high": high,
             "t": b.statistic,
-            "p": p_text(p),
+            "p": _p_text(words, p),
         }
 
     tested = [j for j in results.estimated if math.isfinite(results.coefficients.p_value[j])]
@@ -37,7 +34,7 @@ def apa_paragraph(words: Wording) -> str:
     share = numbers.fixed(good.r_squared, max(2, numbers.decimals_for(min(good.r_squared, 1 - good.r_squared), 1)))
     overall = {
         "test": good.test,
-        "p": p_text(good.test.p_value),
+        "p": _p_text(words, good.test.p_value),
         "r_squared": share.removeprefix("0") if "." in share else share,
     }
     if results.groups and words.options.alternative != "two-sided":
@@ -49,3 +46,24 @@ def apa_paragraph(words: Wording) -> str:
     slopes = [reported(j) for j in tested if results.model_columns[j].term >= 0]
     names = [words.x] if results.simple else words.predictor_names
     return say.regression(predictors=names, slopes=slopes if len(slopes) <= 6 else [], df=df, **overall)
+
+
+def qualifications(words: Wording, faults: list[str]) -> list[str]:
+    """Return the sentences on what the checks found, on Welch's test, and on the fit without the influential rows."""
+    results, say = words.results, words.say.apa
+    if not faults:
+        return []
+    found, checks = [say.faults(faults)], results.diagnosis.checks
+    if results.groups and (welch := results.groups.welch) and checks["constant_variance"].status == "problem":
+        found.append(say.welch(test=welch, p=_p_text(words, welch.p_value)))
+    change = unusual.refit_facts(words) if checks["influence"].status == "problem" else None
+    if results.refit and results.unusual and change and not checks["influence"].follows:
+        b = results.refit.coefficients[results.refit.column]
+        if math.isfinite(b.p_value):
+            count, p = len(results.unusual.influential), _p_text(words, b.p_value)
+            found.append(say.without_rows(count=count, what=change["what"], b=change["values"][1], p=p))
+    return found
+
+
+def _p_text(words: Wording, p: float) -> str:
+    return numbers.p_statement(p, words.options.alpha).replace("\u00a00.", "\u00a0.")

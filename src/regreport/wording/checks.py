@@ -11,6 +11,7 @@ from regreport.wording.context import Wording
 from regreport.wording.remedies import remedy_paragraph
 
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")
+CAVEAT_WORDS = 36  # The most, if the caveat is also to point to a remedy.
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,12 @@ class DiagnosisText:
     unusual: list[str] = field(default_factory=list)
     remedy: str = ""
     response_note: str = ""
+    faults: list[str] = field(default_factory=list)  # Each problem that matters, as a noun phrase.
+    misleading: bool = False  # The findings would mislead a reader who had not seen the caveat.
 
 
 def describe_checks(words: Wording) -> DiagnosisText:
-    diagnosis, remedy, say = words.results.diagnosis, words.results.remedy, words.say
+    diagnosis, say = words.results.diagnosis, words.say
     common = _common_facts(words)
     facts = {name: common | _facts(words, name) for name in diagnosis.checks}
     topics = {name: getattr(say, name) for name in diagnosis.checks}
@@ -46,6 +49,9 @@ def describe_checks(words: Wording) -> DiagnosisText:
             parts = say.checks.unchecked_brief(verdict.reason), say.checks.unchecked_seen(c), ""
         elif verdict.reason == "rows":
             parts = topic.from_rows_brief(c), topic.from_rows_seen(c), symptom
+        elif verdict.without_rows:
+            brief, seen = topic.brief(c), topic.seen(c)
+            parts = say.checks.rest_brief(brief=brief, c=c), say.checks.rest_seen(seen=seen, c=c), topic.advice(c)
         else:
             parts = topic.brief(c), topic.seen(c), symptom or topic.advice(c)
         checks[name] = CheckText(topic.title, topic.figure, verdict.status, *parts)
@@ -61,19 +67,57 @@ def describe_checks(words: Wording) -> DiagnosisText:
         for about in verdict.still_undermines:
             undermined.setdefault(about, topics[name].warning(c=facts[name], about=about))
 
-    if main:
-        way_out = say.remedies.pointer(remedy) if remedy and (remedy.change or remedy.se) else ""
-        if diagnosis.response_kind == "binary" and main != "normality":
-            way_out = say.checks.binary_caveat(facts[main])
-        caveat = f"{topics[main].caveat(facts[main])} {way_out}".strip()
-    elif diagnosis.checks["normality"].reason in ("exact", "too_few"):
-        caveat = say.checks.unchecked_caveat(diagnosis.checks["normality"].reason)
-    elif gravest := diagnosis.gravest_caution:
-        caveat = topics[gravest].caution(facts[gravest])
-    else:
-        caveat = say.checks.no_caveat(facts["independence"])
-    note = say.checks.response_note(kind=diagnosis.response_kind, c=common)
-    return DiagnosisText(checks, caveat, undermined, unusual.paragraphs(words), remedy_paragraph(words), note)
+    faults = {name: topics[name].finding(facts[name]) for name in _problems_that_matter(words)}
+    change = common["change"]
+    distorted = main == "influence" and (change is None or change["large"] or bool(change["fits"]))
+    misleading = distorted or diagnosis.effect_on_tests == "void"
+    return DiagnosisText(
+        checks,
+        _caveat(words, facts, faults),
+        undermined,
+        unusual.paragraphs(words),
+        remedy_paragraph(words),
+        say.checks.response_note(kind=diagnosis.response_kind, c=common),
+        list(faults.values()),
+        misleading,
+    )
+
+
+def _problems_that_matter(words: Wording) -> list[str]:
+    """Return the main concern and the other checks that change how far the results can be trusted."""
+    diagnosis, refit = words.results.diagnosis, words.results.refit
+    checks = diagnosis.checks
+    found = [*filter(None, [diagnosis.main_concern]), *diagnosis.problems]
+    shape, influence = checks["normality"], checks["influence"]
+    decides = refit is not None and refit.large and refit.outcome in ("reverses", "vanishes", "appears")
+    if influence.flagged and (influence.stands_alone or (decides and not influence.follows)):
+        found.append("influence")
+    repeated = "influence" in found and shape.facts.get("shape") == "outliers"
+    if diagnosis.main_concern == "normality" and shape.facts["outlier_count"] and not decides:
+        found = [name for name in found if name != "influence"]  # Its sentence names the outliers already.
+    elif diagnosis.main_concern != "normality" and (repeated or (shape.follows and shape.facts.get("safe"))):
+        found = [name for name in found if name != "normality"]
+    return list(dict.fromkeys(found))
+
+
+def _caveat(words: Wording, facts: dict[str, dict[str, Any]], faults: dict[str, str]) -> str:
+    diagnosis, remedy, say = words.results.diagnosis, words.results.remedy, words.say
+    if (main := diagnosis.main_concern) is None:
+        if diagnosis.checks["normality"].reason in ("exact", "too_few"):
+            return str(say.checks.unchecked_caveat(diagnosis.checks["normality"].reason))
+        cautions = dict.fromkeys(filter(None, [diagnosis.gravest_caution, *faults]))
+        doubts = " ".join(getattr(say, name).caution(facts[name]) for name in cautions)
+        return doubts or str(say.checks.no_caveat(facts["independence"]))
+    told = {main, "independence"} if words.results.other_columns.dependence else {main}  # That has its own sentence.
+    others = {name: fault for name, fault in faults.items() if name not in told}
+    caveat = getattr(say, main).caveat(facts[main])
+    if diagnosis.response_kind == "binary" and main != "normality":
+        return f"{caveat} {say.checks.binary_caveat(facts[main])}"  # That explains the spread and the shape.
+    if others:
+        of_the_rest = all(diagnosis.checks[name].without_rows for name in others)
+        caveat += " " + say.checks.further_problems(list(others.values()), of_the_rest=of_the_rest)
+    longer = f"{caveat} {say.remedies.pointer(remedy)}" if remedy and (remedy.change or remedy.se) else caveat
+    return str(longer if len(longer.split()) <= CAVEAT_WORDS else caveat)
 
 
 def _common_facts(words: Wording) -> dict[str, Any]:
@@ -91,6 +135,7 @@ def _common_facts(words: Wording) -> dict[str, Any]:
         "weighted": words.rows.weights is not None,
         "influential": unusual.named(words, rows.influential),
         "outliers": unusual.named(words, rows.outliers),
+        "standing": unusual.standing(words),
         "change": unusual.refit_facts(words),
     }
 
@@ -105,6 +150,7 @@ def _facts(words: Wording, name: str) -> dict[str, Any]:
         return unusual.named(words, fact.positions) if isinstance(fact, RowSet) else fact
 
     verdict, test = words.results.diagnosis.checks[name], words.results.residual_tests.get(name)
-    usual = {"name": name, "status": verdict.status, "reason": verdict.reason}
+    test = None if verdict.without_rows else test  # It is a test of all the rows.
+    usual = {"name": name, "without_rows": verdict.without_rows, "status": verdict.status, "reason": verdict.reason}
     own = {key: worded(fact) for key, fact in verdict.facts.items()}
     return usual | {"test": test, "test_rejects": bool(test and test.rejects)} | own

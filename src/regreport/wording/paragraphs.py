@@ -60,7 +60,6 @@ class Paragraphs:
     predictions = paragraphs(predictions.new_case_paragraphs)
     comparison = paragraph(comparison.comparison_sentences)
     other_columns = paragraph(other_columns.changed_paragraph)
-    apa = paragraph(apa.apa_paragraph)
 
     def __init__(self, words: Wording) -> None:
         self.words = words
@@ -77,7 +76,12 @@ class Paragraphs:
             return joined(findings)
         findings.append(other_columns.changed_sentence(self.words))
         caveat = joined([caveat, other_columns.dependence_sentence(self.words)])
-        return joined([caveat, *findings] if self.main_concern else [*findings, caveat])
+        return joined([caveat, *findings] if self.diagnostics.misleading else [*findings, caveat])
+
+    @cached_property
+    def apa(self) -> str:
+        results = unless_absent(apa.apa_paragraph, self.words)
+        return joined([results, *apa.qualifications(self.words, self.diagnostics.faults)]) if results else ""
 
     @cached_property
     def equation(self) -> Equation:

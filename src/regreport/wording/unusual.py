@@ -11,12 +11,14 @@ from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 
-MOST_NAMED = 3
+MOST_NAMED = 3  # By their ids.
+MOST_NUMBERED = 6  # Rows, or runs of neighbouring rows.
+LARGE_CHANGE_IN_FIT = 0.2  # In R².
 
 
 @dataclass(frozen=True)
 class RowsText:
-    """Some rows, which print as 'row 3', 'rows 3 and 7', or '12 rows'."""
+    """Some rows, which print as 'row 3', 'rows 3 and 7', 'rows 15 to 20' or '12 rows'."""
 
     text: str
     count: int
@@ -35,11 +37,22 @@ class RowsText:
 
 
 def named(words: Wording, positions: Array) -> RowsText:
-    say, count = words.say.unusual, len(positions)
-    listed = sorted(positions) if count <= MOST_NAMED else []
-    rows = [] if any(map(words.row_id, listed)) else words.rows.numbers[listed].tolist()
-    text = say.rows(names=list(map(words.row_name, listed)), numbers=rows, count=count)
-    return RowsText(text, count, words.row_name(positions[0]) if count else "", say.them(count), count <= MOST_NAMED)
+    say, count, listed = words.say.unusual, len(positions), np.sort(positions)
+    names = list(map(words.row_name, listed)) if count <= MOST_NAMED and any(map(words.row_id, listed)) else []
+    rows = words.rows.numbers[listed]
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:MOST_NUMBERED] + 1) if count else []
+    spans = [(part[0], part[-1]) for run in runs for part in ([run] if len(run) > MOST_NAMED else run[:, None])]
+    spans = spans if len(spans) <= MOST_NUMBERED else []
+    text = say.rows(names=names, spans=spans, count=count)
+    return RowsText(text, count, words.row_name(positions[0]) if count else "", say.them(count), bool(spans))
+
+
+def standing(words: Wording) -> str:
+    """Tell how the influential rows stand out: above, below or off the pattern, as levers, or only by their pull."""
+    unusual = needed(words.results.unusual)
+    if np.isin(unusual.influential, unusual.outliers).all():
+        return unusual.side
+    return "lever" if np.isin(unusual.influential, unusual.high_leverage).all() else "pull"
 
 
 def in_residual_units(words: Wording, text: str) -> str:
@@ -58,6 +71,7 @@ def refit_facts(words: Wording) -> dict[str, Any] | None:
     numeric = bool(column.parts) and column.parts[0][1] is None
     kind = "mean" if not column.parts else "coefficient"
     kind = "slope" if numeric and len(results.estimated) - words.formula.intercept == 1 else kind
+    fit_changes = abs((refit.r_squared or np.nan) - results.goodness.r_squared) >= LARGE_CHANGE_IN_FIT
     unnamed = refit.outcome == "lost" and not (numeric and len(column.parts) == 1)
     return {
         "outcome": refit.outcome,
@@ -67,6 +81,10 @@ def refit_facts(words: Wording) -> dict[str, Any] | None:
         "p_values": [numbers.p_statement(estimate.p_value, words.options.alpha) for estimate in both],
         "sigmas": [in_residual_units(words, numbers.number(sigma)) for sigma in (results.goodness.sigma, refit.sigma)],
         "r_squared": refit.r_squared,
+        "fits": [results.goodness.r_squared, refit.r_squared] if fit_changes else None,
+        "large": refit.large,
+        "other_flips": refit.other_flips,
+        "noisy": refit.noisy,
     }
 
 
@@ -80,7 +98,12 @@ def paragraphs(words: Wording) -> list[str]:
     )
     worst = np.nanargmax(np.abs(rows.standardized))
     extreme = {"studentized": rows.studentized[worst], "above": rows.standardized[worst] > 0}
-    kinds = [say.outliers(rows=outliers, cutoff=unusual.outlier_cutoff, **extreme)]
+    masked = unusual.why == "group"
+    kinds = [
+        say.stray(rows=outliers, side=unusual.side if outliers.count == len(unusual.stray) else "off")
+        if masked
+        else say.outliers(rows=outliers, cutoff=unusual.outlier_cutoff, **extreme)
+    ]
     if words.formula.variables:
         groups = all(words.results.value(node).is_factor for node in words.formula.variables)
         kinds.append(
@@ -92,7 +115,15 @@ def paragraphs(words: Wording) -> list[str]:
         return [" ".join([*kinds, say.no_influence(largest=np.nanmax(cooks), cutoff=cutoff, pinned=bool(pinned))])]
     largest = np.nan_to_num(cooks[unusual.influential]).max()
     below = named(words, unusual.influential[cooks[unusual.influential] < cutoff])
-    sentences = [say.influence(rows=influential, why=unusual.why, largest=largest, cutoff=cutoff, below=below)]
+    same = set(unusual.influential.tolist()) == set(unusual.outliers.tolist())
+    sentences = [
+        say.influence(rows=influential, same=same, why=unusual.why, largest=largest, cutoff=cutoff, below=below)
+    ]
     if change := refit_facts(words):
         sentences.append(say.refit(rows=influential, c=change))
+        alone = needed(words.results.refit).without_worst
+        if alone is not None and np.isfinite(alone.value):
+            sentences.append(say.without_worst(row=influential.first, what=change["what"], value=alone.value))
+    if kept := named(words, np.setdiff1d(np.flatnonzero(cooks >= cutoff), unusual.influential)):
+        sentences.append(say.kept_in(kept))
     return [" ".join(kinds), " ".join([*sentences, say.keep(from_a_curve=verdict.follows == "linearity")])]

@@ -25,5 +25,6 @@ TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
     "tests": checks.residual_tests,
     "vif": checks.inflation,
     "unusual": checks.unusual_rows,
+    "unusual_values": checks.unusual_values,
     "refit": checks.refit,
 }

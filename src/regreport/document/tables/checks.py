@@ -7,13 +7,16 @@ import numpy as np
 from regreport.document.blocks import TableBlock
 from regreport.document.tables.estimates import term_name
 from regreport.figures.unusual import notable_rows
+from regreport.numerics.positions import scattered
 from regreport.results.absent import needed
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 
 MOST_ROWS = 6
 MOST_TERMS = 6
+MOST_VALUES = 6
 MOST_FACTORS = 15
+_ROWS_FOR_A_MEDIAN = 50_000
 
 
 def residual_tests(words: Wording) -> TableBlock | None:
@@ -59,6 +62,36 @@ def unusual_rows(words: Wording) -> TableBlock | None:
     total = len(np.unique(np.concatenate(kinds)))
     note = say.more_rows(shown=len(shown), total=total) if total > len(shown) else ""
     return TableBlock(say.unusual(), say.unusual_header, list(zip(*columns, strict=True)), (0, 6), note)
+
+
+def unusual_values(words: Wording) -> TableBlock | None:
+    """Set the values of the outliers and influential rows beside those of the others, so that a typing error shows."""
+    say, unusual = words.say.tables, needed(words.results.unusual)
+    odd = list(dict.fromkeys([*unusual.influential.tolist(), *unusual.outliers.tolist()]))
+    if not odd or len(odd) == len(words.rows.numbers):
+        return None
+    shown, columns = sorted(odd[:MOST_ROWS]), []
+    for name in words.formula.columns:
+        variable, column = words.vocabulary.column(name), words.results.columns[name]
+        typical, oddness = ["", ""], 0.0
+        if not column.is_factor:
+            others = np.delete(column.values, odd)
+            middle = np.quantile(others[scattered(len(others), _ROWS_FOR_A_MEDIAN)], 0.5, method="lower")
+            typical = [
+                variable.bare(middle),
+                say.between(low=variable.bare(others.min()), high=variable.bare(others.max())),
+            ]
+            oddness = np.abs(column.values[shown] - middle).max() / (np.ptp(others) or 1e-300)
+        cells = [variable.heading, *map(variable.bare, column.values[shown]), *typical]
+        columns.append((np.inf if name in words.formula.response.columns else oddness, cells))
+    oddest = sorted(sorted(range(len(columns)), key=lambda j: -columns[j][0])[:MOST_VALUES])
+    labels = [
+        say.unusual_header[0],
+        *(say.row(number=words.rows.numbers[i], id=words.row_id(i)) for i in shown),
+        *say.typical_rows,
+    ]
+    header, *rows = zip(labels, *(columns[j][1] for j in oddest), strict=True)
+    return TableBlock(say.unusual_values(shown=len(shown), total=len(odd)), header, rows)
 
 
 def refit(words: Wording) -> TableBlock | None:
