@@ -8,9 +8,9 @@ from regreport.checks.check import Check
 from regreport.checks.residuals import Residuals
 from regreport.columns import Array
 from regreport.formula import Node
-from regreport.formula.shapes import varying_columns
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
+from regreport.models.predictors import sources
 from regreport.numerics.distributions import f_p_value
 from regreport.results.checks import Status, Verdict
 
@@ -79,11 +79,12 @@ def term_vifs(model: LinearModel) -> dict[str, float]:
 def _predictors(model: LinearModel) -> tuple[dict[Node, Array], bool]:
     """Return each predictor's columns, x² with x, but not products, which always overlap with their parts."""
     columns, terms = _estimated_columns(model), model.formula.terms
-    sources = {i: frozenset(name for node in terms[i].variables for name in varying_columns(node)) for i in columns}
-    uses = Counter(name for names in set(sources.values()) for name in names)
-    nodes: dict[frozenset[str], Node] = {}
+    made_of = {node.text: names or (node,) for node, names in sources(model).items()}
+    keys = {i: frozenset(name for node in terms[i].variables for name in made_of[node.text]) for i in columns}
+    uses = Counter(name for names in set(keys.values()) for name in names)
+    nodes: dict[frozenset[str | Node], Node] = {}
     found: dict[Node, Array] = {}
-    for i, names in sources.items():
+    for i, names in sorted(keys.items(), key=lambda item: terms[item[0]].label in model.sample.recipes):
         if len(terms[i].variables) == 1 and (len(names) == 1 or all(uses[name] == 1 for name in names)):
             node = nodes.setdefault(names, terms[i].variables[0])
             found[node] = np.concatenate([found[node], columns[i]]) if node in found else columns[i]

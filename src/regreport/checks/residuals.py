@@ -61,11 +61,12 @@ class Residuals:
     def numeric(self) -> list[Direction]:
         """Return the direction of each numeric predictor, in which x stands for x² too."""
         found: dict[tuple[str, ...], Direction] = {}
-        for node in sorted(self._variables, key=lambda node: node.kind != "name"):
+        expanded = self.model.sample.expanded
+        for node in sorted(self._variables, key=lambda node: expanded(node).kind != "name"):
             value = self.model.design.value(node)
             positions = Positions(value.values if value.values.ndim == 1 else value.values[:, 0])
             if not value.is_factor and positions.varies:
-                found.setdefault(varying_columns(node), Direction(node, positions))
+                found.setdefault(varying_columns(expanded(node)), Direction(node, positions))
         return list(found.values())
 
     @cached_property

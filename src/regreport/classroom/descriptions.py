@@ -52,7 +52,7 @@ def boxes_description(words: Wording, factor: Predictor) -> str:
 def case_description(words: Wording, case: Predictions) -> str:
     """Give the case's values and, where a student could not work them out, those of the model's columns."""
     results, at = words.results, words.say.phrases.settings(settings_of(words, case, 0))
-    if not (results.learned or any(column.kind == "date" for column in case.cases.values())):
+    if not (results.learned or results.recipes or any(column.kind == "date" for column in case.cases.values())):
         return at
     columns = [(column_name(words, results.model_columns[j]), case.rows[0, j]) for j in results.estimated]
     return words.say.questions.with_columns(

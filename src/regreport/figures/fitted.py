@@ -97,6 +97,7 @@ def curve_plot(words: Wording, predictor: Predictor, annotated: bool) -> Plot:
     """Plot the data and the fitted curve against one numeric predictor, in the original units."""
     results, x, y = words.results, words.name(predictor), observed(words)
     cases = results.predictions if annotated and predictor.node.kind == "name" else None
+    cases = cases if cases and predictor.node.head in cases.cases else None
     at = cases.cases[predictor.node.head].values[:MOST_NEW_CASES] if cases else np.empty(0)
     grid = grid_for(predictor, min([predictor.low, *at]), max([predictor.high, *at]))
     shown = _with_data(bands(words, {predictor: grid}, grid, original=True), predictor.column.values, y)

@@ -1,13 +1,14 @@
 """What kind of function of a column an expression is, and how to undo it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from regreport.formula.evaluator import Evaluator
 from regreport.formula.functions import SUMMARIES, arguments, function_of
-from regreport.formula.syntax import Node
+from regreport.formula.syntax import Node, call
 
 Undo = Callable[[Any], Any]
 
@@ -19,6 +20,22 @@ def varying_columns(node: Node) -> tuple[str, ...]:
     if node.is_call(*SUMMARIES):
         return ()
     return tuple(dict.fromkeys(column for arg in node.args for column in varying_columns(arg)))
+
+
+def expanded(node: Node, recipes: Mapping[str, Node]) -> Node:
+    """Return the expression with each ready-made column replaced by its recipe."""
+    if not recipes or recipes.keys().isdisjoint(node.columns):
+        return node
+    if node.kind == "name":
+        return call("(", expanded(recipes[node.head], recipes))
+    return replace(node, args=tuple(expanded(arg, recipes) for arg in node.args))
+
+
+def is_sum(node: Node) -> bool:
+    """Tell whether `node` only adds up fixed multiples of columns, as a - 150*b does."""
+    varying = [arg for arg in node.args if varying_columns(arg)]
+    scaled = len(varying) == 1 and (node.is_call("*") or (node.is_call("/") and varying[0] is node.args[0]))
+    return node.kind == "name" or ((scaled or node.is_call("I", "(", "+", "-")) and all(map(is_sum, varying)))
 
 
 def degree(node: Node, column: str, evaluate: Evaluator, *, in_log: bool = False) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from regreport.columns import Array, Column, present_levels
 from regreport.formula import Evaluator, Node, name_node
-from regreport.formula.shapes import degree, varying_columns
+from regreport.formula.shapes import degree, is_sum, varying_columns
 from regreport.models.interface import Model
 from regreport.results.estimates import Estimate
 from regreport.results.predictors import Predictor, Predictors, Settings, Shape
@@ -62,14 +62,27 @@ class ModelPredictors(Predictors):
             for p, value in settings.items()
         }
         columns = {p.node.head: given[p.node.text] for p in self.all if p.node.kind == "name"}
-        evaluate = Evaluator(columns, design.sample.learned)
+        evaluate = Evaluator(design.sample.filled_in(columns), design.sample.learned)
         return cache(lambda node: design.coded(node, given.get(node.text) or evaluate(node)))
 
 
+def sources(model: Model) -> dict[Node, tuple[str, ...]]:
+    """Return the columns that each variable and offset changes with. It has none if it is a predictor by itself."""
+    nodes = {node: model.sample.expanded(node) for node in (*model.formula.variables, *model.formula.offsets)}
+    found = {node: varying_columns(full) for node, full in nodes.items()}
+    uses = Counter(name for names in found.values() for name in names)
+    bent = {name for node, names in found.items() if not is_sum(nodes[node]) for name in names}
+    for node, names in found.items():
+        value, private = model.design.value(node), [uses[name] == 1 for name in names]
+        alone = all(private) and value.values.ndim == 1 and (value.is_factor or len(names) > 1)
+        # A sum can vary while the rest stay the same, so it makes no interaction of its columns.
+        if alone or (len(names) > 1 and is_sum(nodes[node]) and (any(private) or bent.isdisjoint(names))):
+            found[node] = ()
+    return found
+
+
 def _find_predictors(model: Model) -> Iterator[Predictor]:
-    design, formula = model.design, model.formula
-    variables = {node: varying_columns(node) for node in (*formula.variables, *formula.offsets)}
-    uses = Counter(name for names in variables.values() for name in names)
+    design, formula, variables = model.design, model.formula, sources(model)
     evaluate = Evaluator(design.sample.columns, design.sample.learned)
     done: set[str] = set()
 
@@ -78,11 +91,9 @@ def _find_predictors(model: Model) -> Iterator[Predictor]:
         return tuple(i for i in model.live_terms if not texts.isdisjoint(formula.terms[i].parts))
 
     for node, names in variables.items():
-        value = design.value(node)
-        alone = all(uses[name] == 1 for name in names) and value.values.ndim == 1
-        if alone and (value.is_factor or len(names) > 1):
+        if not names:
+            value = design.value(node)
             yield Predictor(node, value, (node,), terms_with((node,)), "factor" if value.is_factor else "linear")
-            continue
         for name in names:
             if name in done:
                 continue
@@ -94,6 +105,7 @@ def _find_predictors(model: Model) -> Iterator[Predictor]:
                 yield Predictor(name_node(name), present_levels(column), involved, terms, "factor")
                 continue
             products = [formula.terms[i].variables for i in terms] + [(offset,) for offset in formula.offsets]
+            products = [tuple(design.sample.expanded(v) for v in product if variables[v]) for product in products]
             plain, logged = (
                 max((sum(degree(v, name, evaluate, in_log=in_log) for v in product) for product in products), default=1)
                 for in_log in (False, True)

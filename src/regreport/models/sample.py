@@ -10,6 +10,7 @@ from regreport.columns import Array, Column, typeable
 from regreport.errors import RegreportError, listing, rows_named
 from regreport.formula import Evaluator, Formula, Node
 from regreport.formula.functions import arguments, function_of
+from regreport.formula.shapes import expanded
 from regreport.results.data import Dropped
 from regreport.results.other_columns import Repeats, Timeline
 
@@ -25,6 +26,7 @@ class Sample:
     order: Array | None = None  # May have gaps: a row with no place in the order still counts in the fit.
     learned: dict[str, Any] = field(default_factory=dict)  # What scale(), poly() and the like took from the data.
     dependence: Repeats | Timeline | None = None  # A column that the checks of independence go by, found by a search.
+    recipes: Mapping[str, Node] = field(default_factory=dict)  # How each ready-made column comes from others.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -36,10 +38,21 @@ class Sample:
         weights, clusters, order = (v if v is None else v[keep] for v in (self.weights, self.clusters, self.order))
         columns = {name: column.take(keep) for name, column in self.columns.items()}
         dependence = self.dependence and self.dependence.take(keep)
-        return Sample(self.rows[keep], columns, weights, clusters, order, dict(self.learned), dependence)
+        return Sample(self.rows[keep], columns, weights, clusters, order, dict(self.learned), dependence, self.recipes)
 
     def evaluate(self, node: Node) -> Column:
         return Evaluator(self.columns, self.learned)(node)
+
+    def expanded(self, node: Node) -> Node:
+        """Return the expression as it would be if the formula had computed the ready-made columns."""
+        return expanded(node, self.recipes)
+
+    def filled_in(self, cases: Mapping[str, Column]) -> dict[str, Column]:
+        """Return the columns of new cases, with each ready-made one that they lack and have the parents of."""
+        lacking = (name for name in self.recipes if name not in cases and cases.keys() >= {*self.recipes[name].columns})
+        evaluate = Evaluator(cases)
+        made = {name: replace(self.columns[name], values=evaluate(self.recipes[name]).values) for name in lacking}
+        return {**cases, **made}
 
 
 def complete_rows(

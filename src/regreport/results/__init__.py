@@ -57,6 +57,7 @@ class Results:
     diagnosis: Diagnosis
 
     statement: Statement | None = None
+    recipes: Mapping[str, Node] = {}  # How each ready-made column of the formula comes from others.
     source: DataSource | None = None
     rows: Rows | None = None
     explained: Sequence[int] = ()  # Positions of the rows that --explain-rows names.

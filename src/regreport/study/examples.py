@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regreport.models.linear import LinearModel
-from regreport.models.prediction import needed_columns, predict
+from regreport.models.prediction import needed_columns, own_columns, predict
 from regreport.results.cases import Examples, Predictions
 from regreport.results.predictors import Predictor, Predictors, round_value
 from regreport.study.common import ModelResults
@@ -20,8 +20,10 @@ def choose_examples(results: ModelResults, model: LinearModel) -> Examples:
     columns = {name: model.sample.columns[name] for name in needed_columns(model)}
 
     def like(position: int, **changes: float) -> Predictions:
-        values = {name: np.array([changes.get(name, column.values[position])]) for name, column in columns.items()}
-        return predict(model, {name: replace(columns[name], values=values[name]) for name in columns}, 1)
+        # A row's own ready-made values, which may be rounded, give its fitted value exactly.
+        known = columns | {name: model.sample.columns[name] for name in own_columns(model) if not changes}
+        values = {name: np.array([changes.get(name, column.values[position])]) for name, column in known.items()}
+        return predict(model, {name: replace(known[name], values=values[name]) for name in known}, 1)
 
     asked = results.predictions if results.predictions and results.predictions.estimable[0] else None
     if asked is None and along and list(columns) == [along.node.head]:

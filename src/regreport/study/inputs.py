@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_f
 from regreport.models.sample import Sample
 from regreport.options import Options, flag
 from regreport.reading import EVERY_COLUMN, Table, use_codes_in_condition, use_codes_in_formulas
+from regreport.study.ready_made import find_ready_made
 
 ROLES = ("weights", "cluster", "order", "id")
 _DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
@@ -73,6 +75,18 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     for name in (name for formula in formulas for node in formula.removed for name in node.columns):
         with suppress(RegreportError):  # Only its gaps matter.
             columns.setdefault(name, table.column(name, categorical=True))
+
+    @cache
+    def read_other(name: str) -> Column | None:
+        with suppress(RegreportError):
+            return columns.get(name) or table.column(name, ignore=excluded)
+        return None
+
+    recipes = find_ready_made(formulas[0], keep, table.names, read_other)
+    for child, recipe in recipes.items():
+        columns |= {name: parent for name in recipe.columns if (parent := read_other(name))}
+        if child in options.randomized and len(recipe.columns) == 1:
+            options = replace(options, randomized=tuple(dict.fromkeys((*options.randomized, *recipe.columns))))
     for name, column in columns.items():
         columns[name] = replace(
             column, label=options.label.get(name, column.label), unit=options.unit.get(name, column.unit)
@@ -81,7 +95,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     order = columns[options.order] if options.order else None
     if order and order.is_factor:
         raise RegreportError(f"--order needs numbers or dates, and '{order.name}' holds text.")
-    everything = Sample(np.arange(table.n_rows), columns, order=order.values if order else None)
+    everything = Sample(np.arange(table.n_rows), columns, order=order.values if order else None, recipes=recipes)
     return Inputs(options, formulas, condition, columns, everything.take(keep))
 
 

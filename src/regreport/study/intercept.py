@@ -45,7 +45,8 @@ def _baseline(predictors: ModelPredictors, predictor: Predictor) -> float:
     if predictor.shape == "factor" or (predictor.discrete and predictor.shape == "other"):
         return predictor.low
     sample = predictors.model.sample
-    undo = predictor.node.kind == "name" and inverse(predictor.variables[0], Evaluator(sample.columns, sample.learned))
+    variable, evaluate = sample.expanded(predictor.variables[0]), Evaluator(sample.columns, sample.learned)
+    undo = predictor.node.kind == "name" and predictor.node.head in variable.columns and inverse(variable, evaluate)
     value = float(undo(0.0)) if undo else 0.0
     return value if np.isfinite(value) else 0.0
 

@@ -13,7 +13,9 @@ from regreport.columns import Array, Column, find_name, matching_names, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula import Evaluator
 from regreport.models.interface import Model
-from regreport.models.prediction import needed_columns, predict
+from regreport.models.prediction import needed_columns, own_columns, predict
+from regreport.models.recipes import decimal_step
+from regreport.models.sample import Sample
 from regreport.options import Options
 from regreport.reading import Table, read_like, read_table, table_of
 from regreport.results.cases import Predictions
@@ -51,7 +53,8 @@ def with_settled_cases(model: Model, source: Table, options: Options) -> Options
     import pandas as pd
 
     cases, extras, n = _read_cases(model, source, options, options.predict, options.predict_from)
-    columns = (cases | extras).values()
+    # A student's file holds only the formula's own columns.
+    columns = [column for name, column in (cases | extras).items() if name in (*model.formula.columns, options.weights)]
 
     def settled(column: Column, value: float) -> object:
         if column.kind != "number" or np.isnan(value):
@@ -67,13 +70,13 @@ def _read_cases(
     model: Model, source: Table, options: Options, typed: Sequence[str | Mapping[str, object]], file: Any
 ) -> tuple[dict[str, Column], dict[str, Column], int]:
     """Return the predictors, any weights and response, and the number of cases."""
-    needed = needed_columns(model)
-    cases_typed = [_case(case, needed, source.names) for case in typed]
+    needed, own = needed_columns(model), own_columns(model)
+    cases_typed = [_case(case, own if len(own) == 1 else needed, source.names) for case in typed]
     for case in cases_typed:
         _refuse_lists(case, model, source)
     tables = [table_of(cases_typed)] if typed else []
     if file is not None:
-        tables.append(_from_file(file, options, needed))
+        tables.append(_from_file(file, options, model))
     n = sum(table.n_rows for table in tables)
     if n > limits.PREDICTIONS:
         raise RegreportError(f"there are {n:,} cases to predict, and the limit is {limits.PREDICTIONS:,}. Split them.")
@@ -88,9 +91,13 @@ def _read_cases(
         ]
         return replace(like, values=np.concatenate(parts))
 
-    cases = {name: gathered(name) for name in needed}
-    for name, column in cases.items():
-        if len(lacking := np.flatnonzero(np.isnan(column.values)) + 1):
+    cases = {name: gathered(name) for name in dict.fromkeys((*needed, *own))}
+    recipes = {name: recipe for name, recipe in model.sample.recipes.items() if name in cases}
+    cases |= {name: _completed(name, cases, model.sample) for name in recipes}
+    for name in needed:
+        children = [child for child, recipe in recipes.items() if name in recipe.columns and name not in own] or [name]
+        gaps = np.isnan(cases[name].values) & np.isnan([cases[child].values for child in children]).any(axis=0)
+        if len(lacking := np.flatnonzero(gaps) + 1):
             example = ", ".join(f"{typeable(c, source.names)}={_example(model.sample.columns[c])}" for c in needed[:8])
             which = f" in new case{'s' * (len(lacking) > 1)} {listing(lacking.tolist())}" if n > 1 else ""
             advice = f'Give every predictor, as in --predict "{example}".'
@@ -101,21 +108,44 @@ def _read_cases(
     extras = {options.weights: gathered(options.weights)} if options.weights else {}
     if options.weights and (extras[options.weights].values <= 0).any():
         raise RegreportError(f"to predict, the weight '{options.weights}' must be above zero.")
-    for name in model.formula.response.columns:
+    response = model.formula.response
+    for name in dict.fromkeys((*response.columns, *model.sample.expanded(response).columns)):
         if any(name in case for case in cases_typed):
             extras[name] = gathered(name)
         elif matching_names(name, tables[-1].names):
             with suppress(RegreportError):  # In a table of new cases, the response may hold only placeholders.
                 extras[name] = gathered(name)
-    return cases, extras, n
+    for name in response.columns:
+        if name in model.sample.recipes and extras.keys() >= {*model.sample.recipes[name].columns}:
+            extras[name] = _completed(name, {name: gathered(name), **extras}, model.sample)
+    return {name: column for name, column in cases.items() if not np.isnan(column.values).any()}, extras, n
 
 
-def _from_file(file: Any, options: Options, needed: list[str]) -> Table:
+def _completed(name: str, cases: Mapping[str, Column], sample: Sample) -> Column:
+    """Return a ready-made column of the new cases with its gaps filled in, and refuse a value that cannot be."""
+    recipe, given = sample.recipes[name], cases[name].values
+    made = Evaluator(cases)(recipe).values
+    known = ~np.isnan([cases[parent].values for parent in recipe.columns]).any(axis=0)
+    slack = 2 * np.abs(sample.evaluate(recipe).values - sample.columns[name].values).max(initial=0)
+    for at in np.flatnonzero(known & ~(np.isfinite(made) & np.isnan(given))):
+        typed = 0.51 * decimal_step(given[at : at + 1]) * bool(given[at] % 1)
+        if not (np.isfinite(made[at]) and abs(made[at] - given[at]) <= slack + typed + 1e-6 * abs(made[at])):
+            values = ", ".join(f"{parent}={cases[parent].text(cases[parent].values[at])}" for parent in recipe.columns)
+            fault = "has no value.\nGive a case like those in the data."
+            if np.isfinite(made[at]):
+                fault = f"is {made[at]:.6g}, not {given[at]:.6g}.\nLeave '{name}' out, and it will be worked out."
+            raise RegreportError(f"cannot predict: in the data '{name}' is {recipe.text}, which for {values} {fault}")
+    return replace(cases[name], values=np.where(np.isnan(given), made, given))
+
+
+def _from_file(file: Any, options: Options, model: Model) -> Table:
+    wanted = list(dict.fromkeys((*needed_columns(model), *own_columns(model))))
     try:
-        table = read_table(file, Options(encoding=options.encoding, na=options.na, skip_summaries="none"), needed)
+        table = read_table(file, Options(encoding=options.encoding, na=options.na, skip_summaries="none"), wanted)
     except RegreportError as refusal:
         raise RegreportError(f"in the cases to predict, {refusal}") from None
-    if lacking := [repr(name) for name in needed if not matching_names(name, table.names)]:
+    present = [name for name in wanted if matching_names(name, table.names)]
+    if lacking := [repr(name) for name in needed_columns(model, present) if name not in present]:
         raise RegreportError(
             f"cannot predict without a value for {listing(lacking)}: the new cases have the columns "
             f"{listing(table.names, 20)}.\nGive them a column for each predictor, named as in the data."

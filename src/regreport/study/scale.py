@@ -8,7 +8,7 @@ from regreport.results.scale import ResponseScale
 
 
 def response_scale(model: Model) -> ResponseScale:
-    node = model.formula.response.core
+    node = model.sample.expanded(model.formula.response).core
     if node.kind == "name":
         return ResponseScale(node, None, None, None)
     evaluate = Evaluator(model.sample.columns, model.sample.learned)

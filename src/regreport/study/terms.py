@@ -207,7 +207,10 @@ def interaction_tests(predictors: ModelPredictors) -> list[tuple[Predictor, Pred
     for position, first in enumerate(predictors.live):
         for second in predictors.live[position + 1 :]:
             shared = sorted(set(first.terms) & set(second.terms))
-            if shared and all(terms[i].parts - {part} in present for i in shared for part in terms[i].parts):
+            apart = len(shared) < min(len(first.terms), len(second.terms))
+            # A product in one variable, such as I(a*b), is tested where each of the two also has a term without it.
+            lower = (terms[i].parts - {part} for i in shared for part in terms[i].parts)
+            if shared and all(rest in present if rest else apart for rest in lower):
                 tests.append(
                     (first, second, model.test_columns(np.concatenate([model.term_columns[i] for i in shared])))
                 )

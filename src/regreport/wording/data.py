@@ -37,6 +37,9 @@ def coding_sentences(words: Wording) -> list[str]:
     sentences = [say.weighted(words.vocabulary.column(weights))] if weights else []
     if words.results.value(words.formula.response).kind == "logical":
         sentences.append(say.logical_response())
+    if recipes := words.results.recipes:
+        named = words.vocabulary
+        sentences.append(say.ready_made([(named.column(name), named.variable(recipes[name])) for name in recipes]))
     for name in words.formula.columns:
         if (x := words.vocabulary.column(name)).is_date:
             sentences.append(say.days(x=x, first=x.bare(0)))

@@ -40,7 +40,8 @@ def column_name(words: Wording, column: ModelColumn) -> str:
 
 def log_note(words: Wording) -> str:
     formula = words.formula
-    nodes = (node for tree in (formula.response, *formula.variables, *formula.offsets) for node, _ in tree.walk())
+    trees = (formula.response, *formula.variables, *formula.offsets, *words.results.recipes.values())
+    nodes = (node for tree in trees for node, _ in tree.walk())
     return words.say.model.natural_log() if any(node.is_call("log") and len(node.args) == 1 for node in nodes) else ""
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from regreport.formula.shapes import expanded
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.inference import overall_test_text, single_test_text
@@ -39,7 +40,7 @@ def finding_sentences(words: Wording) -> list[str]:
     if results.kind == "simple":
         test, effect, evidence = single_test_text(words), results.diagnosis.effect_on_tests, ""
         if test and results.single_test and effect != "void":
-            transformed = words.x if words.formula.variables[0].kind != "name" else None
+            transformed = words.x if expanded(words.formula.variables[0], results.recipes).kind != "name" else None
             evidence = say.slope_evidence(
                 test=test, doubted=effect == "doubtful", opposed=results.single_test.opposed, transformed=transformed
             )

@@ -21,7 +21,7 @@ def _described(words: Wording) -> list[tuple[Variable, Column]]:
     results = words.results
     as_factors = {p.subject.text: p for p in results.predictors.all if p.shape == "factor"}
     found, _ = {}, words.rows
-    for name in words.formula.columns:
+    for name in (*words.formula.columns, *(name for recipe in results.recipes.values() for name in recipe.columns)):
         x = words.vocabulary.column(name)
         found[x.label, name] = (x, results.columns[name])
     for predictor in as_factors.values():
