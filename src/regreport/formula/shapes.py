@@ -27,8 +27,10 @@ def expanded(node: Node, recipes: Mapping[str, Node]) -> Node:
     if not recipes or recipes.keys().isdisjoint(node.columns):
         return node
     if node.kind == "name":
-        return call("(", expanded(recipes[node.head], recipes))
-    return replace(node, args=tuple(expanded(arg, recipes) for arg in node.args))
+        return expanded(recipes[node.head], recipes)
+    pairs = ((arg, expanded(arg, recipes)) for arg in node.args)
+    args = (call("(", new) if node.is_operator and new.is_operator and old.kind == "name" else new for old, new in pairs)
+    return replace(node, args=tuple(args))
 
 
 def is_sum(node: Node) -> bool:

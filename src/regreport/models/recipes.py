@@ -7,6 +7,7 @@ import numpy as np
 
 from regreport.columns import Array, Column
 from regreport.formula import Evaluator, Node, call, name_node, number_node
+from regreport.models.sample import LARGEST
 from regreport.numerics.positions import scattered
 
 FEWEST_ROWS = 6
@@ -26,9 +27,9 @@ def find_recipe(child: Column, parents: Mapping[str, Column], powers: Mapping[st
         return None
     rows = np.union1d(scattered(len(values), _PROBES), [values.argmin(), values.argmax()])
     probes = {name: column.take(rows) for name, column in parents.items()}
-    if not np.ptp(values[rows]):
-        return None
     with np.errstate(all="ignore"):
+        if not 0 < np.ptp(values[rows]) < LARGEST:
+            return None
         for recipe in _candidates(values[rows], probes, powers):
             if _reproduces(recipe, values[rows], probes) and _reproduces(recipe, values, parents):
                 return recipe
@@ -36,21 +37,30 @@ def find_recipe(child: Column, parents: Mapping[str, Column], powers: Mapping[st
 
 
 def _candidates(y: Array, parents: Mapping[str, Column], powers: Mapping[str, tuple[float, ...]]) -> Iterator[Node]:
+    for name, follows in zip(parents, _follows(y, np.column_stack([p.values for p in parents.values()])), strict=True):
+        if follows and parents[name].kind == "number" and len(np.unique(x := parents[name].values)) > 2:
+            yield from _logs(y, name_node(name), x)
+            yield from _powers(y, name_node(name), x, powers.get(name, ()))
     factors: list[tuple[Node, Array]] = []
-    for name, column in parents.items():
-        node, x = name_node(name), column.values
-        if column.kind == "text":
-            factors += [
-                (call("(", call("==", node, Node("string", level))), 1.0 * (x == code))
-                for code, level in enumerate(column.levels if len(column.levels) == 2 and name in powers else ())
-            ]
-            continue
-        factors += [(node, x)] * (name in powers)
-        if len(np.unique(x)) > 2:
-            yield from _logs(y, node, x)
-            yield from _powers(y, node, x, powers.get(name, ()))
+    for name, column in ((name, column) for name, column in parents.items() if name in powers):
+        if column.kind != "text":
+            factors.append((name_node(name), column.values))
+        elif len(column.levels) == 2:
+            conditions = (call("(", call("==", name_node(name), Node("string", level))) for level in column.levels)
+            factors += zip(conditions, (1 - column.values, column.values), strict=True)
     if len(factors) > 1:
         yield from _products(y, factors)
+
+
+def _follows(y: Array, x: Array) -> Array:
+    """Tell for each column of `x` whether a logarithm, a power or a parabola in it comes close to `y`."""
+    line = (x - x.mean(axis=0)) / x.std(axis=0)
+    bend = line**2 - line * (line**3).mean(axis=0)
+    curves = np.array([line, bend, np.log(x), np.log1p(x), np.sqrt(x), x**3, x**4])
+    curves -= curves.mean(axis=1, keepdims=True)
+    shares = ((y - y.mean()) @ curves) ** 2 / (curves**2).sum(axis=1) / (len(y) * y.var())
+    shares[1] += shares[0]
+    return np.asarray((shares >= 1 - COARSEST**2).any(axis=0))
 
 
 def _logs(y: Array, node: Node, x: Array) -> Iterator[Node]:

@@ -58,7 +58,7 @@ def find_ready_made(
             recipes[child] = recipe
             if _joins_the_sides(formula, recipes):
                 del recipes[child]
-    return {name: expanded(recipes[name], recipes).core for name in inside if name in recipes}
+    return {name: expanded(recipes[name], recipes) for name in inside if name in recipes}
 
 
 def _used_in_arithmetic(formula: Formula, columns: Mapping[str, Column]) -> list[str]:
