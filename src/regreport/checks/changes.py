@@ -1,18 +1,23 @@
 """The changes that a model allows, from which each check picks the remedies to try."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from regreport.checks.interactions import strongest_variables
 from regreport.columns import Array
 from regreport.formula import Node, Term
 from regreport.models.linear import LinearModel
-from regreport.numerics.positions import scattered
+from regreport.numerics.positions import Positions, scattered
 from regreport.results.checks import ModelChange, ResponseKind
 
-WORTH_A_LOG = 10.0  # The 90th percentile over the 10th, for a log that is tried to rein in far-out rows.
+WORTH_A_LOG = 3.0  # The 90th percentile over the 10th, for a log that is tried to rein in far-out rows.
+LEANS_RIGHT = 1.3  # How much farther the 90th percentile then is from the median than the 10th is.
 MOST_LOGGED = 6
+MOST_BENT = 2  # The predictors that are bent one at a time, where a curve follows none of them in particular.
 
 
 class PossibleChanges:
@@ -24,9 +29,11 @@ class PossibleChanges:
         """Return the functions that can be taken of the response."""
         formula = self.model.formula
         y = self.model.design.value(formula.response)
-        if formula.response.kind != "name" or y.kind != "number" or formula.offsets or self.binary:
+        if not self._is_plain(formula.response) or formula.offsets or self.binary:
             return []
-        return ["log"] * bool(y.values.min() > 0) + ["sqrt"] * bool(y.values.min() >= 0)
+        if (low := y.values.min()) == 0:
+            return ["sqrt"] if (y.values % 1).any() else ["sqrt", "log1p"]
+        return ["log", "sqrt", "reciprocal"] if low > 0 else []
 
     @cached_property
     def loggable(self) -> tuple[Node, ...]:
@@ -37,6 +44,12 @@ class PossibleChanges:
         return tuple(node for node in self.loggable if is_wide(self.model.design.value(node).values))[:MOST_LOGGED]
 
     @cached_property
+    def leading(self) -> list[Node]:
+        """Return the numeric variables that matter most to the fit."""
+        found = (node for node in strongest_variables(self.model) if not self.model.design.value(node).is_factor)
+        return list(islice((node for node in found if self.can_square(node)), MOST_BENT))
+
+    @cached_property
     def lower_terms(self) -> list[Term]:
         """Return the main effects that an interaction contains and the formula lacks."""
         terms = self.model.formula.terms
@@ -45,29 +58,35 @@ class PossibleChanges:
         return list({v.text: Term((v,)) for v in parts if {v.text} not in present}.values())
 
     def rescalings(self, along: Node | None, *, of_predictors_alone: bool = False) -> Iterator[ModelChange]:
-        """Yield each transform of the response, then its log with that of this predictor, or of them all."""
+        """Yield each transform of the response, then its log with that of this predictor, the skewed ones, or all."""
         yield from map(ModelChange, self.responses)
-        together = self.loggable if len(self.loggable) <= MOST_LOGGED else self.wide
-        for logged in filter(None, dict.fromkeys([(along,) if along in self.loggable else (), together])):
+        alone = (along,) if along in self.loggable else ()
+        for logged in filter(None, (alone, self.wide, self.loggable * (len(self.loggable) <= MOST_LOGGED))):
             yield from [ModelChange(logged=logged)] * of_predictors_alone
-            yield from [ModelChange("log", logged)] * ("log" in self.responses)
+            yield from (ModelChange(log, logged) for log in self.responses if log.startswith("log"))
 
     def can_square(self, node: Node) -> bool:
-        return self.model.design.value(node).values.ndim == 1 and self._appears_once(node)
+        values = self.model.design.value(node).values
+        return values.ndim == 1 and self._appears_once(node) and Positions(values).has_middle
+
+    def _is_plain(self, node: Node) -> bool:
+        return self.model.sample.expanded(node).kind == "name" and self.model.design.value(node).kind == "number"
 
     def _can_log(self, node: Node) -> bool:
-        value = self.model.design.value(node)
-        if node.kind != "name" or value.kind != "number" or self.model.fit.constant is None:
+        if not self._is_plain(node) or self.model.fit.constant is None:
             return False
-        low, high = value.values.min(), value.values.max()
-        return bool(low > 0 and ((value.values > low) & (value.values < high)).any()) and self._appears_once(node)
+        return bool(self.model.design.value(node).values.min() > 0) and self.can_square(node)
 
     def _appears_once(self, node: Node) -> bool:
-        others = (*self.model.formula.variables, *self.model.formula.offsets)
-        return all(set(node.columns).isdisjoint(other.columns) for other in others if other.text != node.text)
+        return all(self._uses[name] == 1 for name in self.model.sample.expanded(node).columns)
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        nodes = (*self.model.formula.variables, *self.model.formula.offsets)
+        return Counter(name for node in nodes for name in self.model.sample.expanded(node).columns)
 
 
 def is_wide(values: Array) -> bool:
-    """Tell whether the bulk of the values runs over an order of magnitude, and leans to the right."""
+    """Tell whether the bulk of the values spans a large ratio, and leans to the right."""
     low, middle, high = np.quantile(values[scattered(len(values), 4_000)], [0.1, 0.5, 0.9], method="lower")
-    return bool(high >= WORTH_A_LOG * low and high - middle > 2 * (middle - low))
+    return bool(high >= WORTH_A_LOG * low and high - middle > LEANS_RIGHT * (middle - low))

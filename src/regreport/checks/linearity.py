@@ -1,26 +1,30 @@
 """Does the model miss a curve? F tests add a square along each variable, and then ever more hinges."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from regreport.checks.changes import PossibleChanges
-from regreport.checks.check import FEWEST_DF, Check, grade
+from regreport.checks.check import CLEAR, FEWEST_DF, SUGGESTIVE, Check, grade
+from regreport.checks.interactions import MissedInteraction, find_interaction
+from regreport.checks.missed_pattern import MissedPattern, orthonormal
 from regreport.checks.residuals import Residuals, lag_correlation
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
-from regreport.numerics.distributions import f_p_value
 from regreport.numerics.positions import Positions, blocks
-from regreport.results.checks import ModelChange, Verdict
+from regreport.results.checks import ModelChange, Status, Verdict
 from regreport.results.other_columns import Repeats
 
 SANDWICH_DF = 150  # With this many, a sandwich estimate is steady enough to strengthen the evidence for a curve.
 CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square, in SDs of the scatter around it.
 # A curve with less of the residual variation than this cannot explain dependence or a fan, and ranks after them.
 MODEST_SHARE, MODEST_RANK = 0.15, 3.2
+INTERACTION = (0.25, 0.4)  # The same for an interaction that no curve gives away.
+INTERACTION_LOOKS = 4  # Each pair of predictors counts as this many looks, so that the search adds few false alarms.
+PRICE_OF_A_COLUMN = 2.0  # In error variances, when a curve and an interaction are compared.
 NEARLY_ALL = 0.99
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
 # Each test: its columns, the residual df that it needs, and its share of the chance of a false alarm.
@@ -28,36 +32,12 @@ _STAGES = ((1, 2, 0.5), (3, 8, 0.3), (8, 40, 0.2))
 
 
 @dataclass(frozen=True, eq=False)
-class MissedCurve:
+class MissedCurve(MissedPattern):
     """The best supported of the curves tried along one variable."""
 
-    fit: Fit
     positions: Positions
     recipe: Array  # Its coefficients on the added columns.
     overlap: Array  # The part of that sum that the model already has, in the fit's basis.
-    df: int
-    sum_sq: float
-    share: float
-
-    @property
-    def variance(self) -> float:
-        """Return the variance of the errors, once the curve is allowed for."""
-        return max(self.fit.sse - self.sum_sq, 1e-14 * self.fit.sse) / (self.fit.df_residual - self.df)
-
-    @property
-    def size(self) -> float:
-        """Return the curve's root mean square, less what noise would give, in SDs of the scatter around it."""
-        return (max(self.sum_sq / self.variance - self.df, 0) / self.fit.n) ** 0.5
-
-    @property
-    def explained(self) -> float:
-        """Return the curve's share of the residual variation, adjusted like R²."""
-        return 1 - self.variance / self.fit.sigma**2
-
-    def p_value(self, inflation: float = 1.0) -> float:
-        """Return the p-value, allowing for the curves tried and for a variance `inflation` times as large."""
-        f = self.sum_sq / self.df / self.variance / inflation
-        return min(f_p_value(f, self.df, self.fit.df_residual - self.df) / self.share, 1.0)
 
     @cached_property
     def values(self) -> Array:
@@ -65,20 +45,6 @@ class MissedCurve:
         fit, width = self.fit, len(self.recipe)
         added = [_columns(fit, self.positions, rows, width) @ self.recipe for rows in blocks(fit.n, width)]
         return np.concatenate(added) - fit.basis @ self.overlap
-
-    @cached_property
-    def remainder(self) -> Array:
-        return self.fit.weighted_residuals - self.values
-
-    def spread_inflation(self) -> float:
-        """Return a sandwich estimate of the error variance where the curve is largest, divided by the average."""
-        weights = self.values**2 / self.sum_sq
-        room = np.maximum(1 - self.fit.leverage - weights, 0.05)
-        return float(weights @ (self.remainder**2 / room) / self.variance)
-
-    def cluster_inflation(self, clusters: Array) -> float:
-        scores = np.bincount(clusters, self.values * self.remainder)
-        return float(scores @ scores / self.sum_sq / self.variance * len(scores) / max(len(scores) - self.df - 1, 1))
 
     def signs(self, parts: int) -> tuple[int, ...]:
         """Return the runs of clearly positive and negative residuals, from low values of the variable to high."""
@@ -117,7 +83,7 @@ def find_curve(fit: Fit, positions: Positions) -> MissedCurve | None:
         gram += columns.T @ columns
         inside += fit.basis[rows].T @ columns
         along += fit.weighted_residuals[rows] @ columns
-    recipes = _orthonormal(gram - inside.T @ inside, np.diag(gram))
+    recipes = orthonormal(gram - inside.T @ inside, np.diag(gram))
     effects, new = along @ recipes, np.cumsum(recipes.any(axis=0))
 
     shares: dict[int, float] = {}  # By df: a stage that adds nothing gives its share to the one before.
@@ -129,27 +95,45 @@ def find_curve(fit: Fit, positions: Positions) -> MissedCurve | None:
     for df, end in ends.items():
         recipe, sum_sq = recipes[:end, :end] @ effects[:end], float(effects[:end] @ effects[:end])
         share = shares[df] / sum(shares.values())
-        curves.append(MissedCurve(fit, positions, recipe, inside[:, :end] @ recipe, df, sum_sq, share))
+        curves.append(MissedCurve(fit, df, sum_sq, share, positions, recipe, inside[:, :end] @ recipe))
     return min(curves, key=lambda curve: (curve.p_value(), -curve.size), default=None)
-
-
-def _orthonormal(gram: Array, sizes: Array) -> Array:
-    """Return the Gram–Schmidt combinations of columns with these inner products; a redundant column gets zeros."""
-    recipes = np.zeros_like(gram)
-    for j in range(len(gram)):
-        recipe = -recipes @ (gram[j] @ recipes)
-        recipe[j] = 1
-        if (length := recipe @ gram @ recipe) > 1e-9 * (recipe**2 @ sizes):
-            recipes[:, j] = recipe / np.sqrt(length)
-    return recipes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CurveVerdict(Verdict):
-    curve: MissedCurve
+    curve: MissedPattern
 
 
 def check_linearity(residuals: Residuals) -> Verdict:
+    verdict, crossing = _check_curves(residuals), find_interaction(residuals.model)
+    if crossing is None or crossing.size < CURVE[0]:
+        return verdict
+    p_value = crossing.p_value(_inflation(crossing, residuals.model, residuals.sequence))
+    if isinstance(verdict, CurveVerdict) and verdict.flagged:
+        # A bend along the fitted values is often an interaction. One along a predictor keeps the benefit of the doubt.
+        columns = crossing.df - verdict.curve.df + (1 if verdict.along else -1)
+        if crossing.sum_sq - verdict.curve.sum_sq < PRICE_OF_A_COLUMN * columns * crossing.variance:
+            return verdict
+        if p_value < CLEAR or p_value <= 2 * verdict.p_value:
+            verdict = _naming(crossing, verdict.status, verdict.reason, verdict.p_value)
+    p_value *= INTERACTION_LOOKS
+    status, reason = grade(p_value, crossing.fit.df_residual, (crossing.size, INTERACTION))
+    clear = reason == "clear" or (reason == "mild" and verdict.status != "problem")
+    if not clear:
+        return verdict
+    # A modest interaction that makes no curve is a smaller fault than dependence or a fan, and does not explain them.
+    modest = verdict.status != "problem" and crossing.size < 2 * INTERACTION[1]
+    return replace(_naming(crossing, status, reason, p_value), rank=3.2 if modest else None)
+
+
+def _naming(crossing: MissedInteraction, status: Status, reason: str, p_value: float) -> CurveVerdict:
+    x, other = crossing.pair
+    share = {"share": crossing.explained, "nearly_all": crossing.explained > NEARLY_ALL}
+    facts = {"x": x, "other": other, "shape": "interaction", **share}
+    return CurveVerdict(status, reason, p_value, facts, crossed=crossing.pair, curve=crossing)
+
+
+def _check_curves(residuals: Residuals) -> Verdict:
     model = residuals.model
     fit = model.fit
     if not residuals.numeric and len(residuals.factors) < 2 and not model.formula.offsets:
@@ -176,7 +160,7 @@ def check_linearity(residuals: Residuals) -> Verdict:
     return CurveVerdict(status, reason, min(p_value, 1.0), facts, along, rank=rank, curve=curve)
 
 
-def _inflation(curve: MissedCurve, model: LinearModel, sequence: Array | None) -> float:
+def _inflation(curve: MissedPattern, model: LinearModel, sequence: Array | None) -> float:
     """Return how much more the curve varies than the F test expects, given a fan, clusters or serial errors."""
     inflation = max(curve.spread_inflation(), 0.5 if model.fit.df_residual >= SANDWICH_DF else 1.0)
     if model.sample.clusters is not None:
@@ -205,8 +189,15 @@ def _remedies(possible: PossibleChanges, verdict: Verdict) -> Iterator[ModelChan
         return
     yield from [ModelChange(lower_terms=True)] * bool(possible.lower_terms)
     yield from possible.rescalings(verdict.along, of_predictors_alone=True)
-    if verdict.along and possible.can_square(verdict.along):
-        yield from (ModelChange(response, squared=verdict.along) for response in (None, *possible.responses))
+    responses = (None, *possible.responses[:2])
+    for node in (verdict.along,) if verdict.along else possible.leading:
+        if node in possible.loggable:
+            yield from (ModelChange(logged=(node,)), ModelChange(inverted=node))
+        if possible.can_square(node):
+            yield from (ModelChange(response, squared=node) for response in responses)
+    crossing = find_interaction(possible.model)
+    if pair := verdict.crossed or (crossing and crossing.p_value() < SUGGESTIVE and crossing.pair):
+        yield from (ModelChange(response, crossed=pair) for response in responses[:2])
 
 
 CHECK = Check(

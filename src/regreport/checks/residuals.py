@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from regreport.checks.response import response_kind
 from regreport.columns import Array
 from regreport.formula import Node
 from regreport.formula.shapes import varying_columns
@@ -39,7 +38,8 @@ class Residuals:
 
     @cached_property
     def response_kind(self) -> ResponseKind:
-        return response_kind(self.model)
+        values = self.model.response_values
+        return "binary" if values.binary else "count" if values.count else "measurement"
 
     @cached_property
     def sequence(self) -> Array | None:

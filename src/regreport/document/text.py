@@ -10,12 +10,14 @@ from regreport.classroom.questions import ask
 from regreport.classroom.steps import Steps
 from regreport.listings import command
 from regreport.listings.plan import Plan
+from regreport.wording import remedies
 from regreport.wording.paragraphs import Paragraphs, paragraph, paragraphs
 
 
 class DocumentText(Paragraphs):
     derivations = paragraphs(all_steps)
     remedy_command = paragraph(lambda words: command.remedy_command(words.results))
+    remedy_lead = paragraph(remedies.command_lead)
     command = paragraph(lambda words: command.reproducing_command(words.results, words.options))
 
     @cached_property

@@ -1,5 +1,6 @@
 """Figures for judging the conditions. Their captions say what to look for and never what is there."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.other_columns import along_timeline, by_group
 from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Notes, Plot, Points
 from regreport.formula import Node
+from regreport.numerics.positions import scattered
 from regreport.numerics.quantiles import qq_envelope
 from regreport.numerics.smoothing import smooth
 from regreport.results.data import Rows
@@ -85,6 +87,8 @@ def residual_figure(words: Wording) -> Figure:
     along = _plottable(rows, results.diagnosis.along("linearity")) or next(iter(numeric), None)
     nodes = [along] if along is None or _mirrors_the_fitted_values(words, along) else [along, None]
     plots = [residual_plot(words, rows, node, named_rows(words)) for node in nodes]
+    if (pair := results.diagnosis.checks["linearity"].crossed) and (crossed := crossed_plot(words, rows, pair)):
+        plots = [crossed, plots[-1]]
     return Figure("residuals", plots, words.say.figures.residuals_caption())
 
 
@@ -181,18 +185,45 @@ def normality_figure(words: Wording) -> Figure:
     return Figure("normality", [histogram, quantiles], say.normality_caption())
 
 
+def crossed_plot(words: Wording, rows: Rows, pair: tuple[Node, Node]) -> Plot | None:
+    """Plot the residuals against one variable, with a colour and a line for each group or half of the other."""
+    if not all(_plottable(rows, node) for node in pair):
+        return None
+    x, by = (rows.values[node.text] for node in pair)
+    across, group = (words.vocabulary.variable(node, rows.values[node.text]) for node in pair)
+    shown = scattered(len(x.values), layers.MOST_POINTS)
+    at, codes, residuals = x.values[shown], by.values[shown], rows.weighted_residuals[shown]
+    if by.is_factor or len(np.unique(codes)) <= 3:
+        groups = [(group.value(value), codes == value) for value in np.unique(codes)]
+    else:
+        middle = float(min(np.quantile(codes, 0.5, method="lower"), np.unique(codes)[-2]))
+        groups = [(words.say.figures.half(above, group.value(middle)), (codes > middle) == above) for above in (0, 1)]
+    drawn: list[Layer] = [layers.horizontal(0)]
+    places = layers.jitter(at) if x.is_factor else at
+    for series, (label, inside) in enumerate(groups):
+        steps, found = np.unique(at[inside]), residuals[inside]
+        if x.is_factor or len(steps) < 2:
+            heights = np.array([found[at[inside] == step].mean() for step in steps])
+        else:
+            heights = np.polynomial.Polynomial.fit(at[inside], found, 1)(steps := steps[[0, -1]])
+        drawn += [Points(places[inside], found, series, label=label), Line(steps, heights, "series", series, label)]
+    axis = Axis(across.label, x.levels) if x.is_factor else layers.axis(across)
+    alt = words.say.figures.residuals_alt(across=axis.label, **_extremes(residuals))
+    return Plot(axis, _residual_axis(words, rows), drawn, alt, legend_title=group.label)
+
+
 def remedy_figure(words: Wording) -> Figure:
     results, say, remedy = words.results, words.say.figures, words.results.remedy
-    if remedy is None or remedy.rows is None:
+    if remedy is None or remedy.rows is None or remedy.change is None:
         return Figure("remedy")
-    normality = results.diagnosis.main_concern == "normality"
-    along = (
-        results.diagnosis.along("linearity")
-        if results.diagnosis.main_concern == "linearity" and len(results.predictors.live) > 1
-        else None
-    )
+    normality, pair = remedy.concern == "normality", remedy.change.crossed
+    several = remedy.concern == "linearity" and len(results.predictors.live) > 1
+    along = _plottable(words.rows, results.diagnosis.along("linearity")) if several else None
     plots = []
     for rows, title in ((words.rows, say.before), (remedy.rows, say.after)):
-        plot = qq_plot(words, rows.standardized) if normality else residual_plot(words, rows, _plottable(rows, along))
-        plots.append(replace(plot, title=title(rows.formula.source)))
-    return Figure("remedy", plots, say.remedy_caption(normality))
+        # Both panels keep the predictor's own scale, even if the new model takes its log.
+        rows = copy(rows)
+        rows.values = {**words.rows.values, **rows.values}
+        plot = qq_plot(words, rows.standardized) if normality else pair and crossed_plot(words, rows, pair)
+        plots.append(replace(plot or residual_plot(words, rows, along), title=title(rows.formula.source)))
+    return Figure("remedy", plots, say.remedy_caption(normality=normality, concern=remedy.concern, eased=remedy.eased))

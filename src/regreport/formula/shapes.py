@@ -29,7 +29,9 @@ def expanded(node: Node, recipes: Mapping[str, Node]) -> Node:
     if node.kind == "name":
         return expanded(recipes[node.head], recipes)
     pairs = ((arg, expanded(arg, recipes)) for arg in node.args)
-    args = (call("(", new) if node.is_operator and new.is_operator and old.kind == "name" else new for old, new in pairs)
+    args = (
+        call("(", new) if node.is_operator and new.is_operator and old.kind == "name" else new for old, new in pairs
+    )
     return replace(node, args=tuple(args))
 
 

@@ -10,10 +10,12 @@ import numpy as np
 from regreport.columns import Array
 from regreport.formula import Formula
 from regreport.models.design import Design
+from regreport.models.response import response_values
 from regreport.models.sample import Sample
 from regreport.numerics.distributions import t_p_value
 from regreport.results import Kind
 from regreport.results.estimates import Estimate, FTest, StandardErrors
+from regreport.results.response import ResponseValues
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +110,17 @@ class Model(ABC):
         """Tell whether the smallest and largest values of this column in the data are known."""
         return True
 
-    def is_impossible(self, values: Array) -> Array:
-        """Tell which predictions are negative, where the response is a plain number and is never negative."""
-        response = self.design.value(self.formula.response)
-        return (values < 0) & (response.kind != "date" and response.values.min() >= 0)
+    @cached_property
+    def response_values(self) -> ResponseValues:
+        node = self.formula.response
+        response = self.design.value(node)
+        if self.has_rows:
+            return response_values(response, self.sample.expanded(node).core.kind == "name")
+        never_negative = all(map(self.has_range, node.columns)) and response.values.min() >= 0
+        return ResponseValues(lowest=0.0 if never_negative else -np.inf)
+
+    def bound_passed(self, values: Array) -> Array:
+        """Return, for each prediction, the bound of the response that it passes, or NaN."""
+        known, slack = self.response_values, 1e-9 * np.abs(values)
+        above = np.where(values - slack > known.highest, known.highest, np.nan)
+        return np.where(values + slack < known.lowest, known.lowest, above)

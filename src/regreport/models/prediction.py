@@ -39,9 +39,10 @@ def predict(model: Model, cases: Mapping[str, Column], n: int, weights: Array | 
             low, high = ranges[name] = np.nanmin(seen.values), np.nanmax(seen.values)
             beyond = np.maximum(low - cases[name].values, cases[name].values - high)
             outside[name], far = beyond > 0, far | (beyond > FAR * (high - low))
-    impossible = model.is_impossible(mean.value) & (model.formula.response.core.kind == "name")
+    plain = model.sample.expanded(model.formula.response).core.kind == "name"
+    bounds = np.where(plain, model.bound_passed(mean.value), np.nan)
     # Without rows, values that are each in range may still be an unheard-of combination.
     inside_is_known = model.has_rows or (len(cases) <= 1 and all(map(model.has_range, cases)))
     placed = np.any([np.full(n, inside_is_known), *outside.values()], axis=0)
-    flags = far, model.unlike_the_data(rows), model.estimable(rows, model.aliased), impossible, placed
+    flags = far, model.unlike_the_data(rows), model.estimable(rows, model.aliased), bounds, placed
     return Predictions(cases, rows, offsets, mean, mean.value - margin, mean.value + margin, ranges, outside, *flags)

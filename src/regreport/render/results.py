@@ -112,18 +112,34 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     if results.simple:
         yield "simple", asdict(results.simple)
     yield from _group_entries(results)
+    if welch := results.welch:
+        gap = welch.difference
+        welch_t = {"statistic": gap.statistic, "df": welch.df, "p_value": welch.p_value}
+        yield (
+            "welch_t",
+            {
+                "difference": gap.value,
+                "std_error": gap.std_error,
+                **welch_t,
+                "conf_low": gap.low,
+                "conf_high": gap.high,
+            },
+        )
     yield "vif", [{"term": term, "gvif": gvif} for term, gvif in results.vif.items()]
     yield "tests", _residual_tests(results)
     if results.predictions is not None:
         yield "predictions", _records(prediction_columns(results.predictions))
     yield from _comparison_entries(results)
     yield "checks", {name: {"status": verdict.status} for name, verdict in diagnosis.checks.items()}
+    yield "response_patterns", results.response_values.patterns
     yield "main_concern", diagnosis.main_concern
     yield "other_columns", [{"column": column.name, "role": role} for column, role in results.other_columns.roles]
     kinds = ("outliers", "high_leverage", "influential")
     yield "unusual_rows", {kind: rows.numbers[getattr(unusual, kind)[:100]] if rows else [] for kind in kinds}
     arguments = remedy_arguments(results)
     yield "remedy", arguments and {"arguments": arguments}
+    if powers := results.remedy and results.remedy.box_cox:
+        yield "box_cox", {"lambda": powers.power, "conf_low": powers.low, "conf_high": powers.high}
     yield "sentences", [{"about": about, "text": sentence} for about, sentence in sentence_list(text)]
 
 

@@ -51,7 +51,7 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
-        parts.append("\n".join([*wrapped(text.diagnostics.remedy), f"  {to_try}"]))
+        parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
     parts += wrapped(" ".join([text.rows or text.gaps, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
     return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
 

@@ -10,9 +10,10 @@ from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
 from regreport.results.data import DataSource, Rows
 from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, SingleTest, StandardErrors
-from regreport.results.models import Comparison, Groups, ModelColumn
+from regreport.results.models import Comparison, Groups, ModelColumn, WelchDifference
 from regreport.results.other_columns import OtherColumns
 from regreport.results.predictors import Predictor, Predictors
+from regreport.results.response import ResponseValues
 from regreport.results.scale import ResponseScale
 from regreport.results.stated import Statement
 from regreport.results.terms import InterceptMeaning, TermMeaning
@@ -57,12 +58,14 @@ class Results:
     diagnosis: Diagnosis
 
     statement: Statement | None = None
+    response_values: ResponseValues = ResponseValues()
     recipes: Mapping[str, Node] = {}  # How each ready-made column of the formula comes from others.
     source: DataSource | None = None
     rows: Rows | None = None
     explained: Sequence[int] = ()  # Positions of the rows that --explain-rows names.
     simple: Bivariate | None = None
     groups: Groups | None = None
+    welch: WelchDifference | None = None  # For two groups, whether they are a factor or a number with two values.
     sequential: Mapping[int, FTest] = {}  # Each term's test after those before it, by position in the formula.
     type_two: Mapping[int, FTest] = {}
     aliases: Mapping[int, Sequence[int] | None] = {}  # What each aliased column is made of; None if it is all zeros.

@@ -23,7 +23,7 @@ class Predictions:
     far: Array  # Cases far beyond one of the ranges.
     unlike: Array  # Cases farther from the centre of the data than any row, or off the plane that the rows lie in.
     estimable: Array  # Elsewhere the value depends on which aliased columns happen to be left out, as R's does.
-    impossible: Array  # Predictions that are negative, where no observed response is.
+    bound_passed: Array  # The limit of the response that each prediction passes, or NaN.
     placed: Array  # Cases known to lie either among the data or outside them.
     observed: Array | None = None  # The left side of the formula, for the cases that give it.
 

@@ -37,6 +37,7 @@ class Verdict:
         default_factory=dict
     )  # For the check's sentences. A Node gets its variable's name.
     along: Node | None = None  # The variable along which the pattern shows; None for the fitted values.
+    crossed: tuple[Node, Node] | None = None  # The two variables, where the pattern is their interaction.
     follows: str | None = None  # The main concern, where this may only be a symptom of it.
     stands_alone: bool = False  # It cannot be a symptom of another problem.
     still_undermines: tuple[str, ...] = ()  # The parts of the report that need a warning even if it is no problem.
@@ -61,6 +62,11 @@ class Diagnosis:
     @property
     def problems(self) -> list[str]:
         return [name for name, verdict in self.checks.items() if verdict.status == "problem"]
+
+    @property
+    def count_matters(self) -> bool:
+        """Tell whether the response is a count, and some check finds the kind of problem that counts cause."""
+        return self.response_kind == "count" and not {"constant_variance", "normality"}.isdisjoint(self.problems)
 
     def along(self, check: str) -> Node | None:
         """Return the variable along which this check flags a pattern, if it flags one."""
@@ -113,33 +119,62 @@ class Refit:
     other_flips: int = 0  # How many other coefficients' tests reach the other conclusion.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class ModelChange:
-    response: str | None = None  # log or sqrt.
+    response: str | None = None  # log, log1p, sqrt or reciprocal.
     logged: tuple[Node, ...] = ()
+    inverted: Node | None = None
     squared: Node | None = None
+    crossed: tuple[Node, Node] | None = None
     intercept: bool = False
     lower_terms: bool = False  # Those that an interaction contains and the formula lacks.
 
     @property
+    def power(self) -> float:
+        """Return the power of the response, in which 0 stands for the logarithm."""
+        return {None: 1, "sqrt": 0.5, "log": 0, "log1p": 0, "reciprocal": -1}[self.response]
+
+    @property
     def cost(self) -> float:
         """Return how much harder the model becomes to explain. A log keeps a slope that can be put into words."""
-        response = {None: 0, "log": 1.1, "sqrt": 2.1}[self.response]
-        return response + 0.9 * bool(self.logged) + 1.4 * bool(self.squared)
+        response = {None: 0, "log": 1.1, "log1p": 2.3, "sqrt": 2.1, "reciprocal": 2.4}[self.response]
+        logs = 0.8 + 0.1 * len(self.logged) if self.logged else 0
+        return response + logs + 1.9 * bool(self.inverted) + 1.4 * bool(self.squared) + 1.2 * bool(self.crossed)
+
+
+@dataclass(frozen=True)
+class BoxCox:
+    """The likeliest power of the response, in which 0 stands for the logarithm, with its interval."""
+
+    power: float
+    low: float
+    high: float
+    shifted: bool  # It is a power of the response plus 1, because the response has zeros.
+
+    @property
+    def nearest(self) -> float | None:
+        """Return the closest of the usual powers, if one is close or lies in the interval."""
+        power = min((-1, 0, 0.5, 1), key=lambda usual: abs(usual - self.power))
+        return power if abs(power - self.power) <= 0.2 or self.low <= power <= self.high else None
 
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
-    """What was tried against the main concern and, if something helped, the new formula or standard errors."""
+    """What was tried against a problem and, if something helped, the new formula or standard errors, or both."""
 
     tried: Sequence[ModelChange]
     change: ModelChange | None = None
     formula: Formula | None = None
     rows: Rows | None = None  # Of the new model; None if it fits exactly.
-    eased: bool = False  # Some sign of the main concern remains.
-    left: Sequence[str] = ()  # The problems that remain.
+    eased: bool = False  # Some sign of the concern remains.
+    left: Sequence[str] = ()  # The problems that remain, or are new.
     se: str | None = None
     slope_errors: Sequence[float] = ()  # Before and after, where there is one slope.
+    concern: str = ""  # The problem that was worked on: the main concern, unless nothing helps with that.
+    box_cox: BoxCox | None = None  # With the predictors of the new model, if there is one.
+    r_squared: float | None = None  # Of the new model, where it can be compared with the old.
+    odd_rows: Sequence[int] = ()  # The positions of the old model's influential rows that still stand out.
+    ordinary_rows: Sequence[int] = ()  # Those of the ones that no longer do.
 
     @property
     def offered(self) -> bool:

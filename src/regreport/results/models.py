@@ -37,6 +37,21 @@ class Groups:
 
 
 @dataclass(frozen=True, eq=False)
+class WelchDifference:
+    """The second group's mean less the first's, with each group's own spread."""
+
+    difference: Estimate
+    df: float
+    p_value: float  # Against the stated alternative.
+    spread_ratio: float  # The larger SD over the smaller.
+
+    @property
+    def spreads_differ(self) -> bool:
+        """Tell whether the SDs are far enough apart to change a conclusion, whatever a test of them says."""
+        return self.spread_ratio >= 1.5
+
+
+@dataclass(frozen=True, eq=False)
 class ComparedModel:
     formula: Formula
     coefficients: int

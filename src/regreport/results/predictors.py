@@ -13,6 +13,7 @@ from regreport.columns import Array, Column
 from regreport.formula import Node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.results.estimates import Estimate
+from regreport.results.response import measure_of
 
 MOST_CODES = 6
 Shape = Literal["factor", "linear", "log", "polynomial", "other"]
@@ -172,10 +173,16 @@ def ranges_by_level(number: Predictor, factor: Predictor) -> tuple[Array, Array]
 
 
 def looks_like_codes(predictor: Predictor) -> bool:
-    """Return whether the values are a few repeated, consecutive whole numbers from 0 or 1, other than just 0 and 1."""
+    """Return whether the values are a few repeated, consecutive whole numbers from 0 or 1, and are not a count."""
     if predictor.shape != "linear" or predictor.column.kind != "number" or predictor.column.unit:
         return False
     if not predictor.has_range or predictor.low not in (0, 1) or not 2 <= predictor.high < predictor.low + MOST_CODES:
         return False
     values = predictor.distinct
-    return bool(np.all(np.diff(values) == 1)) and len(predictor.ordered) >= 3 * len(values)
+    if np.any(np.diff(values) != 1) or len(predictor.ordered) < 3 * len(values):
+        return False
+    # A count rises to one peak and then thins out, which codes seldom do.
+    rows = np.diff(np.searchsorted(predictor.ordered, values), append=len(predictor.ordered))
+    thins = np.all(np.diff(rows[rows.argmax() :]) <= 0) and 4 * rows[-1] <= rows.max() and rows.argmax() <= 2
+    counts = thins and len(values) >= (4 if predictor.low == 0 else 5)
+    return not counts and measure_of(predictor.column) != "count"

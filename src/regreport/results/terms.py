@@ -79,4 +79,4 @@ class InterceptMeaning:
     at: dict[Predictor, float]
     outside: list[Predictor]
     at_mean: list[Predictor]
-    impossible: bool  # It is negative, and no observed response is.
+    bound_passed: float  # The limit of the response that it passes, or NaN.

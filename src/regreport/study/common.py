@@ -27,7 +27,7 @@ class ModelResults(Results):
         self.options, self.predictions = options, predictions
         self.formula, self.kind, self.scale = model.formula, model.kind, response_scale(model)
         self.columns, self.values, self.learned = model.sample.columns, model.design.values, model.sample.learned
-        self.recipes = model.sample.recipes
+        self.recipes, self.response_values = model.sample.recipes, model.response_values
         self.model_columns, self.estimated = model.design.columns, model.estimated
         self.column_sizes, self.coefficients, self.errors = (
             np.hypot(*model.column_moments),

@@ -16,14 +16,14 @@ def explain_intercept(predictors: ModelPredictors) -> InterceptMeaning | None:
     if not model.formula.intercept:
         return None
     estimate, (centres, sizes) = model.coefficients[0], model.column_moments
-    impossible = bool(model.is_impossible(estimate.value))
+    bound = float(model.bound_passed(estimate.value))
     shown = [p for p in predictors.all if p.terms or any(node.is_call("offset") for node in p.variables)]
     at = {predictor: _baseline(predictors, predictor) for predictor in shown}
     rows, offset = predictors.rows(at)
     others = model.estimated[1:]
     if not (np.all(abs(rows[0, others]) <= 1e-6 * sizes[others]) and abs(offset[0]) < 1e-9):
         centred = np.all(abs(centres[others]) <= 1e-9 * sizes[others]) and not model.formula.offsets
-        return InterceptMeaning(estimate, "average" if centred else "no_case", {}, [], [], impossible)
+        return InterceptMeaning(estimate, "average" if centred else "no_case", {}, [], [], bound)
 
     # In y ~ x + x:g, all the groups share the intercept.
     shown = [p for p in shown if p.shape != "factor" or np.ptp(predictors.rows(at | {p: p.distinct})[0], axis=0).any()]
@@ -33,11 +33,11 @@ def explain_intercept(predictors: ModelPredictors) -> InterceptMeaning | None:
     at_mean = [p for p in shown if at[p] and p.shape != "factor" and model.has_rows and _is_mean(p, at[p])]
     if outside:
         near = len(shown) == 1 and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
-        return InterceptMeaning(estimate, "near" if near else "outside", at, outside, at_mean, impossible)
+        return InterceptMeaning(estimate, "near" if near else "outside", at, outside, at_mean, bound)
     if not all(p.has_range for p in shown):
-        return InterceptMeaning(estimate, "unknown", at, [], at_mean, impossible)
+        return InterceptMeaning(estimate, "unknown", at, [], at_mean, bound)
     unlike = len(shown) > 1 and len(predictors.live) == len(predictors.all) and model.unlike_the_data(rows)[0]
-    return InterceptMeaning(estimate, "unlike" if unlike else "inside", at, [], at_mean, impossible)
+    return InterceptMeaning(estimate, "unlike" if unlike else "inside", at, [], at_mean, bound)
 
 
 def _baseline(predictors: ModelPredictors, predictor: Predictor) -> float:

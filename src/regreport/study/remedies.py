@@ -1,22 +1,36 @@
 """A short search for a model without the main concern. Only what was refitted and rechecked is offered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from regreport.checks import CHECKS
 from regreport.checks.changes import PossibleChanges
 from regreport.checks.diagnosis import diagnose
+from regreport.checks.influence import InfluenceVerdict
 from regreport.checks.residuals import Residuals
-from regreport.columns import typeable
+from regreport.columns import Array
 from regreport.errors import RegreportError
-from regreport.formula import Formula, Term, call, number_node, parse_formula
+from regreport.models.anova import goodness
+from regreport.models.box_cox import box_cox
 from regreport.models.covariance import covariance
 from regreport.models.linear import LinearModel, fit_model
 from regreport.models.sample import Sample
 from regreport.numerics.positions import scattered
 from regreport.results.checks import Diagnosis, ModelChange, Remedy
+from regreport.study.changed_formula import changed_formula
 
+# Gains are falls in −2 × the log-likelihood. Each pair holds the least gain, and the least for each row.
+CLEAR_GAIN = (4.0, 0.05)  # It is also the worth of one unit of a change's cost.
+LARGE_GAIN = (12.0, 0.2)  # The errors are about a tenth smaller.
+COST_OF_A_PROBLEM, COST_OF_A_DOUBT = 2.0, 1.5
+UNMENDED = ("collinearity", "independence")  # No change of form is meant to mend these.
+# Where nothing helps with the main concern, these problems may still be mended.
+_BESIDE = {"influence": ("linearity",), "independence": ("linearity", "constant_variance")}
 _ROWS_TO_SCREEN = 4_000  # With many more, the changes are ranked on this many, and the best is tried on all.
+_MOST_CHECKED = 6
 _MOST_CONFIRMED = 2
 
 
@@ -25,83 +39,152 @@ class _Attempt:
     change: ModelChange
     model: LinearModel
     before: Diagnosis
-    after: Diagnosis
     concern: str
+    gain: float  # In units of a clear gain, on the rows that are not influential.
+    gains_much: bool
+
+    @cached_property
+    def after(self) -> Diagnosis:
+        return diagnose(Residuals(self.model))
 
     @property
-    def left(self) -> list[str]:
-        """Return the problems that remain, except an overlap of predictors, which no change here is meant to mend."""
-        return [name for name in self.after.problems if name != "collinearity" or name not in self.before.problems]
+    def left(self) -> set[str]:
+        return {name for name in self.after.problems if name not in UNMENDED or name not in self.before.problems}
 
     @property
     def helps(self) -> bool:
         if self.model.fit.exact:
             return bool(self.model.fit.df_residual)
+        verdict, known = self.after.checks[self.concern], {*self.before.problems}
         # A check that can no longer be made, or that only just passes, has not been cleared.
-        hidden = self.after.checks[self.concern].reason in ("too_few", "rows")
-        return not hidden and set(self.left) <= set(self.before.problems) - {self.concern, "linearity"}
+        if verdict.status == "problem" or verdict.reason in ("too_few", "rows"):
+            return self.gains_much and verdict.reason != "too_few" and self.concern == self.before.main_concern
+        if self.concern != self.before.main_concern and self.gain < 1:
+            return False
+        if self.concern == "influence" and self.gain < (1 if self.change.response else -1):
+            return False  # The new scale only hides the rows: the others do not call for it.
+        if "linearity" in self.left:
+            return self.gains_much
+        return self.left <= known or self.gain >= 1
 
     @property
-    def rank(self) -> tuple[float, ...]:
-        verdict = self.after.checks[self.concern]
-        doubts = verdict.flagged + self.after.checks["linearity"].flagged
-        return len(self.left), doubts, self.change.cost, -verdict.p_value
+    def price(self) -> float:
+        return self.change.cost - self.gain
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        doubts = sum(self.after.checks[name].status == "caution" for name in {self.concern, "linearity"})
+        return bool(self.left), self.price + COST_OF_A_PROBLEM * len(self.left) + COST_OF_A_DOUBT * doubts
 
 
 def find_remedy(model: LinearModel, diagnosis: Diagnosis, names: Sequence[str]) -> Remedy | None:
     """Return None where there is no problem, or nothing on the list bears on it."""
-    if (concern := diagnosis.main_concern) is None:
+    if (main := diagnosis.main_concern) is None:
         return None
     possible = PossibleChanges(model, diagnosis.response_kind)
-    changes = tuple(CHECKS[concern].remedies(possible, diagnosis.checks[concern]))
+    first = _remedy_for(main, possible, diagnosis, names)
+    for concern in () if first.offered else _BESIDE.get(main, ()):
+        if concern in diagnosis.problems and (other := _remedy_for(concern, possible, diagnosis, names)).formula:
+            return other
+    return first if first.tried or first.offered else None
 
-    def attempt(change: ModelChange, sample: Sample) -> _Attempt | None:
-        try:
-            formula = _changed(possible, change, names)
-            se = model.errors.kind if sample.clusters is None else "classical"
-            refit = fit_model(formula, replace(sample, learned=dict(sample.learned)), se, model.level)
-        except RegreportError:
-            return None
-        tried = _Attempt(change, refit, diagnosis, diagnose(Residuals(refit)), concern)
-        return tried if tried.helps else None
 
-    count = max(_ROWS_TO_SCREEN, 10 * model.fit.rank)
-    screening = model.fit.n > 2 * count
-    sample = model.sample.take(scattered(model.fit.n, count)) if screening and changes else model.sample
-    ranked = sorted(filter(None, (attempt(change, sample) for change in changes)), key=lambda tried: tried.rank)
-    confirmed = (attempt(tried.change, model.sample) if screening else tried for tried in ranked[:_MOST_CONFIRMED])
-    best = next(filter(None, confirmed), None)
-    if CHECKS[concern].robust_errors_help and (best is None or best.left) and model.fit.leverage.max() < 1:
-        both = (model, replace(model, covariance=covariance(model.fit, "hc3")))
-        one_slope = model.fit.rank == 2 and model.formula.intercept
-        errors = [fitted.coefficients.std_error[model.estimated[-1]] for fitted in both if one_slope]
-        return Remedy(changes, se="hc3", slope_errors=errors)
+def _remedy_for(concern: str, possible: PossibleChanges, diagnosis: Diagnosis, names: Sequence[str]) -> Remedy:
+    model, check = possible.model, CHECKS[concern]
+    changes = tuple(dict.fromkeys(check.remedies(possible, diagnosis.checks[concern])))
+    best = _best_attempt(changes, possible, diagnosis, concern, names) if changes else None
+    fitted = best.model if best else model
+    rescaled = any(change.response for change in changes) and not fitted.fit.exact and concern != "influence"
+    powers = box_cox(fitted, model.design.response) if rescaled and not model.response_values.large_piles else None
+    remedy = Remedy(changes, concern=concern, box_cox=powers)
+    left = best.after.problems if best else [concern]
+    if any(CHECKS[name].robust_errors_help for name in left) and fitted.fit.leverage.max() < 1:
+        both = (fitted, replace(fitted, covariance=covariance(fitted.fit, "hc3")))
+        one_slope = fitted.fit.rank == 2 and fitted.formula.intercept
+        errors = [each.coefficients.std_error[fitted.estimated[-1]] for each in both if one_slope]
+        remedy = replace(remedy, se="hc3", slope_errors=errors)
     if best is None:
-        return Remedy(changes) if changes else None
-    rows = None if best.model.fit.exact else best.model.rows
-    return Remedy(
-        changes, best.change, best.model.formula, rows, best.after.checks[concern].flagged, best.after.problems
+        return remedy
+    was, now = _odd_rows(diagnosis), _odd_rows(best.after, with_outliers=True)
+    comparable = not best.change.response and model.formula.intercept and not model.formula.offsets
+    return replace(
+        remedy,
+        change=best.change,
+        formula=fitted.formula,
+        rows=None if fitted.fit.exact else fitted.rows,
+        eased=best.after.checks[concern].flagged,
+        left=left,
+        r_squared=goodness(fitted).r_squared if comparable else None,
+        odd_rows=was[np.isin(was, now)].tolist(),
+        ordinary_rows=was[~np.isin(was, now)].tolist(),
     )
 
 
-def _changed(possible: PossibleChanges, change: ModelChange, names: Sequence[str]) -> Formula:
-    """Return the changed formula, parsed from the text that the user will paste so that the two cannot differ."""
-    formula = possible.model.formula
+def _best_attempt(
+    changes: Sequence[ModelChange], possible: PossibleChanges, before: Diagnosis, concern: str, names: Sequence[str]
+) -> _Attempt | None:
+    model = possible.model
 
-    def spell(name: str) -> str:
-        return typeable(name, names)
+    def refit(change: ModelChange, sample: Sample) -> LinearModel | None:
+        try:
+            se = model.errors.kind if sample.clusters is None else "classical"
+            formula = changed_formula(possible, change, names)
+            return fit_model(formula, replace(sample, learned=dict(sample.learned)), se, model.level)
+        except RegreportError:
+            return None
 
-    logged = {node.text for node in change.logged}
-    terms = [Term(tuple(call("log", v) if v.text in logged else v for v in term.variables)) for term in formula.terms]
-    if change.lower_terms:
-        terms = possible.lower_terms + terms
-    if change.squared:
-        base = change.squared.core
-        square = call("I", call("^", call("(", base) if base.is_operator else base, number_node(2)))
-        after = next((i + 1 for i, term in enumerate(terms) if term.parts == {change.squared.text}), len(terms))
-        terms.insert(after, Term((square,)))
-    response = call(change.response, formula.response) if change.response else formula.response
-    changed = replace(formula, response=response, terms=tuple(terms), intercept=formula.intercept or change.intercept)
-    # A column that was named and taken out still drops the rows that lack it.
-    removed = "".join(f" - {node.written(spell, chr(39))}" for node in formula.removed)
-    return parse_formula(changed.written(spell, "'") + removed, names)
+    count = max(_ROWS_TO_SCREEN, 10 * model.fit.rank)
+    rows = scattered(model.fit.n, count if model.fit.n > 2 * count else model.fit.n)
+    screening = len(rows) < model.fit.n
+    sample, y = model.sample.take(rows) if screening else model.sample, model.design.response[rows]
+    # A change must suit the other rows, and earns nothing by bending to reach the influential ones.
+    odd = np.flatnonzero(np.isin(rows, _odd_rows(before)) & (concern == "influence" or not _follows(before)))
+    if (plain := refit(ModelChange(), sample) if screening else model) is None:
+        return None
+    start, (clear, large) = (
+        _deviance(plain, ModelChange(), y, odd),
+        (max(a, b * len(y)) for a, b in (CLEAR_GAIN, LARGE_GAIN)),
+    )
+
+    def attempts() -> Iterator[_Attempt]:
+        for change in changes:
+            if fitted := refit(change, sample):
+                gain = start - _deviance(fitted, change, y, odd)
+                # The likelihood makes too much of any scale that squeezes a pile of equal values.
+                gain = min(gain, 0) if model.response_values.large_piles and change.response else gain
+                yield _Attempt(change, fitted, before, concern, gain / clear, gain >= large)
+
+    found: list[_Attempt] = []
+    for attempt in sorted(attempts(), key=lambda attempt: attempt.price)[:_MOST_CHECKED]:
+        if any(other.rank <= (False, attempt.price) for other in found):
+            break
+        found += [attempt] * attempt.helps
+    for attempt in sorted(found, key=lambda attempt: attempt.rank)[:_MOST_CONFIRMED]:
+        if not screening:
+            return attempt
+        if (fitted := refit(attempt.change, model.sample)) and (whole := replace(attempt, model=fitted)).helps:
+            return whole
+    return None
+
+
+def _follows(diagnosis: Diagnosis) -> bool:
+    return diagnosis.checks["influence"].follows is not None
+
+
+def _odd_rows(diagnosis: Diagnosis, *, with_outliers: bool = False) -> Array:
+    verdict = diagnosis.checks["influence"]
+    assert isinstance(verdict, InfluenceVerdict)
+    rows = verdict.unusual
+    return np.concatenate([rows.influential, rows.outliers]) if with_outliers else rows.influential
+
+
+def _deviance(model: LinearModel, change: ModelChange, y: Array, without: Array) -> float:
+    """Return AIC for `y` in its own units, but for a constant. As in Box and Cox's method, that lets scales compete."""
+    if 0 < len(without) < model.fit.df_residual - 2:
+        model, y = model.without(without), np.delete(y, without)
+    slopes = 0.0
+    if change.response:
+        # A square root is infinitely steep at zero, so a zero counts as a quarter of the next value.
+        at = y + 1 if change.response == "log1p" else np.maximum(y, y[y > 0].min(initial=np.inf) / 4)
+        slopes = (change.power - 1) * np.log(at).sum() + len(y) * np.log(abs(change.power) or 1)
+    return float(len(y) * np.log(max(model.fit.sse, 1e-300)) - 2 * slopes + 2 * model.fit.rank)

@@ -15,7 +15,7 @@ from regreport.columns import Array
 from regreport.errors import RegreportError
 from regreport.models import anova
 from regreport.models.descriptives import aliases, bivariate, standardized_coefficients
-from regreport.models.groups import compare_groups
+from regreport.models.groups import compare_groups, welch_difference
 from regreport.models.linear import fit_model
 from regreport.models.sample import complete_rows
 from regreport.options import Options
@@ -25,7 +25,7 @@ from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, Unu
 from regreport.results.data import DataSource, Dropped
 from regreport.results.estimates import Bivariate, FTest, Goodness
 from regreport.results.lazy import on_first_use
-from regreport.results.models import Groups
+from regreport.results.models import Groups, WelchDifference
 from regreport.results.other_columns import OtherColumns
 from regreport.study.common import ModelResults
 from regreport.study.comparison import compare_models
@@ -114,6 +114,10 @@ class Study(ModelResults):
     @on_first_use
     def groups(self) -> Groups | None:
         return compare_groups(self.model, self.predictors) if self.kind == "groups" else None
+
+    @on_first_use
+    def welch(self) -> WelchDifference | None:
+        return welch_difference(self.model, self.options.alternative)
 
     @on_first_use
     def examples(self) -> Examples:

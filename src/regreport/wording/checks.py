@@ -31,7 +31,6 @@ class DiagnosisText:
     undermined: dict[str, str] = field(default_factory=dict)
     unusual: list[str] = field(default_factory=list)
     remedy: str = ""
-    response_note: str = ""
     faults: list[str] = field(default_factory=list)  # Each problem that matters, as a noun phrase.
     misleading: bool = False  # The findings would mislead a reader who had not seen the caveat.
 
@@ -77,7 +76,6 @@ def describe_checks(words: Wording) -> DiagnosisText:
         undermined,
         unusual.paragraphs(words),
         remedy_paragraph(words),
-        say.checks.response_note(kind=diagnosis.response_kind, c=common),
         list(faults.values()),
         misleading,
     )

@@ -112,8 +112,8 @@ class Wording:
     def f_text(self, test: FTest | None) -> TestText | None:
         return self._test_text(self.say.phrases.f_statistic(test), test.p_value) if test and test.p_value >= 0 else None
 
-    def t_text(self, t: float, p_value: float) -> TestText | None:
-        statistic = self.say.phrases.t_statistic(t=t, df=self.results.errors.df)
+    def t_text(self, t: float, p_value: float, df: float | None = None) -> TestText | None:
+        statistic = self.say.phrases.t_statistic(t=t, df=df or self.results.errors.df)
         return None if math.isnan(p_value) else self._test_text(statistic, p_value)
 
     def _test_text(self, statistic: str, p_value: float) -> TestText:

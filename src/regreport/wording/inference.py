@@ -100,12 +100,39 @@ def pairs_sentence(words: Wording) -> str:
     return words.say.inference.pairs(total=len(groups.first), clear=len(clear), above=list(above.items()))
 
 
+def _welch_and_usual(words: Wording) -> tuple[TestText, TestText] | None:
+    """Return Welch's test and the usual one, where the groups' spreads are unequal."""
+    results, two = words.results, words.results.welch
+    if two:
+        welch = words.t_text(two.difference.statistic, two.p_value, two.df)
+        usual = single_test_text(words) or overall_test_text(words)
+    else:
+        welch, usual = words.f_text(results.groups.welch if results.groups else None), overall_test_text(words)
+    if not welch or not usual:
+        return None
+    decisive = two and two.spreads_differ and welch.rejects != usual.rejects
+    return (welch, usual) if decisive or results.diagnosis.checks["constant_variance"].flagged else None
+
+
 def welch_sentence(words: Wording) -> str:
-    results = words.results
-    if results.groups is None or not results.diagnosis.checks["constant_variance"].flagged:
+    if (tests := _welch_and_usual(words)) is None:
         return ""
-    welch, usual = words.f_text(results.groups.welch), overall_test_text(words)
-    return words.say.inference.welch(test=welch, agrees=welch.rejects == usual.rejects) if welch and usual else ""
+    welch, usual = tests
+    say, ends = words.say.inference, None
+    if two := words.results.welch:
+        _, low, high = numbers.with_interval(two.difference.value, two.difference.low, two.difference.high)
+        x = words.results.value(words.formula.variables[0])
+        first, second = (x.text(value) for value in (x.values.min(), x.values.max()))
+        ends = say.welch_interval(
+            x=words.predictor_names[0], first=first, second=second, low=words.y.opening(low), high=words.y.gap(high)
+        )
+    return " ".join(filter(None, [say.welch(test=welch, agrees=welch.rejects == usual.rejects), ends]))
+
+
+def welch_summary(words: Wording) -> str:
+    """Return the summary's sentence on Welch's test, where that changes the conclusion."""
+    tests = _welch_and_usual(words)
+    return words.say.inference.welch_differs(tests[0]) if tests and tests[0].rejects != tests[1].rejects else ""
 
 
 def quantity(words: Wording, column: int) -> str:

@@ -36,8 +36,11 @@ def intercept_sentence(words: Wording) -> str:
     opening = say.meaning(value=text, at=at, all_zero=plain, at_mean=at_mean, column=words.original, original=original)
     numeric = [p for p in meaning.outside or meaning.at if p.shape != "factor"]
     ranges = [(words.name(p), words.name(p).span(p.low, p.high), words.name(p).value(meaning.at[p])) for p in numeric]
-    if meaning.impossible and not results.scale.undo:
-        return f"{opening} {say.negative(ranges if meaning.outside else [])}"
+    if np.isfinite(bound := meaning.bound_passed) and not results.scale.undo:
+        beyond = words.say.predictions.beyond(
+            above=estimate.value > bound, bound=words.y.value(bound) if bound else None
+        )
+        return f"{opening} {say.impossible(ranges=ranges if meaning.outside else [], beyond=beyond)}"
     if not ranges and meaning.place == "inside":
         return f"{opening} {say.reference(len(at))}"
     return f"{opening} {getattr(say, meaning.place)(ranges)}"

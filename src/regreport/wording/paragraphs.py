@@ -13,6 +13,7 @@ from regreport.wording import (
     intercept,
     other_columns,
     predictions,
+    response,
     stated,
     summary,
     terms,
@@ -46,6 +47,9 @@ class Paragraphs:
     intercept = paragraph(intercept.intercept_sentence)
     slopes = paragraphs(terms.term_paragraphs)
     causation = paragraph(terms.causation_sentence)
+    response_note = paragraph(response.response_note)
+    response_caveat = paragraph(response.response_caveat)
+    hints = paragraphs(terms.code_hints)  # For the person at the keyboard.
     sigma = paragraph(fit.sigma_sentence)
     r_squared = paragraph(fit.r_squared_sentence)
     correlation = paragraph(fit.correlation_sentence)
@@ -74,8 +78,10 @@ class Paragraphs:
         findings, caveat = summary.finding_sentences(self.words), self.diagnostics.caveat
         if self.words.results.exact:
             return joined(findings)
-        findings.append(other_columns.changed_sentence(self.words))
-        caveat = joined([caveat, other_columns.dependence_sentence(self.words)])
+        findings += [inference.welch_summary(self.words), other_columns.changed_sentence(self.words)]
+        all_clear = not (self.main_concern or self.words.results.diagnosis.gravest_caution)
+        caveat = "" if all_clear and self.response_caveat else caveat
+        caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(self.words)])
         return joined([caveat, *findings] if self.diagnostics.misleading else [*findings, caveat])
 
     @cached_property
@@ -86,10 +92,6 @@ class Paragraphs:
     @cached_property
     def equation(self) -> Equation:
         return write_equation(self.words)
-
-    @cached_property
-    def hints(self) -> list[str]:
-        return list(filter(None, [*terms.code_hints(self.words), self.diagnostics.response_note]))
 
     @cached_property
     def diagnostics(self) -> DiagnosisText:
@@ -132,7 +134,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "residual": text.explained_rows,
         "comparison": [text.comparison],
         "other_columns": [text.other_columns],
-        "hint": text.hints,
+        "hint": [*text.hints, text.response_note],
         "data": [text.rows, text.gaps, *text.reading_notes],
     }
     found += [(about, text) for about, texts in lists.items() for text in texts]

@@ -56,7 +56,11 @@ def prediction_sentences(words: Wording, predictions: Predictions, i: int) -> li
     if words.results.scale.undo:
         sentences.append(original_sentence(words, original_texts(words, predictions, i)))
     sentences += [case_residual_sentence(words, predictions, i), reach_sentence(words, predictions, i)]
-    return [*sentences, say.negative()] if predictions.impossible[i] else sentences
+    if np.isfinite(bound := predictions.bound_passed[i]):
+        sentences.append(
+            say.impossible(say.beyond(above=mean.value > bound, bound=words.y.value(bound) if bound else None))
+        )
+    return sentences
 
 
 def original_sentence(words: Wording, texts: list[str]) -> str:
