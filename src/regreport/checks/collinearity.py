@@ -133,7 +133,9 @@ def check_collinearity(residuals: Residuals) -> Verdict:
     overlap = {"vif": vif, "several_columns": widths[worst] > 1, "correlation": correlation, "structural": structural}
     facts = {"x": nodes[worst], "partner": partner, "overlap": overlap}
     reason = {"ok": "none", "caution": "mild", "problem": "clear"}[status]
-    return Verdict(status, reason, p_value, facts, rank=EXTREME_RANK if beyond_chance >= EXTREME_VIF else None)
+    # A floor or a ceiling, which the summary names anyway, accounts for a fan and for skew, but not for this.
+    leads = beyond_chance >= EXTREME_VIF or model.response_values.large_piles
+    return Verdict(status, reason, p_value, facts, rank=EXTREME_RANK if leads else None)
 
 
 CHECK = Check(

@@ -24,6 +24,7 @@ CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square
 MODEST_SHARE, MODEST_RANK = 0.15, 3.2
 INTERACTION = (0.25, 0.4)  # The same for an interaction that no curve gives away.
 INTERACTION_LOOKS = 4  # Each pair of predictors counts as this many looks, so that the search adds few false alarms.
+ONE_ROW = 0.35  # An interaction with more than this share of its evidence in one row is a matter of influence.
 PRICE_OF_A_COLUMN = 2.0  # In error variances, when a curve and an interaction are compared.
 NEARLY_ALL = 0.99
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
@@ -105,8 +106,15 @@ class CurveVerdict(Verdict):
 
 
 def check_linearity(residuals: Residuals) -> Verdict:
-    verdict, crossing = _check_curves(residuals), find_interaction(residuals.model)
-    if crossing is None or crossing.size < CURVE[0]:
+    verdict = _with_interaction(_check_curves(residuals), residuals)
+    # A floor or a ceiling bends the residuals by itself, so such a bend explains no other problem.
+    return replace(verdict, rank=6.5) if residuals.model.response_values.large_piles else verdict
+
+
+def _with_interaction(verdict: Verdict, residuals: Residuals) -> Verdict:
+    """Return the verdict on curves or, where a missing interaction fits better, one that names it."""
+    crossing = find_interaction(residuals.model)
+    if crossing is None or crossing.size < CURVE[0] or (crossing.values**2).max() > ONE_ROW * crossing.sum_sq:
         return verdict
     p_value = crossing.p_value(_inflation(crossing, residuals.model, residuals.sequence))
     if isinstance(verdict, CurveVerdict) and verdict.flagged:

@@ -197,7 +197,10 @@ def crossed_plot(words: Wording, rows: Rows, pair: tuple[Node, Node]) -> Plot | 
         groups = [(group.value(value), codes == value) for value in np.unique(codes)]
     else:
         middle = float(min(np.quantile(codes, 0.5, method="lower"), np.unique(codes)[-2]))
-        groups = [(words.say.figures.half(above, group.value(middle)), (codes > middle) == above) for above in (0, 1)]
+        groups = [
+            (words.say.figures.half(above=above, value=group.value(middle)), (codes > middle) == above)
+            for above in (0, 1)
+        ]
     drawn: list[Layer] = [layers.horizontal(0)]
     places = layers.jitter(at) if x.is_factor else at
     for series, (label, inside) in enumerate(groups):

@@ -10,6 +10,7 @@ from regreport.checks import CHECKS
 from regreport.checks.changes import PossibleChanges
 from regreport.checks.diagnosis import diagnose
 from regreport.checks.influence import InfluenceVerdict
+from regreport.checks.linearity import CurveVerdict
 from regreport.checks.residuals import Residuals
 from regreport.columns import Array
 from regreport.errors import RegreportError
@@ -25,6 +26,7 @@ from regreport.study.changed_formula import changed_formula
 # Gains are falls in −2 × the log-likelihood. Each pair holds the least gain, and the least for each row.
 CLEAR_GAIN = (4.0, 0.05)  # It is also the worth of one unit of a change's cost.
 LARGE_GAIN = (12.0, 0.2)  # The errors are about a tenth smaller.
+SHARE_OF_A_CURVE = 0.6  # Against a curve, a large gain is also this much of what following it freely would gain.
 COST_OF_A_PROBLEM, COST_OF_A_DOUBT = 2.0, 1.5
 UNMENDED = ("collinearity", "independence")  # No change of form is meant to mend these.
 # Where nothing helps with the main concern, these problems may still be mended.
@@ -63,6 +65,8 @@ class _Attempt:
             return False
         if self.concern == "influence" and self.gain < (1 if self.change.response else -1):
             return False  # The new scale only hides the rows: the others do not call for it.
+        if self.concern != "linearity" and self.change.response and self.gain <= 0:
+            return False
         if "linearity" in self.left:
             return self.gains_much
         return self.left <= known or self.gain >= 1
@@ -94,8 +98,9 @@ def _remedy_for(concern: str, possible: PossibleChanges, diagnosis: Diagnosis, n
     changes = tuple(dict.fromkeys(check.remedies(possible, diagnosis.checks[concern])))
     best = _best_attempt(changes, possible, diagnosis, concern, names) if changes else None
     fitted = best.model if best else model
-    rescaled = any(change.response for change in changes) and not fitted.fit.exact and concern != "influence"
-    powers = box_cox(fitted, model.design.response) if rescaled and not model.response_values.large_piles else None
+    rescaled = best.change.response if best else any(change.response for change in changes) and concern != "influence"
+    unpiled = not fitted.fit.exact and not model.response_values.large_piles
+    powers = box_cox(fitted, model.design.response) if rescaled and unpiled else None
     remedy = Remedy(changes, concern=concern, box_cox=powers)
     left = best.after.problems if best else [concern]
     if any(CHECKS[name].robust_errors_help for name in left) and fitted.fit.leverage.max() < 1:
@@ -137,14 +142,17 @@ def _best_attempt(
     rows = scattered(model.fit.n, count if model.fit.n > 2 * count else model.fit.n)
     screening = len(rows) < model.fit.n
     sample, y = model.sample.take(rows) if screening else model.sample, model.design.response[rows]
-    # A change must suit the other rows, and earns nothing by bending to reach the influential ones.
-    odd = np.flatnonzero(np.isin(rows, _odd_rows(before)) & (concern == "influence" or not _follows(before)))
+    # A change earns nothing by bending to reach the odd rows, unless a curve made them so.
+    from_curve = concern == before.checks["influence"].follows == "linearity"
+    odd = np.flatnonzero(np.isin(rows, _odd_rows(before, with_outliers=True)) & (not from_curve))
     if (plain := refit(ModelChange(), sample) if screening else model) is None:
         return None
     start, (clear, large) = (
         _deviance(plain, ModelChange(), y, odd),
         (max(a, b * len(y)) for a, b in (CLEAR_GAIN, LARGE_GAIN)),
     )
+    if isinstance(curved := before.checks[concern], CurveVerdict):
+        large = max(large, -SHARE_OF_A_CURVE * len(y) * np.log1p(-min(curved.curve.explained, 0.95)))
 
     def attempts() -> Iterator[_Attempt]:
         for change in changes:
@@ -165,10 +173,6 @@ def _best_attempt(
         if (fitted := refit(attempt.change, model.sample)) and (whole := replace(attempt, model=fitted)).helps:
             return whole
     return None
-
-
-def _follows(diagnosis: Diagnosis) -> bool:
-    return diagnosis.checks["influence"].follows is not None
 
 
 def _odd_rows(diagnosis: Diagnosis, *, with_outliers: bool = False) -> Array:

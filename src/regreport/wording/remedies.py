@@ -71,7 +71,8 @@ def _steps(words: Wording, *changes: ModelChange) -> list[str]:
     found += [say.log_step(logged)] if logged else []
     found += [say.reciprocal_step(inverted)] if inverted else []
     found += [say.square_steps(squared)] if squared else []
-    found += [say.interaction_step(*map(name, change.crossed)) for change in changes if change.crossed]
+    pairs = (change.crossed for change in changes if change.crossed)
+    found += [say.interaction_step(x=name(x), other=name(other)) for x, other in pairs]
     found += [say.intercept_step() for change in changes if change.intercept]
     found += [say.lower_terms_step() for change in changes if change.lower_terms]
     return list(dict.fromkeys(found))
