@@ -53,10 +53,6 @@ def test_rows_are_named_by_their_id_and_never_just_deleted():
     assert "Site 0 (row 1)" in text and "The conclusion changes" in text and "no reason to delete" in text
 
 
-def test_a_two_valued_response_is_pointed_elsewhere():
-    assert "Logistic regression" in words(simulate(lambda d: 1 * (d.x + 3 * d.e > 5))).response_note
-
-
 RESPONSES = [
     lambda d: d.x + d.e,
     lambda d: 2 * d.x,

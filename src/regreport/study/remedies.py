@@ -166,7 +166,8 @@ def _best_attempt(
     for attempt in sorted(attempts(), key=lambda attempt: attempt.price)[:_MOST_CHECKED]:
         if any(other.rank <= (False, attempt.price) for other in found):
             break
-        found += [attempt] * attempt.helps
+        if attempt.helps:
+            found.append(attempt)
     for attempt in sorted(found, key=lambda attempt: attempt.rank)[:_MOST_CONFIRMED]:
         if not screening:
             return attempt

@@ -159,8 +159,11 @@ class Study(ModelResults):
     @on_first_use
     def remedy(self) -> Remedy | None:
         model, names = self._residuals.model, self.table.names
+        grouped = partial(allow_for_repeats, model, self.diagnosis, names)
+        if self.diagnosis.main_concern == "independence":
+            return grouped() or find_remedy(model, self.diagnosis, names)
         usual = find_remedy(model, self.diagnosis, names)
-        return usual if usual and usual.offered else allow_for_repeats(model, self.diagnosis, names) or usual
+        return usual if usual and usual.offered else grouped() or usual
 
 
 def _positions(asked: Sequence[int], numbers: Array, dropped: Dropped) -> list[int]:
