@@ -127,18 +127,15 @@ def _with_interaction(verdict: Verdict, residuals: Residuals) -> Verdict:
     p_value *= INTERACTION_LOOKS
     status, reason = grade(p_value, crossing.fit.df_residual, (crossing.size, INTERACTION))
     clear = reason == "clear" or (reason == "mild" and verdict.status != "problem")
-    if not clear:
-        return verdict
-    # A modest interaction that makes no curve is a smaller fault than dependence or a fan, and does not explain them.
-    modest = verdict.status != "problem" and crossing.size < 2 * INTERACTION[1]
-    return replace(_naming(crossing, status, reason, p_value), rank=3.2 if modest else None)
+    return _naming(crossing, status, reason, p_value) if clear else verdict
 
 
 def _naming(crossing: MissedInteraction, status: Status, reason: str, p_value: float) -> CurveVerdict:
     x, other = crossing.pair
     share = {"share": crossing.explained, "nearly_all": crossing.explained > NEARLY_ALL}
     facts = {"x": x, "other": other, "shape": "interaction", **share}
-    return CurveVerdict(status, reason, p_value, facts, crossed=crossing.pair, curve=crossing)
+    rank = MODEST_RANK if crossing.explained < MODEST_SHARE else None
+    return CurveVerdict(status, reason, p_value, facts, crossed=crossing.pair, rank=rank, curve=crossing)
 
 
 def _check_curves(residuals: Residuals) -> Verdict:
