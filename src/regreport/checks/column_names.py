@@ -13,6 +13,7 @@ _SETTINGS = re.compile(
     "school|class|classroom|teacher|prof(essor)?|instructor|family|mother|hospital|clinic|cent(er|re)|lab|site|village"
     "|farm|herd|plant|lot|unit|item|sample|case"
 )
+_TREATMENTS = re.compile("treat(ment)?s?|trt|condition|dose|diet|drug|method|variety|species|type|level|category|age")
 _LABEL_WORDS = ("id", "no", "nr", "num", "number", "code", "name")
 # From the coarsest to the finest.
 CALENDAR = ("year|yr", "quarter|qtr", "month|mon|mo", "week|wk", "date|day", "hour|hr", "time|minute")
@@ -37,6 +38,11 @@ def names_a_unit(name: str) -> bool:
 
 def may_name_a_unit(name: str) -> bool:
     return bool(_SETTINGS.fullmatch(_labelled_thing(name))) or words_of(name)[-1:] == ["id"]
+
+
+def names_a_treatment(name: str) -> bool:
+    """Tell whether the name is that of a kind or a treatment, whose groups are never units."""
+    return bool(_TREATMENTS.fullmatch(_labelled_thing(name)))
 
 
 def names_a_time(name: str) -> bool:

@@ -45,8 +45,7 @@ def _check_repeats(residuals: Residuals, repeats: Repeats) -> Verdict | None:
         return None
     facts = {"column": repeats.column.label or repeats.column.name, "clustering": found, "kind": repeats.kind}
     bend = residuals.once(check_linearity)
-    share = found.correlation / (1 + found.correlation) if found.beside_curve else found.correlation
-    outweighs = isinstance(bend, CurveVerdict) and bend.curve.explained < share
+    outweighs = isinstance(bend, CurveVerdict) and bend.curve.explained < found.share
     rank, alone = BEFORE_A_CURVE if outweighs else None, outweighs or repeats.kind == "named"
     return Verdict(status, "repeats", found.p_value * repeats.looks, facts, stands_alone=alone, rank=rank)
 

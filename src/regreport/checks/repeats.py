@@ -1,5 +1,6 @@
 """Finds a column, such as a subject or a firm, by which the residuals cluster."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ CORRELATION = {"named": 0.1, "designed": 0.2, "category": 0.4}
 LOOKS = {"named": 1.5, "designed": 16, "category": 16}
 DESIGN_EFFECT = 2.0  # In large named groups a smaller correlation counts, if it multiplies a mean's variance by this.
 MANY_GROUPS = 15
+SMALL_GROUPS = 5  # Rows, on average.
 HIDING_CURVE = 0.3  # The share of the residuals' variation from which a missed curve could hide the groups.
 EVEN_SIZES = 0.25  # The SD of the groups' sizes over their mean.
 
@@ -34,6 +36,7 @@ class Clustering:
     groups: int
     rows_in_each: float  # The size of the group that the average row is in.
     correlation: float  # Of two residuals in one group.
+    share: float  # Of the residuals' variation that lies between the groups, adjusted like R².
     p_value: float
     beside_curve: bool  # A missed curve was taken out of the residuals first.
 
@@ -77,8 +80,12 @@ def clustering(residuals: Residuals, groups: Array) -> Clustering | None:
     root = np.ones(fit.n) if fit.root_weights is None else fit.root_weights
     room = root @ root - sum((np.bincount(groups, root * column) ** 2).sum() for column in basis.T)
     shared = max(between[0] - noise[0], 0) * df_between / room * (root @ root) / fit.n
+    plain = within_groups(fit.weighted_residuals[:, None], groups, fit.root_weights)
+    share = float(1 - (plain**2).sum() / (fit.n - count) / (fit.sse / fit.n))
     p_value = f_p_value(between[1] / noise[1], df_between, df_within)
-    return Clustering(count, float(sizes @ sizes / fit.n), float(shared / (shared + noise[0])), p_value, bool(curve))
+    return Clustering(
+        count, float(sizes @ sizes / fit.n), float(shared / (shared + noise[0])), share, p_value, bool(curve)
+    )
 
 
 def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
@@ -108,28 +115,45 @@ def _as_repeats(model: LinearModel, column: Column, times: Sequence[Column]) -> 
     """Return the column's groups, if its name or layout suggests units that have several rows each."""
     known, name = ~np.isnan(column.values), column.name
     values, is_number = column.values[known], column.kind == "number"
-    if column in times or (is_number and (values != np.round(values)).any()):
+    if column in times or column_names.names_a_treatment(name) or (is_number and (values != np.round(values)).any()):
         return None
-    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    distinct, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
     is_unit = column_names.names_a_unit(name)
-    if sizes[sizes > 1].sum() < (0.2 if is_unit else 0.7) * len(known):
+    counts_within_units = (
+        is_number and (np.diff(sizes) <= 0).all() and sizes[0] >= 3 * sizes[-1] and sizes[0] > len(sizes)
+    )
+    if counts_within_units or sizes[sizes > 1].sum() < (0.2 if is_unit else 0.7) * len(known):
         return None
     groups = np.empty(len(known), np.intp)
     groups[known], groups[~known] = codes, len(sizes) + np.arange(np.count_nonzero(~known))
-    if is_unit or (column_names.may_name_a_unit(name) and len(sizes) >= MANY_GROUPS):
+    count = round(sizes.sum() ** 2 / (sizes @ sizes))  # One large group with a few small ones counts as few.
+    # Units are often numbered 1, 2, 3 in the order in which the file lists them.
+    numbered = count >= MANY_GROUPS and distinct[-1] == len(distinct) and (np.diff(values) >= 0).all() and is_number
+    if is_unit or (column_names.may_name_a_unit(name) and count >= MANY_GROUPS):
         repeats = Repeats(column, groups, "named")
-    elif sizes.std() <= EVEN_SIZES * sizes.mean() or any(_is_panel(groups, time.values) for time in times):
+    elif numbered or _is_designed(column, groups, sizes, times):
         repeats = Repeats(column, groups, "designed")
     elif not is_number:
         repeats = Repeats(column, groups, "category")
     else:
         return None
-    # One large group with a few small ones counts as few.
-    if round(sizes.sum() ** 2 / (sizes @ sizes)) < FEWEST_GROUPS[repeats.kind]:
+    if count < FEWEST_GROUPS[repeats.kind] or (not is_unit and _restates_the_model(model, groups)):
         return None
-    if not is_unit and (_restates_the_model(model, groups) or (is_number and _acts_as_amount(model.fit, groups))):
-        return None
-    return repeats
+    return None if is_number and not (is_unit or numbered) and _acts_as_amount(model.fit, groups) else repeats
+
+
+def _is_designed(column: Column, groups: Array, sizes: Array, times: Sequence[Column]) -> bool:
+    """Tell whether the groups form a panel, are many and small, have labels such as S01, or are of about one size."""
+    if any(_is_panel(groups, time.values) for time in times):
+        return True
+    if column.is_factor and len(sizes) >= 2 * MANY_GROUPS and sizes.mean() <= SMALL_GROUPS:
+        return True
+    many = len(sizes) >= FEWEST_GROUPS["category"]
+    if many and column.levels and all(re.fullmatch(r"[^\W\d]+[ _-]?\d+", level) for level in column.levels):
+        return True
+    # A few groups with words for labels are more likely treatments.
+    coded = all(len(level) <= 4 for level in column.levels) or column_names.may_name_a_unit(column.name)
+    return bool((many or coded) and sizes.std() <= EVEN_SIZES * sizes.mean())
 
 
 def _is_panel(groups: Array, time: Array) -> bool:

@@ -108,7 +108,7 @@ def order_figure(words: Wording) -> Figure:
         elif name and np.isfinite(words.results.columns[name].values).any():
             x, across = words.results.columns[name].values, layers.axis(words.vocabulary.column(name))
         shown = layers.scatter(x, residuals)
-        if len(x) <= 150:
+        if len(x) <= (600 if found else 150):
             order = np.argsort(found.places if found else x, kind="stable")
             restarts = np.flatnonzero(np.diff(x[order]) < 0) + 1  # Each of several series has a line of its own.
             path_x, path_y = (np.insert(values[order], restarts, np.nan) for values in (x, residuals))

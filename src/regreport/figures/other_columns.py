@@ -72,7 +72,7 @@ def changed_figure(words: Wording) -> Figure:
     bottom = Axis(facts["x"].label, predictor.levels) if predictor.is_factor else layers.axis(facts["x"])
     side = layers.axis(words.y) if facts["alone"] else Axis(say.adjusted_axis())
     alt = say.changed_alt(x=facts["x"], column=column)
-    plot = Plot(bottom, side, [*points, *lines], alt, WIDE, legend_title=column.label)
+    plot = Plot(bottom, side, [*points, *lines], alt, WIDE, legend_title=column.label * (len(labels) <= MOST_SERIES))
     caption = say.changed_caption(c=facts, column=column, as_groups=changed.as_groups, sampled=not drawn.all())
     return Figure("other_column", [sideways_if_crowded(plot)], caption)
 

@@ -52,8 +52,9 @@ class BulkRows:
     @cached_property
     def _offsets(self) -> Array:
         """Where each line starts in the data."""
-        feeds = np.flatnonzero(np.frombuffer(self.data, np.uint8, self.end - self.start, self.start) == ord("\n"))
-        return np.concatenate([[0], feeds + 1]) + self.start
+        codes, size = np.frombuffer(self.data, np.uint8, self.end), 1 << 18  # A block fits the processor's cache.
+        feeds = (at + np.flatnonzero(codes[at : at + size] == ord("\n")) for at in range(self.start, self.end, size))
+        return np.concatenate([[self.start - 1], *feeds]) + 1
 
     def split_and_number(self, positions: list[int], numeric: Collection[int], decimal: str) -> dict[int, Any]:
         """Split for the first time, which also settles the line of each row and checks the columns without a name."""

@@ -1,5 +1,6 @@
 """Gives the rest of the program its data: each column is typed on demand, with a note on every decision."""
 
+import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _Request = tuple[bool, tuple[int, ...]]  # Whether the column is categorical, and the rows to ignore.
+_PLAIN_NUMBERS = re.compile(r"(?:(?:-?[0-9]{1,15}(?:\.[0-9]+)?(?:e-[0-9]+)?|nan)\n)++")
 
 
 class Table:
@@ -67,10 +69,21 @@ class Table:
                 for categorical in (False, True):
                     with suppress(RegreportError):
                         part = self.contents.fetch(position).take(rows) if ready is None else ready[position]
-                        part = part.compacted() if isinstance(part, Cells) else part
+                        part = self._unless_plain(position, part.compacted()) if isinstance(part, Cells) else part
                         columns.append(self._typed(position, categorical, (), part).column)
                         break
         return columns
+
+    def _unless_plain(self, position: int, cells: Cells) -> Cells | TypedColumn:
+        """Return plainly spelt numbers as numbers, far faster than the typer would, and other cells as they are."""
+        texts, options = ["nan" if text in ("", "NA") else text for text in cells.texts], self.options
+        joined = "\n".join(texts) + "\n"
+        is_point = "." not in joined or (options.decimal or self.contents.decimal) == "."
+        if options.date_format or not is_point or not _PLAIN_NUMBERS.fullmatch(joined):
+            return cells
+        with suppress(ValueError):  # A cell may hold a line break.
+            return TypedColumn(Column(self.names[position], "number", np.array(texts, float)[cells.codes]))
+        return cells
 
     def position(self, name: str) -> int:
         found = self._positions.get(name, ())

@@ -12,6 +12,7 @@ from regreport.errors import listing
 from regreport.listings import command as commands
 from regreport.options import Options
 from regreport.results.data import ColumnSummary, DataOverview
+from regreport.wording.other_columns import what_to_run
 from regreport.wording.phrasebook import Phrasebook
 
 MOST_COEFFICIENTS = 15
@@ -52,6 +53,7 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
+    parts += wrapped(what_to_run(words))
     parts += wrapped(" ".join([text.rows or text.gaps, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
     return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
 

@@ -52,6 +52,7 @@ class ChangedConclusion:
     rows: int
     as_groups: bool  # The column entered as groups, not as a number.
     in_every_group: bool  # Each group's own estimate has the sign of `after`.
+    clears: str | None = None  # The main concern, if the check of it finds nothing once the column is in the model.
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,8 @@ EVIDENCE = 0.004  # That the column belongs in the model, after multiplying by t
 FINDING, CLEAR_FINDING, NEW_FINDING = 0.05, 0.01, 0.0001  # P-values of the coefficient.
 VANISHES, SHRINKS = 0.4, 0.15  # The largest share of the estimate that may remain.
 MOVES = 2.0  # Standard errors by which an estimate must move where there was no finding before.
-COPY, NEAR_COPY = 0.98, 0.95  # Correlations. A near copy can take over a finding, but cannot reverse it.
+COPY, NEAR_COPY = 0.98, 0.92  # Correlations. A near copy can take over a finding, but cannot reverse much of it.
+TURNED = -0.5  # The share of the estimate that a near copy cannot bring about.
 RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
 MOST_LEVELS, MOST_UNITS = 12, 60
 FEW_LEVELS = 6
@@ -57,6 +58,13 @@ def main_coefficient(model: LinearModel) -> int | None:
 def added_variable(column: Column, as_groups: bool) -> Node:
     node = name_node(column.name)
     return call("factor", node) if as_groups and not column.is_factor else node
+
+
+def with_column(model: LinearModel, column: Column, as_groups: bool) -> LinearModel:
+    """Return the model refitted with a term for the column, on the rows that have it."""
+    sample = replace(model.sample, columns={**model.sample.columns, column.name: column})
+    formula = replace(model.formula, terms=(*model.formula.terms, Term((added_variable(column, as_groups),))))
+    return fit_model(formula, sample.take(~np.isnan(column.values)), model.errors.kind, model.level)
 
 
 def find_changed_conclusion(
@@ -116,11 +124,9 @@ def _screen(model: LinearModel, coefficient: int, column: Column, as_groups: boo
 
 def _refit(model: LinearModel, coefficient: int, column: Column, as_groups: bool) -> ChangedConclusion | None:
     known, se, term = ~np.isnan(column.values), model.errors.kind, model.design.columns[coefficient]
-    sample = replace(model.sample, columns={**model.sample.columns, column.name: column}).take(known)
-    formula = replace(model.formula, terms=(*model.formula.terms, Term((added_variable(column, as_groups),))))
     try:
         without = model if known.all() else fit_design(model.design.take(known), se, model.level)
-        adjusted = fit_model(formula, sample, se, model.level)
+        adjusted = with_column(model, column, as_groups)
     except RegreportError:
         return None
     width = len(model.design.columns)
@@ -138,7 +144,7 @@ def _refit(model: LinearModel, coefficient: int, column: Column, as_groups: bool
     if _outcome(before, rest.coefficients[coefficient], as_groups) is None:
         return None
     everywhere = as_groups and model.kind == "simple" and _has_sign_in_every_group(model, column, after.value)
-    return ChangedConclusion(column, coefficient, before, after, outcome, len(sample), as_groups, everywhere)
+    return ChangedConclusion(column, coefficient, before, after, outcome, adjusted.fit.n, as_groups, everywhere)
 
 
 def _outcome(before: Estimate, after: Estimate, as_groups: bool) -> Any:
@@ -197,10 +203,11 @@ def _is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[C
         and likeness(values, predictor.values[rows]) >= RIVAL
     ):
         return False
-    if changed.outcome != "reverses":
-        few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
-        if _is_copy(model, column, NEAR_COPY) or (few and any(is_cut_of(values, w.values[rows]) for w in wholes)):
-            return False
+    if changed.after.value / changed.before.value > TURNED and _is_copy(model, column, NEAR_COPY):
+        return False
+    few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
+    if changed.outcome != "reverses" and few and any(is_cut_of(values, whole.values[rows]) for whole in wholes):
+        return False
     numbers = [other for other in (*used.values(), *columns) if other.kind == "number" and other is not column]
     for whole in wholes if column.kind == "number" else ():
         others = [o.values[rows] for o in numbers if not names_a_transform(o.name, whole.name) and o is not whole]

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from regreport.checks import column_names
+from regreport.checks import CHECKS, column_names
 from regreport.checks.repeats import find_repeats
+from regreport.checks.residuals import Residuals
 from regreport.checks.timeline import find_timeline, has_ties, is_about_time
 from regreport.columns import Array, Column
 from regreport.models.linear import LinearModel, fit_design
@@ -17,10 +18,10 @@ from regreport.options import Options
 from regreport.reading import Table
 from regreport.results.checks import Diagnosis
 from regreport.results.other_columns import OtherColumns, Repeats, Timeline
-from regreport.study.changed_conclusion import find_changed_conclusion
+from regreport.study.changed_conclusion import find_changed_conclusion, with_column
 
 MOST_COLUMNS = 60
-MOST_ROWS = 5_000
+FEWEST_ROWS, MOST_ROWS = 1_000, 5_000
 MOST_CELLS = 120_000
 RUNS = 20  # The sample is of runs of rows, which keep neighbours in time and a subject's rows together.
 FEWEST_DF = 4
@@ -33,11 +34,13 @@ def search_other_columns(model: LinearModel, table: Table, options: Options) -> 
     used = {*model.formula.columns, options.weights, options.cluster}
     names = sorted((name for name in table.names if name not in used), key=lambda name: not _is_suggestive(name))
     names = names[:MOST_COLUMNS]
-    count = max(min(MOST_ROWS, MOST_CELLS // max(len(names), 1)), 10 * model.fit.rank)
-    if names and model.fit.n > count:
+    count = max(min(MOST_ROWS, MOST_CELLS // len(table.names)), FEWEST_ROWS, 10 * model.fit.rank)
+    if model.fit.n > count and (names or any(map(is_about_time, _predictor_columns(model)))):
         rows = _runs(model.fit.n, count)
         part = fit_design(model.design.take(rows), model.errors.kind, model.level)
         found = OtherColumns() if part.fit.exact else _search(part, table, options, names)
+        if not found.roles:
+            return found
         wanted = {column.name for column, _ in found.roles}
         names = [name for name in names if name in wanted or (found.dependence and column_names.names_a_time(name))]
     return _search(model, table, options, names)
@@ -50,14 +53,24 @@ def with_dependence(model: LinearModel, dependence: Repeats | Timeline | None) -
     return replace(model, design=replace(model.design, sample=replace(model.sample, dependence=dependence)))
 
 
-def still_standing(found: OtherColumns, diagnosis: Diagnosis) -> OtherColumns:
-    """Return the findings without a dependence that the checks have put down to a curve or to a few rows."""
+def beside_the_checks(found: OtherColumns, model: LinearModel, diagnosis: Diagnosis) -> OtherColumns:
+    """Drop a dependence that the checks put down to a curve or a few rows, and note a concern that a column clears."""
+    changed, concern = found.changed, diagnosis.main_concern
+    if changed and concern in ("linearity", "constant_variance", "normality"):
+        adjusted = Residuals(with_column(model, changed.column, changed.as_groups))
+        if not adjusted.model.fit.exact and CHECKS[concern].judge(adjusted).status == "ok":
+            changed = replace(changed, clears=concern)
     stands = diagnosis.checks["independence"].reason in ("repeats", "timeline")
-    return found if stands else replace(found, dependence=None)
+    return OtherColumns(found.dependence if stands else None, changed)
 
 
 def _is_suggestive(name: str) -> bool:
     return column_names.names_a_unit(name) or column_names.may_name_a_unit(name) or column_names.names_a_time(name)
+
+
+def _predictor_columns(model: LinearModel) -> list[Column]:
+    formula = model.formula
+    return [model.sample.columns[name] for name in formula.predictor_columns if name not in formula.response.columns]
 
 
 def _runs(n: int, count: int) -> Array:
@@ -82,9 +95,7 @@ def _search(model: LinearModel, table: Table, options: Options, names: Sequence[
 
 def _find_dependence(model: LinearModel, columns: Sequence[Column], options: Options) -> Repeats | Timeline | None:
     """Return the one column that best accounts for any dependence."""
-    formula = model.formula
-    predictors = [model.sample.columns[n] for n in formula.predictor_columns if n not in formula.response.columns]
-    times = [column for column in (*predictors, *columns) if is_about_time(column)]
+    times = [column for column in (*_predictor_columns(model), *columns) if is_about_time(column)]
     repeats = find_repeats(model, columns, times)
     if options.order or (repeats and repeats.kind == "named"):
         return repeats

@@ -14,7 +14,7 @@ from regreport.formula import Term, parse_formula
 from regreport.models.covariance import covariance
 from regreport.models.linear import LinearModel, fit_model
 from regreport.results.checks import Diagnosis
-from regreport.results.other_columns import Repeats, RepeatsRemedy
+from regreport.results.other_columns import ChangedConclusion, Repeats, RepeatsRemedy
 from regreport.study.changed_conclusion import added_variable, main_coefficient
 
 MOST_BLOCKS = 60
@@ -23,14 +23,17 @@ FEWEST_CLUSTERS = 6
 WITHIN = 0.5  # With enough clusters, a block is kept for a predictor with this share of its variation within groups.
 
 
-def allow_for_repeats(model: LinearModel, diagnosis: Diagnosis, names: Sequence[str]) -> RepeatsRemedy | None:
+def allow_for_repeats(
+    model: LinearModel, diagnosis: Diagnosis, names: Sequence[str], changed: ChangedConclusion | None
+) -> RepeatsRemedy | None:
     repeats, verdict = model.sample.dependence, diagnosis.checks["independence"]
     if not isinstance(repeats, Repeats) or (verdict.status, verdict.reason) != ("problem", "repeats"):
         return None
     if np.isnan(repeats.column.values).any():  # Either change would drop rows.
         return None
     count, coefficient = int(repeats.groups.max()) + 1, main_coefficient(model)
-    many = count >= MANY_GROUPS
+    # Clusters would leave in place an estimate that is reversed within the groups.
+    many = count >= MANY_GROUPS and not (changed and changed.column is repeats.column)
     refit = None if many and _varies_between(model, repeats, coefficient) else _with_blocks(model, repeats, names)
     after = diagnose(Residuals(refit)) if refit else None
     if refit is None or after is None or (many and after.checks["independence"].flagged):
@@ -47,7 +50,7 @@ def allow_for_repeats(model: LinearModel, diagnosis: Diagnosis, names: Sequence[
         formula=refit.formula if is_block else None,
         left=after.problems,
         column=repeats.column,
-        few_clusters=not many and not is_block,
+        few_clusters=count < MANY_GROUPS and not is_block,
         coefficient=coefficient,
         before=None if coefficient is None else model.coefficients[coefficient],
         after=None if same is None else refit.coefficients[same],

@@ -32,7 +32,7 @@ from regreport.study.comparison import compare_models
 from regreport.study.examples import choose_examples
 from regreport.study.inputs import gather_inputs
 from regreport.study.new_cases import predict_cases
-from regreport.study.other_columns import search_other_columns, still_standing, with_dependence
+from regreport.study.other_columns import beside_the_checks, search_other_columns, with_dependence
 from regreport.study.remedies import find_remedy
 from regreport.study.repeats_remedy import allow_for_repeats
 
@@ -133,7 +133,7 @@ class Study(ModelResults):
 
     @on_first_use
     def other_columns(self) -> OtherColumns:
-        return still_standing(self._searched, self.diagnosis)
+        return beside_the_checks(self._searched, self.model, self.diagnosis)
 
     @on_first_use
     def diagnosis(self) -> Diagnosis:
@@ -159,7 +159,7 @@ class Study(ModelResults):
     @on_first_use
     def remedy(self) -> Remedy | None:
         model, names = self._residuals.model, self.table.names
-        grouped = partial(allow_for_repeats, model, self.diagnosis, names)
+        grouped = partial(allow_for_repeats, model, self.diagnosis, names, self._searched.changed)
         if self.diagnosis.main_concern == "independence":
             return grouped() or find_remedy(model, self.diagnosis, names)
         usual = find_remedy(model, self.diagnosis, names)

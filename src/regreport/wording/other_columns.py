@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from regreport.columns import Column
+from regreport.columns import Column, typeable
 from regreport.results.absent import needed
 from regreport.results.other_columns import ChangedConclusion, RepeatsRemedy
 from regreport.wording import numbers
@@ -37,6 +37,7 @@ def changed_facts(words: Wording, changed: ChangedConclusion) -> dict[str, Any]:
         "as_groups": changed.as_groups,
         "in_every_group": changed.in_every_group,
         "rows": changed.rows,
+        "clears": changed.clears,
         "is_time": (changed.column, "order") in words.results.other_columns.roles,
     }
 
@@ -74,3 +75,13 @@ def repeats_remedy_paragraph(words: Wording, remedy: RepeatsRemedy) -> str:
         term=term,
         left=remedy.left,
     )
+
+
+def what_to_run(words: Wording) -> str:
+    """Return the terminal's advice on a pattern in the file's order, or on a column that changes the conclusion."""
+    say, results = words.say.terminal, words.results
+    if (changed := results.other_columns.changed) and results.source:
+        name = typeable(changed.column.name, results.source.names)
+        return say.add_column(f"factor({name})" if changed.as_groups and not changed.column.is_factor else name)
+    verdict = results.diagnosis.checks.get("independence")
+    return say.name_the_order() if verdict and verdict.reason == "file_order" else ""
