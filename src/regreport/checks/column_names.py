@@ -6,14 +6,15 @@ _UNITS = re.compile(
     "id|subj(ect)?|participant|patient|person|individual|respondent|volunteer|student|pupil|child|infant|athlete|player"
     "|worker|employee|customer|user|rater|judge|taster|panell?ist|operator|pair|twin|couple|litter|brood|nest|dam|sire"
     "|household|firm|company|store|block|batch|cluster|plot|cage|tank|animal|rat|mouse|dog|cow|pig|chick|bird|tree"
-    "|specimen|rep(licate)?"
+    "|specimen|replicate"
 )
 # These may instead hold a category or an amount, such as a class of car or years of school.
 _SETTINGS = re.compile(
     "school|class|classroom|teacher|prof(essor)?|instructor|family|mother|hospital|clinic|cent(er|re)|lab|site|village"
-    "|farm|herd|plant|lot|unit|item|sample|case"
+    "|farm|herd|plant|lot|unit|item|sample|case|rep"
 )
 _TREATMENTS = re.compile("treat(ment)?s?|trt|condition|dose|diet|drug|method|variety|species|type|level|category|age")
+_AMOUNTS = {"n", "num", "number", "total", "years", "months", "days", "hours", "age", "time", "per", "pct", "percent"}
 _LABEL_WORDS = ("id", "no", "nr", "num", "number", "code", "name")
 # From the coarsest to the finest.
 CALENDAR = ("year|yr", "quarter|qtr", "month|mon|mo", "week|wk", "date|day", "hour|hr", "time|minute")
@@ -27,13 +28,16 @@ def words_of(name: str) -> list[str]:
 
 
 def _labelled_thing(name: str) -> str:
+    """Return the word for what the column labels: subject for 'Subject No', and nothing for 'years at firm'."""
     words = words_of(name) or [""]
+    if not _AMOUNTS.isdisjoint(words[:-1]):
+        return ""
     return words[-2] if len(words) > 1 and words[-1] in _LABEL_WORDS else re.sub(r"(?<=...)id$", "", words[-1])
 
 
 def names_a_unit(name: str) -> bool:
     """Tell whether the name is that of a thing that can be measured several times, such as a subject or a firm."""
-    return words_of(name)[:1] not in (["n"], ["num"], ["number"]) and bool(_UNITS.fullmatch(_labelled_thing(name)))
+    return bool(_UNITS.fullmatch(_labelled_thing(name)))
 
 
 def may_name_a_unit(name: str) -> bool:

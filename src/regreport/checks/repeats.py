@@ -151,8 +151,9 @@ def _is_designed(column: Column, groups: Array, sizes: Array, times: Sequence[Co
     many = len(sizes) >= FEWEST_GROUPS["category"]
     if many and column.levels and all(re.fullmatch(r"[^\W\d]+[ _-]?\d+", level) for level in column.levels):
         return True
-    # A few groups with words for labels are more likely treatments.
-    coded = all(len(level) <= 4 for level in column.levels) or column_names.may_name_a_unit(column.name)
+    # A few groups are more likely treatments if their labels are words, and a rating if they are uneven numbers.
+    coded = all(len(level) <= 4 for level in column.levels) if column.is_factor else not np.ptp(sizes)
+    coded = coded or column_names.may_name_a_unit(column.name)
     return bool((many or coded) and sizes.std() <= EVEN_SIZES * sizes.mean())
 
 
