@@ -6,7 +6,10 @@ import pytest
 from checks.samples import study
 
 import regreport
+from regreport.document.text import DocumentText
 from regreport.reading.bulk_rows import BulkRows
+from regreport.render.terminal import summary
+from regreport.wording.context import Wording
 
 # Student (1908), as in R's datasets::sleep.
 SLEEP = pd.DataFrame(
@@ -121,9 +124,26 @@ def test_a_reversal_gives_both_estimates_and_fails_no_condition():
     assert changed.before.value == pytest.approx(np.polyfit(data.x, data.y, 1)[0])
     assert changed.after.value == pytest.approx(np.linalg.lstsq(design, data.y, rcond=None)[0][0])
     record = regreport.analyze(data, "y ~ x").to_dict()
-    assert "Within each kind group, however, the slope is negative." in said(record, "summary")
+    assert "Within each kind group, however, the slope is negative, with no sign of a curve." in said(record, "summary")
     assert record["checks"]["independence"]["status"] == "not_checked"
     assert named(data, randomized="x") == []
+
+
+def test_one_term_of_a_curve_is_no_finding_to_reverse():
+    data = simpson().assign(xsq=lambda d: d.x**2)
+    assert named(data, "y ~ x + I(x^2)") == named(data, "y ~ x + xsq") == []
+
+
+def test_the_terminal_says_what_to_add():
+    text = summary(DocumentText(Wording(study(simpson()))), 200)
+    assert "add + kind to the formula" in text
+
+
+@pytest.mark.parametrize("labels", [["control", "placebo", "low", "middle", "high"], [1, 2, 3, 4, 5]])
+def test_a_few_treatments_are_not_units(labels):
+    data, _ = line(100)
+    codes = np.repeat(np.arange(5), [18, 22, 20, 19, 21])
+    assert named(data.assign(w=np.array(labels)[codes], y=data.y + 3 * (codes % 2))) == []
 
 
 def test_both_estimates_use_the_rows_that_have_the_column():

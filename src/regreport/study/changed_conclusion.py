@@ -41,9 +41,10 @@ def main_coefficient(model: LinearModel) -> int | None:
     """
     terms, p_values = model.formula.terms, model.coefficients.p_value
     chosen: list[int] = []
+    sources = [{name for v in term.variables for name in model.sample.expanded(v).columns} for term in terms]
     for at, term in enumerate(terms):
         columns = [int(j) for j in model.estimated if model.design.columns[j].term == at and p_values[j] >= 0]
-        alone = all(other is term or set(other.columns).isdisjoint(term.columns) for other in terms)
+        alone = sum(not sources[at].isdisjoint(other) for other in sources) == 1
         if not alone or len(term.variables) > 1 or model.design.value(term.variables[0]).values.ndim > 1:
             if not chosen:
                 return None
