@@ -123,7 +123,7 @@ def test_a_typing_error_is_shown_beside_the_other_values(folder):
     data = pd.DataFrame({"x": range(1, 13), "y": [11, 13, 12, 15, 14, 170, 16, 19, 18, 21, 20, 23]})
     regreport.analyze(data, "y ~ x").save("report.md")
     text = " ".join(text_of("report.md").split())
-    assert "6 170 6 Others: middle 16 7 Others: range 11 to 23 1 to 12" in text
+    assert "6 170 6 Others: typical 16 7 Others: range 11 to 23 1 to 12" in text
 
 
 def test_a_small_change_gets_no_strong_words():

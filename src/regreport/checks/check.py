@@ -14,6 +14,7 @@ from regreport.results.checks import EffectOnTests, ModelChange, ResidualTest, S
 # Evidence: p-values, each already multiplied by the number of places where its check looked.
 CLEAR = 0.008  # Five checks can be wrong by chance, and together must stay under 5%.
 SUGGESTIVE = 0.05
+PERSISTS = 0.02  # A pattern is more than a few rows if it is this clear without them.
 
 # Residual degrees of freedom.
 FEWEST_DF = 6  # With fewer, finding nothing means nothing.

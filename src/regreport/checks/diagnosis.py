@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from regreport.checks import CHECKS
-from regreport.checks.check import FEW_DF, SUGGESTIVE, Check
+from regreport.checks.check import FEW_DF, PERSISTS, SUGGESTIVE, Check
 from regreport.checks.influence import InfluenceVerdict, check_influence
-from regreport.checks.linearity import MODEST_SHARE, CurveVerdict
+from regreport.checks.linearity import CurveVerdict, firm_curve
 from regreport.checks.residuals import Residuals
 from regreport.checks.rivals import OVERWHELMING_GAP, curve_fits_better
 from regreport.checks.stray_rows import leave_out
 from regreport.results.checks import Diagnosis, Verdict
 
-PERSISTS = 0.02  # A pattern is more than the influential rows if it is this clear without them.
 NEARLY_ALL = 0.95  # Of the residual sum of squares.
 WIDE_FAN = 2.5  # The largest SD over the smallest.
 FIRST = 0.5  # The rank of stray rows that outweigh every pattern among the rest.
@@ -25,6 +24,8 @@ def diagnose(residuals: Residuals) -> Diagnosis:
     verdicts |= _allowing_for_rows(residuals, verdicts)
     if _skewed_by_a_fan(residuals, verdicts):
         verdicts["constant_variance"] = replace(verdicts["constant_variance"], status="problem", reason="clear")
+    if _off_the_curve(verdicts["linearity"], residuals.once(check_influence)):
+        verdicts["influence"] = replace(verdicts["influence"], stands_alone=True)
     ranks = {name: CHECKS[name].rank if verdict.rank is None else verdict.rank for name, verdict in verdicts.items()}
     main = min((name for name in CHECKS if verdicts[name].status == "problem"), key=ranks.__getitem__, default=None)
     for name in CHECKS[main].symptoms if main else ():
@@ -61,6 +62,14 @@ def _skewed_by_a_fan(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> b
     return bool(grows and wide >= WIDE_FAN * narrow and spread.p_value < SUGGESTIVE and not spread.without_rows)
 
 
+def _off_the_curve(bend: Verdict, influence: InfluenceVerdict) -> bool:
+    """Tell whether an influential row would still be an outlier from the curve that the model misses."""
+    if not isinstance(bend, CurveVerdict) or bend.without_rows or not bend.status == influence.status == "problem":
+        return False
+    misses = np.abs(bend.curve.remainder[influence.unusual.influential]) / bend.curve.variance**0.5
+    return bool((misses > influence.unusual.outlier_cutoff).any())
+
+
 def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> dict[str, Verdict]:
     """Check again without the influential rows, and return the verdicts that change.
 
@@ -77,7 +86,7 @@ def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) ->
         only_outliers = verdicts["normality"].facts.get("shape") == "outliers" and np.isin(outliers, rows).all()
         names = ("linearity", "normality") if only_outliers else ("linearity",)
     rest = {name: _verdict(CHECKS[name], without) for name in names}
-    rest["linearity"] = _firm_curve(rest["linearity"], without)
+    rest["linearity"] = rest["linearity"] if without.model.fit.exact else firm_curve(without)
     first = _outweigh_the_rest(influence, rest)
     changed: dict[str, Verdict] = {}
     for name, verdict in rest.items():
@@ -93,20 +102,6 @@ def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) ->
             if outlying and influence.status == "caution":
                 influence = replace(influence, status="problem", reason="clear")
     return changed | {"influence": replace(influence, rank=FIRST) if first else influence}
-
-
-def _firm_curve(verdict: Verdict, without: Residuals) -> Verdict:
-    """Reduce a curve among the other rows to a caution if it is modest, or rests on one more row."""
-    if not isinstance(verdict, CurveVerdict) or verdict.status != "problem":
-        return verdict
-    if verdict.curve.explained < MODEST_SHARE:
-        return replace(verdict, status="caution", reason="mild")
-    weights = verdict.curve.values**2
-    if weights.max() > weights.sum() / 3:
-        fewer = Residuals(without.model.without(np.argmax(weights, keepdims=True)))
-        if not _persists(again := _verdict(CHECKS["linearity"], fewer)):
-            return replace(verdict, status="caution", reason="possible", p_value=again.p_value)
-    return verdict
 
 
 def _outweigh_the_rest(influence: InfluenceVerdict, rest: Mapping[str, Verdict]) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from regreport.checks.changes import PossibleChanges
-from regreport.checks.check import CLEAR, FEWEST_DF, SUGGESTIVE, Check, grade
+from regreport.checks.check import CLEAR, FEWEST_DF, PERSISTS, SUGGESTIVE, Check, grade
 from regreport.checks.interactions import MissedInteraction, find_interaction
 from regreport.checks.missed_pattern import MissedPattern, orthonormal
 from regreport.checks.residuals import Residuals, lag_correlation
@@ -163,6 +163,21 @@ def _check_curves(residuals: Residuals) -> Verdict:
     facts = {"x": along, "shape": shape, "share": curve.explained, "nearly_all": curve.explained > NEARLY_ALL}
     rank = MODEST_RANK if curve.explained < MODEST_SHARE and fit.constant is not None else None
     return CurveVerdict(status, reason, min(p_value, 1.0), facts, along, rank=rank, curve=curve)
+
+
+def firm_curve(residuals: Residuals) -> Verdict:
+    """Check linearity, but count a curve as only a caution if it is modest or rests on one row."""
+    verdict = residuals.once(check_linearity)
+    if not isinstance(verdict, CurveVerdict) or verdict.status != "problem":
+        return verdict
+    if verdict.curve.explained < MODEST_SHARE:
+        return replace(verdict, status="caution", reason="mild")
+    weights = verdict.curve.values**2
+    if weights.max() > weights.sum() / 3:
+        fewer = residuals.model.without(np.argmax(weights, keepdims=True))
+        if (p_value := 1.0 if fewer.fit.exact else check_linearity(Residuals(fewer)).p_value) >= PERSISTS:
+            return replace(verdict, status="caution", reason="possible", p_value=p_value)
+    return verdict
 
 
 def _inflation(curve: MissedPattern, model: LinearModel, sequence: Array | None) -> float:

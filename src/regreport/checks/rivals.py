@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from regreport.checks.linearity import CurveVerdict, check_linearity
+from regreport.checks.linearity import CurveVerdict, check_linearity, firm_curve
 from regreport.checks.residuals import Residuals
 from regreport.checks.stray_rows import LeftOut, StrayRows, find_stray_rows, leave_out, log_choices
 from regreport.columns import Array
@@ -35,7 +35,7 @@ def unexplained_rows(residuals: Residuals) -> StrayRows | None:
     """Return the stray rows that stand farthest apart, among those that no rival explains as well."""
     for found in sorted(find_stray_rows(residuals), key=lambda found: -found.separation)[:_MOST_SETS_WEIGHED]:
         out = found.left_out
-        if not found.far_cluster and curve_fits_better(residuals, out):
+        if curve_fits_better(residuals, out) and (not found.far_cluster or _curved_without(residuals.model, out.rows)):
             continue
         overwhelming = len(out.rows) <= 2 and out.share >= OVERWHELMING_SHARE and found.gap >= OVERWHELMING_GAP
         if overwhelming or advantage_of_rows(residuals.model, found) > PRICE_OF_A_PARAMETER:
@@ -52,6 +52,11 @@ def curve_fits_better(residuals: Residuals, out: LeftOut) -> bool:
     fit, price = curve.fit, PRICE_OF_A_COEFFICIENT * curve.variance
     rival = min(out.sse + price * (len(out.rows) - 1), fit.sse - out.shared_shift_sum_sq)
     return bool(rival - (fit.sse - curve.sum_sq + price * (curve.df - 1)) >= BETTER_FIT * curve.variance)
+
+
+def _curved_without(model: LinearModel, rows: Array) -> bool:
+    rest = model.without(rows)
+    return not rest.fit.exact and firm_curve(Residuals(rest)).status == "problem"
 
 
 def advantage_of_rows(model: LinearModel, found: StrayRows) -> float:

@@ -181,6 +181,14 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor, annotated
         band = layers.band(grid, *results.scale.original_interval(mean.low, mean.high))
         behind.append(Area(*band, "band", series, sets_limits=False))
         lines.append(Line(grid, results.scale.original(mean.value), "series", series, label))
+        if (
+            annotated
+            and by.discrete
+            and (unusual := results.unusual)
+            and value in by.column.values[unusual.influential]
+        ):
+            rest = line_of_the_rest(words, {predictor: grid, by: value}, grid, original=True)
+            lines += [replace(line, style="thin", series=series) for line in rest]
         if by.discrete and few:
             points.append(Points(across[rows], y[rows], series, label=label))
     lines += influential_points(words, across, y) if annotated else []

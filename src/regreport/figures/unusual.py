@@ -51,7 +51,8 @@ def influential_points(words: Wording, x: Array, y: Array) -> list[Layer]:
     return [marks, _labelled(words, rows[:MOST_MAIN_LABELS], x, y)[1]]
 
 
-def line_of_the_rest(words: Wording, settings: Settings, x: Array, original: bool) -> list[Layer]:
+def line_of_the_rest(words: Wording, settings: Settings, x: Array, original: bool) -> list[Line]:
+    """Return the fit without the influential rows at these settings, to be drawn against `x`."""
     if (refit := shown_refit(words)) is None or refit.predict is None:
         return []
     rows, offset = words.results.predictors.rows(settings)

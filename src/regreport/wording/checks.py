@@ -70,9 +70,12 @@ def describe_checks(words: Wording) -> DiagnosisText:
     change = common["change"]
     distorted = main == "influence" and (change is None or change["large"] or bool(change["fits"]))
     misleading = distorted or diagnosis.effect_on_tests == "void"
+    caveat = _caveat(words, facts, faults)
+    if distorted and change and change["outcome"] != "lost":
+        caveat += " " + say.checks.every_row()
     return DiagnosisText(
         checks,
-        _caveat(words, facts, faults),
+        caveat,
         undermined,
         unusual.paragraphs(words),
         remedy_paragraph(words),
@@ -90,6 +93,8 @@ def _problems_that_matter(words: Wording) -> list[str]:
     decides = refit is not None and refit.large and refit.outcome in ("reverses", "vanishes", "appears")
     if influence.flagged and (influence.stands_alone or (decides and not influence.follows)):
         found.append("influence")
+    elif influence.follows == "linearity":  # The ends of a curve are far from the line, and yet on the pattern.
+        found = [name for name in found if name != "influence"]
     repeated = "influence" in found and shape.facts.get("shape") == "outliers"
     if diagnosis.main_concern == "normality" and shape.facts["outlier_count"] and not decides:
         found = [name for name in found if name != "influence"]  # Its sentence names the outliers already.

@@ -14,6 +14,7 @@ from regreport.wording.context import Wording
 
 MOST_ROWS = 6
 MOST_TERMS = 6
+MOST_ROWS_OF_VALUES = 10
 MOST_VALUES = 6
 MOST_FACTORS = 15
 _ROWS_FOR_A_MEDIAN = 50_000
@@ -70,7 +71,7 @@ def unusual_values(words: Wording) -> TableBlock | None:
     odd = list(dict.fromkeys([*unusual.influential.tolist(), *unusual.outliers.tolist()]))
     if not odd or len(odd) == len(words.rows.numbers):
         return None
-    shown, columns = sorted(odd[:MOST_ROWS]), []
+    shown, columns = sorted(odd[:MOST_ROWS_OF_VALUES]), []
     for name in words.formula.columns:
         variable, column = words.vocabulary.column(name), words.results.columns[name]
         typical, oddness = ["", ""], 0.0
