@@ -29,6 +29,7 @@ JOINT_COOKS_DISTANCE = 1.0
 CLUSTER_LEVERAGE = 0.5
 _AFFORDABLE = 2_000_000  # Doubtful rows × columns.
 _SMALL_SAMPLE = 500
+_ROWS_BEFORE_THE_GAP = 10
 _MAD_TO_SD = 1.4826
 
 
@@ -155,6 +156,10 @@ def _doubtful_rows(fit: Fit, shift: Array) -> Array:
     distances = np.abs(fit.weighted_residuals - fit.basis @ shift)
     scale = _MAD_TO_SD * np.median(distances[scattered(fit.n, 2_000)])
     rows = np.flatnonzero(distances > ORDINARY_MISS * scale)
+    if fit.n > _SMALL_SAMPLE:  # The trimmed fit is then close enough to show where a gap could be.
+        ordered = np.sort(np.append(distances[rows], ORDINARY_MISS * scale))
+        gaps = np.flatnonzero(ordered[1:] > LEAST_GAP**0.5 * ordered[:-1])
+        rows = rows[distances[rows] >= ordered[max(gaps[0] - _ROWS_BEFORE_THE_GAP, 0)]] if len(gaps) else rows[:0]
     most = max(min(fit.df_residual // 2, fit.df_residual - FEWEST_DF, _AFFORDABLE // fit.rank), 0)
     return rows if len(rows) <= most else rows[np.argsort(-distances[rows], kind="stable")[:most]]
 

@@ -82,7 +82,8 @@ def unusual_values(words: Wording) -> TableBlock | None:
                 variable.bare(middle),
                 say.between(low=variable.bare(others.min()), high=variable.bare(others.max())),
             ]
-            oddness = np.abs(column.values[shown] - middle).max() / (np.ptp(others) or 1e-300)
+            farthest = np.abs(column.values[shown] - middle).max()
+            oddness = farthest / (farthest + np.ptp(others) or 1)
         cells = [variable.heading, *map(variable.bare, column.values[shown]), *typical]
         columns.append((np.inf if name in words.formula.response.columns else oddness, cells))
     oddest = sorted(sorted(range(len(columns)), key=lambda j: -columns[j][0])[:MOST_VALUES])
