@@ -142,3 +142,9 @@ def test_the_summary_names_each_problem():
 def test_left_skew_with_a_high_outlier_is_not_called_heavy_tails():
     data = with_rows(simulate(lambda d: d.x - d.e**2 / 2, 200), (5, 10))[["x", "y"]]
     assert "skewed to the left, with" in sentences(regreport.analyze(data, "y ~ x"), "normality")
+
+
+def test_the_last_dose_on_a_curve_is_not_a_group_of_stray_rows():
+    data = simulate(lambda d: d.e / 30, 64).assign(x=lambda d: 12.5 / 2 ** (d.day % 8))
+    found = study(data.assign(y=data.y + 2.4 / (1 + 4.5 / data.x))[["x", "y"]])
+    assert (found.diagnosis.main_concern, len(found.unusual.stray)) == ("linearity", 0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from regreport.checks import CHECKS
 from regreport.checks.check import FEW_DF, PERSISTS, SUGGESTIVE, Check
-from regreport.checks.influence import InfluenceVerdict, check_influence
+from regreport.checks.influence import COMMANDING_RANK, InfluenceVerdict, check_influence
 from regreport.checks.linearity import CurveVerdict, firm_curve
 from regreport.checks.residuals import Residuals
 from regreport.checks.rivals import OVERWHELMING_GAP, curve_fits_better
@@ -87,7 +87,7 @@ def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) ->
         names = ("linearity", "normality") if only_outliers else ("linearity",)
     rest = {name: _verdict(CHECKS[name], without) for name in names}
     rest["linearity"] = rest["linearity"] if without.model.fit.exact else firm_curve(without)
-    first = _outweigh_the_rest(influence, rest)
+    first = _outweigh_the_rest(residuals, influence, rest)
     changed: dict[str, Verdict] = {}
     for name, verdict in rest.items():
         seen, hidden = verdicts[name], outlying and verdict.status == "problem" and verdicts[name].status != "problem"
@@ -104,10 +104,13 @@ def _allowing_for_rows(residuals: Residuals, verdicts: Mapping[str, Verdict]) ->
     return changed | {"influence": replace(influence, rank=FIRST) if first else influence}
 
 
-def _outweigh_the_rest(influence: InfluenceVerdict, rest: Mapping[str, Verdict]) -> bool:
-    """Tell whether the evidence for stray rows is stronger than that for any problem among the other rows."""
+def _outweigh_the_rest(residuals: Residuals, influence: InfluenceVerdict, rest: Mapping[str, Verdict]) -> bool:
+    """Tell whether the evidence for the influential rows is stronger than that for any problem among the others."""
     if (stray := influence.stray) is None:
-        return False
+        if influence.status != "problem" or influence.rank != COMMANDING_RANK:
+            return False
+        curved = curve_fits_better(residuals, leave_out(residuals.model.fit, influence.unusual.influential))
+        return not curved and all(verdict.p_value >= influence.p_value for verdict in rest.values())
     if stray.far_cluster:
         return True
     # Rows with ordinary predictor values, and no wide gap before them, may be only the end of a long tail.

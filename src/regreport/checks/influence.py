@@ -25,6 +25,7 @@ DOMINANT_SHARE = 1 / 3  # An outlier with this share of the residual sum of squa
 # An influential row with either of these outranks the spread and shape of the residuals.
 COMMANDING_LEVERAGE = 0.5
 COMMANDING_COOKS_DISTANCE = 20.0
+COMMANDING_RANK = 2.5
 LONE_LEVERAGE = 0.97  # The slope of a line then rests on one row.
 _MOST_LONE = 5
 _MOST_LEVERS = 2_000
@@ -138,7 +139,7 @@ def _without(model: LinearModel, rows: Array) -> LinearModel | None:
 def _rank(leverage: Array, cooks: Array, leverage_cutoff: float, lone: bool) -> float | None:
     """Rank commanding rows above unequal spread, and rows far out in x above long tails, which move no row in x."""
     if np.any(leverage >= COMMANDING_LEVERAGE) or np.any(cooks >= COMMANDING_COOKS_DISTANCE):
-        return 0 if lone else 2.5
+        return 0 if lone else COMMANDING_RANK
     return 3.5 if np.any(leverage > leverage_cutoff) else None
 
 

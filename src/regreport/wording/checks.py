@@ -71,7 +71,7 @@ def describe_checks(words: Wording) -> DiagnosisText:
     distorted = main == "influence" and (change is None or change["large"] or bool(change["fits"]))
     misleading = distorted or diagnosis.effect_on_tests == "void"
     caveat = _caveat(words, facts, faults)
-    if distorted and change and change["outcome"] != "lost":
+    if distorted and change and change["outcome"] != "lost" and diagnosis.checks["influence"].reason != "lone":
         caveat += " " + say.checks.every_row()
     return DiagnosisText(
         checks,
@@ -93,7 +93,7 @@ def _problems_that_matter(words: Wording) -> list[str]:
     decides = refit is not None and refit.large and refit.outcome in ("reverses", "vanishes", "appears")
     if influence.flagged and (influence.stands_alone or (decides and not influence.follows)):
         found.append("influence")
-    elif influence.follows == "linearity":  # The ends of a curve are far from the line, and yet on the pattern.
+    elif influence.follows == "linearity" and not (refit and refit.large):
         found = [name for name in found if name != "influence"]
     repeated = "influence" in found and shape.facts.get("shape") == "outliers"
     if diagnosis.main_concern == "normality" and shape.facts["outlier_count"] and not decides:

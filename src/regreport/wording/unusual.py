@@ -50,7 +50,9 @@ def named(words: Wording, positions: Array) -> RowsText:
 def standing(words: Wording) -> str:
     """Tell how the influential rows stand out: above, below or off the pattern, as levers, or only by their pull."""
     unusual = needed(words.results.unusual)
-    if np.isin(unusual.influential, unusual.outliers).all():
+    # The ends of a curve are far from the line, and yet on the pattern.
+    curved = words.results.diagnosis.checks["influence"].follows == "linearity"
+    if np.isin(unusual.influential, unusual.outliers).all() and not curved:
         return unusual.side
     return "lever" if np.isin(unusual.influential, unusual.high_leverage).all() else "pull"
 
