@@ -85,7 +85,7 @@ def test_repeats_are_found_under_any_name_and_behind_a_curve():
 def test_an_amount_with_repeated_values_is_not_a_unit():
     data, _ = line()
     dose = np.arange(120) % 10
-    assert named(data.assign(dose=dose, y=data.y + dose / 2)) == []
+    assert named(data.assign(w=dose, y=data.y + dose / 2)) == []
 
 
 def test_order_is_found_without_the_option_in_a_shuffled_file():
