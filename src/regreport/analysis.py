@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from regreport.errors import RegreportError, listing
-from regreport.options import DOCUMENT_OPTIONS, HEADING_OPTIONS, PATH_OPTIONS, READING_OPTIONS, Options, user_path
+from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, READING_OPTIONS, WORDING_OPTIONS, Options, user_path
 from regreport.publishing.targets import Targets
 from regreport.render.formats import FORMATS
 
@@ -117,14 +117,14 @@ class Analysis:
         """Return what the JSON output holds."""
         from regreport.render.results import record
 
-        with _explaining_failures(self._text.words.folders):
+        with self._writing():
             return record(self._text)
 
     def summary(self, width: int = 100, data_name: str | None = None) -> str:
         """Return the command's summary. `data_name` is how a command that it suggests should name the data file."""
         from regreport.render import terminal
 
-        with _explaining_failures(self._text.words.folders):
+        with self._writing():
             return terminal.summary(self._text, width, data_name)
 
     def render(self, format: str, **options: Any) -> bytes:
@@ -177,7 +177,7 @@ class Analysis:
         outputs = Outputs(self._study, self._text, targets, executor, progress)
         named = (self._study.table.source.path, *(getattr(self._text.words.options, name) for name in PATH_OPTIONS))
         inputs = [*targets.also_read, *(user_path(given) for given in named if isinstance(given, str | os.PathLike))]
-        with _explaining_failures(self._text.words.folders), Batch(inputs, targets.typed) as batch:
+        with self._writing(), Batch(inputs, targets.typed) as batch:
             for output in outputs:
                 batch.add(*output)
         return batch.paths, outputs.warnings() + batch.warnings()
@@ -187,7 +187,7 @@ class Analysis:
         from regreport.publishing.outputs import Outputs
 
         outputs, files = Outputs(self._study, self._text, targets, executor, None), dict[str, bytes]()
-        with _explaining_failures(self._text.words.folders):
+        with self._writing():
             for path, content, _ in outputs:
                 if files.setdefault(path.as_posix(), content) != content:
                     raise name_clash(path)
@@ -195,12 +195,21 @@ class Analysis:
             warnings.warn(message, stacklevel=3)
         return files
 
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Set the rounding for whatever is written inside the block, and explain its failures."""
+        from regreport.wording.numbers import showing_digits
+
+        words = self._text.words
+        with _explaining_failures(words.folders), showing_digits(words.options.digits):
+            yield
+
     def _for_files(self, targets: Targets, options: dict[str, Any]) -> "Analysis":
         """Return this analysis with other options for its documents."""
         from regreport.document.text import DocumentText
         from regreport.wording.context import Wording
 
-        chosen = _with_only((*DOCUMENT_OPTIONS, *HEADING_OPTIONS), self._text.words.options, options)
+        chosen = _with_only((*DOCUMENT_OPTIONS, *WORDING_OPTIONS), self._text.words.options, options)
         targets.refuse_idle_options([name for name, value in options.items() if value], chosen)
         changed = copy(self)
         if options:
@@ -212,7 +221,7 @@ class Analysis:
         from regreport.render import html
 
         documents = document_set(self._text)
-        with _explaining_failures(documents.template_folders):
+        with self._writing(), _explaining_failures(documents.template_folders):
             document, _ = documents.compose(documents.template)
             return html.framed(html.page(document, documents.gallery, documents.template_folders), documents.title)
 

@@ -21,7 +21,7 @@ VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.
 READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "skip_summaries", "stack")
 DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", *VERSION_OPTIONS, "seed")
-HEADING_OPTIONS = ("title", "author", "course")
+WORDING_OPTIONS = ("title", "author", "course", "about", "digits")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 _CHOICES |= {"skip_summaries": ("none", "certain", "all")}
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
@@ -62,6 +62,8 @@ class Options:
     title: str | None = None
     author: str | None = None
     course: str | None = None
+    about: str | None = None
+    digits: int | None = None
 
     template: str = "report"
     template_dir: str | None = None
@@ -180,6 +182,12 @@ def _whole_number(name: str, value: Any) -> int:
     return int(text)
 
 
+def _digits(name: str, value: Any) -> int:
+    if _text(name, value) not in map(str, range(3, 13)):
+        raise RegreportError(f"--digits takes a whole number from 3 to 12; '{value}' is not one.")
+    return int(value)
+
+
 def _probability(name: str, value: Any) -> float:
     low, high, usual = (0.5, 0.999999, 0.95) if name == "level" else (1e-12, 0.5, 0.05)
     text = _text(name, value).strip().replace(",", ".")
@@ -251,6 +259,7 @@ _PARSERS = {
     "randomized": _texts,
     "keep": _texts,
     "questions": _words,
+    "digits": _digits,
     "seed": _whole_number,
     "versions": _whole_number,
 }

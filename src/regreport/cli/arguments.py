@@ -44,6 +44,8 @@ GROUPS = {
         _option("--title", "TEXT", "The document's title."),
         _option("--author", "TEXT", "Your name, for the heading."),
         _option("--course", "TEXT", "The course, for the heading."),
+        _option("--about", "TEXT", "A paragraph on the study, to open the document."),
+        _option("--digits", "N", "More significant digits, and exact p-values."),
     ],
     "Output": [
         _option("-o --output", "FILE", f"{_ENDINGS}. Repeatable.", multiple=True),

@@ -96,6 +96,11 @@ def _known(kind: str, name: str, known: Collection[str]) -> str:
     return name
 
 
+def _is_masthead(block: Block) -> bool:
+    is_title = isinstance(block, HeadingBlock) and block.level == 1
+    return is_title or (isinstance(block, Paragraph) and block.role == "byline")
+
+
 class _Filling:
     """One pass through an outline. Its public methods are the functions that outlines call."""
 
@@ -121,6 +126,9 @@ class _Filling:
             student=self._student,
         )
         blocks = self._parse(source)
+        if about := words.options.about:
+            top = next((i for i, block in enumerate(blocks) if not _is_masthead(block)), len(blocks))
+            blocks[top:top] = [paragraph(" ".join(part.split())) for part in about.split("\n\n") if part.strip()]
         title = next((plain(b.text) for b in blocks if isinstance(b, HeadingBlock) and b.level == 1), text.title)
         return Document(title, words.options.author, words.options.paper, blocks)
 

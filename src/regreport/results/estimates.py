@@ -30,6 +30,11 @@ class Estimate:
     def __getitem__(self, index: int) -> "Estimate":
         return Estimate(*(float(getattr(self, part.name)[index]) for part in fields(self)))
 
+    def times(self, factor: float) -> "Estimate":
+        """Return the estimate of a positive multiple of the same quantity."""
+        value, error, low, high = (factor * part for part in (self.value, self.std_error, self.low, self.high))
+        return Estimate(value, error, self.statistic, self.p_value, low, high)
+
 
 @dataclass(frozen=True)
 class FTest:

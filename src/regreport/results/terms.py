@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from regreport.results.estimates import Estimate, FTest
 from regreport.results.predictors import Predictor
 
-Move = Literal["step", "sd", "doubling", "tenth", "between", "level", "transformed", "jump"]
+Move = Literal["step", "sd", "doubling", "percent", "between", "level", "transformed", "jump"]
 Condition = Mapping[Predictor, float]
 
 
@@ -31,6 +31,23 @@ class Difference:
     @property
     def known(self) -> bool:
         return math.isfinite(self.estimate.value) and not self.forced
+
+    @property
+    def is_slope(self) -> bool:
+        return self.kind in ("step", "sd", "doubling", "percent", "transformed")
+
+    def per_unit(self) -> "Difference":
+        """Return the same slope for one unit or, where the predictor is logged, for 1%."""
+        if self.kind == "doubling":
+            return self.per_percent(1)
+        if self.kind not in ("step", "transformed"):
+            return self
+        return replace(self, start=0, end=1, estimate=self.estimate.times(1 / (self.end - self.start)))
+
+    def per_percent(self, percent: float) -> "Difference":
+        """Return a doubling's slope for a predictor that is this many percent higher."""
+        estimate = self.estimate.times(math.log2(1 + percent / 100))
+        return replace(self, kind="percent", start=100, end=100 + percent, estimate=estimate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +70,8 @@ class TermMeaning:
     test: FTest | None  # That the prediction does not depend on the predictor, where that takes several coefficients.
     # A factor and its level, and a number with its range at that level, if a comparison puts the number outside it.
     unsupported: tuple[Predictor, float, Predictor, float, float] | None
+    p_value: float  # Of the predictor's own terms, apart from its interactions. NaN where there is no one test of them.
+    is_block: bool  # It labels blocks or subjects, whose differences are allowed for and are not findings.
 
     @property
     def known(self) -> list[Difference]:

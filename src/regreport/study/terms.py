@@ -1,5 +1,6 @@
 """What each predictor means in the model, as differences between two predictions."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise, product
 
@@ -19,6 +20,9 @@ from regreport.results.terms import Condition, Difference, Move, PolynomialShape
 
 MOST_CONDITIONS = 60
 FEW_BEYOND = 0.1
+_BLOCK_NAME = re.compile(
+    r"(?i)(.*[._ ])?(id|(block|blk|rep|replicate|subj|subject|participant|patient|person|pair|litter|batch)s?[._ ]?(id|no)?)"
+)
 
 
 def _unsupported(
@@ -63,6 +67,7 @@ def explain_terms(predictors: ModelPredictors, type_two: Mapping[int, FTest]) ->
             gaps = [Difference(*case, apart[i]) for i, case in enumerate(cases[1:])]
         held = [other for other in predictors.held(predictor) if other not in moderators]
         curves = [_curve(predictors, predictor, at) for at in conditions] if predictor.shape == "polynomial" else []
+        test = _joint_test(predictors, predictor, moderators, type_two)
         meanings.append(
             TermMeaning(
                 predictor,
@@ -71,11 +76,33 @@ def explain_terms(predictors: ModelPredictors, type_two: Mapping[int, FTest]) ->
                 [*_on_transformed_scale(predictors, predictor, moderators), *differences],
                 gaps,
                 [curve for curve in curves if curve],
-                _joint_test(predictors, predictor, moderators, type_two),
+                test,
                 _unsupported(predictor, moderators, differences) if predictors.model.has_rows else None,
+                test.p_value if test else _own_p_value(predictor, moderators, differences, type_two),
+                not moderators and _is_block(predictors, predictor),
             )
         )
     return meanings
+
+
+def _own_p_value(
+    predictor: Predictor, moderators: list[Predictor], differences: list[Difference], type_two: Mapping[int, FTest]
+) -> float:
+    own = [term for term in predictor.terms if not any(term in other.terms for other in moderators)]
+    if len(own) == 1 and own[0] in type_two:
+        return type_two[own[0]].p_value
+    return differences[0].estimate.p_value if len(differences) == 1 else np.nan
+
+
+def _is_block(predictors: ModelPredictors, predictor: Predictor) -> bool:
+    """Tell whether a factor is named like a block or a subject, or has equal groups that are numbered I, II, III."""
+    if predictor.shape != "factor" or len(predictors.live) < 2 or not predictors.model.has_rows:
+        return False
+    if _BLOCK_NAME.fullmatch(predictor.subject.text):
+        return True
+    counts = np.unique(predictor.ordered, return_counts=True)[1]
+    numbered = len(counts) > 4 and all(re.fullmatch("[IVX]+", level) for level in predictor.column.levels)
+    return numbered and not np.ptp(counts)
 
 
 def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condition]:
@@ -106,8 +133,6 @@ def _moves(predictors: ModelPredictors, predictor: Predictor, many: bool) -> Ite
             yield "step", start, start + (sensible_step(predictor.ordered) if predictors.model.has_rows else 1)
     elif predictor.shape == "log" and low > 0:
         yield "doubling", start, 2 * start
-        if high < 2 * low and predictor.has_range and not many:
-            yield "tenth", start, 1.1 * start
     else:
         near = 1e-12 * max(abs(low), abs(high))
         yield from (("jump", cut - near, cut + near) for cut in _thresholds(predictors, predictor) if low < cut < high)

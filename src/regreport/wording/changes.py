@@ -5,36 +5,83 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regreport.results.estimates import Estimate
+from regreport.results.terms import Difference
 from regreport.wording import numbers
-from regreport.wording.context import Wording
+from regreport.wording.context import Setting, Wording
+from regreport.wording.vocabulary import Variable
 
 
 @dataclass(frozen=True)
 class Size:
     text: str  # With no sign.
+    short: str  # Without the unit too, unless that is a symbol.
     sign: int
+
+    @property
+    def signed(self) -> str:
+        return "−" * (self.sign < 0) + self.short
 
 
 @dataclass(frozen=True)
 class ChangeText:
     form: Literal["amount", "percent", "times"]
     size: Size
-    ends: tuple[Size, Size] | None  # Of the interval; the one nearer to no difference first, if both are on one side.
+    ends: tuple[Size, Size] | None  # Of the interval, the lower first.
+    sign: int
 
 
-def change(words: Wording, estimate: Estimate, *, prefer_ratio: bool = False) -> ChangeText:
+@dataclass(frozen=True)
+class DifferenceText:
+    """A difference between two predictions, ready for a sentence."""
+
+    x: Variable
+    kind: str
+    start: str  # The two values of x, unless this is a slope.
+    end: str
+    step: str  # For a slope, the difference in x.
+    at: list[Setting]
+    change: ChangeText
+
+
+def difference_text(words: Wording, x: Variable, difference: Difference) -> DifferenceText:
+    kind, size = difference.kind, difference.end - difference.start
+    start, end, step = "", "", numbers.step(size)
+    if not difference.is_slope:
+        start, end = (
+            x.value(round(value, numbers.decimals_for(size, 1) - 2) if kind == "jump" else value)
+            for value in (difference.start, difference.end)
+        )
+    elif kind == "percent":
+        step += "%"
+    else:
+        step = x.gap(numbers.number(size) if kind == "sd" else step)
+    at = [words.setting(*pair) for pair in difference.at.items()]
+    return DifferenceText(x, kind, start, end, step, at, change(words, difference.estimate))
+
+
+def change(words: Wording, estimate: Estimate) -> ChangeText:
     scale = words.results.scale
-    values = [estimate.value, estimate.low, estimate.high]
     if not scale.base:
-        size, *ends = _sizes(values)
-        return ChangeText("amount", Size(words.outcome.gap(size.text), size.sign), _ends(values, ends))
+        return amount(words, estimate, words.outcome)
     ratios = scale.ratios(estimate)
-    if words.outcome.is_percentage or not 0.05 < ratios[0] < (1.1 if prefer_ratio else 2):
-        size, *ends = (Size(text, 1) for text in ratio_texts(*ratios))
-        return ChangeText("times", size, _ends(ratios, ends))
+    sign = _sign(ratios[0] - 1)
+    if words.in_ratios:
+        size, low, high = (Size(text, text, 1) for text in ratio_texts(*ratios))
+        return ChangeText("times", size, (low, high) if all(map(math.isfinite, ratios)) else None, sign)
     percents = [100 * (ratio - 1) for ratio in ratios]
-    size, *ends = (Size(size.text + "%", size.sign) for size in _sizes(percents))
-    return ChangeText("percent", size, _ends(percents, ends))
+    decimals = numbers.shared_decimals(*percents)
+    texts = [numbers.fixed(abs(value), decimals) + "%" for value in percents]
+    size, low, high = map(Size, texts, texts, map(_sign, percents))
+    return ChangeText("percent", size, (low, high) if all(map(math.isfinite, percents)) else None, sign)
+
+
+def amount(words: Wording, estimate: Estimate, of: Variable) -> ChangeText:
+    """Word a difference in the units of a variable."""
+    values = [estimate.value, estimate.low, estimate.high]
+    decimals = numbers.shared_decimals(*values)
+    texts = [numbers.fixed(value, decimals) for value in (words.as_stated(abs(values[0])), *map(abs, values[1:]))]
+    size, low, high = map(Size, map(of.gap, texts), map(of.opening, texts), map(_sign, values))
+    return ChangeText("amount", size, (low, high) if all(map(math.isfinite, values)) else None, size.sign)
 
 
 def ratio_texts(ratio: float, low: float, high: float) -> list[str]:
@@ -46,12 +93,5 @@ def ratio_texts(ratio: float, low: float, high: float) -> list[str]:
     return list(numbers.with_interval(ratio, low, high))
 
 
-def _sizes(values: list[float]) -> list[Size]:
-    decimals = numbers.shared_decimals(*values)
-    return [Size(numbers.fixed(abs(value), decimals), (value > 0) - (value < 0)) for value in values]
-
-
-def _ends(values: list[float], ends: list[Size]) -> tuple[Size, Size] | None:
-    if not all(map(math.isfinite, values)):
-        return None
-    return (ends[1], ends[0]) if values[2] < 0 else (ends[0], ends[1])
+def _sign(value: float) -> int:
+    return int(value > 0) - int(value < 0)

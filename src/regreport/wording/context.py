@@ -77,7 +77,24 @@ class Wording:
     def decimals(self) -> int:
         """Return the decimals of a prediction: three digits of the response, and two of its spread about the fit."""
         usual = numbers.decimals_for(self.results.response_size)
-        return max(usual, min(numbers.decimals_for(self.results.response_spread, 2), usual + 9))
+        return self.y.places(max(usual, min(numbers.decimals_for(self.results.response_spread, 2), usual + 9)))
+
+    @cached_property
+    def in_ratios(self) -> bool:
+        """Tell whether this document gives the differences in a logged response as ratios, not percentages."""
+        meanings, scale = self.results.meanings, self.results.scale
+        if not scale.base or self.outcome.is_percentage:
+            return bool(scale.base)
+        if any(meaning.predictor.shape == "log" for meaning in meanings):
+            return False
+        return any(not 0.01 < scale.ratio(d.estimate.value) < 4 for meaning in meanings for d in meaning.known)
+
+    def as_stated(self, value: float) -> float:
+        """Return the number, marked to keep its own digits if the user stated it."""
+        for text in self.results.statement.typed.values() if self.results.statement else ():
+            if math.isclose(abs(value), abs(float(text)), rel_tol=1e-11):
+                return numbers.Stated.of(value, numbers.typed_decimals(text))
+        return value
 
     @cached_property
     def x(self) -> Variable:

@@ -1,6 +1,7 @@
 """The little English grammar that users' labels and units need."""
 
 import re
+from functools import cache
 
 _PREPOSITIONS = {"of", "per", "in", "on", "at", "to", "for", "from", "with", "since", "by", "after", "before", "over"}
 _PARTICIPLES = {"spent", "sold", "won", "lost", "slept", "taken", "driven", "made", "read", "paid", "run", "eaten"}
@@ -17,6 +18,28 @@ _IRREGULAR |= {word + "s": word for word in ("calorie", "kilocalorie", "movie", 
 _IRREGULAR |= {word + "es": word for word in ("bus", "campus", "virus", "potato", "tomato", "quiz", "mosquito")}
 _NOT_PLURAL = re.compile(r"(ss|us|is|ics|'s|’s|series|species|diabetes|news|siemens|lens|bias|gas)$")
 _MULTIPLES = r"(hundred|thousand|million|billion)"
+_POWERS = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9}
+_SIGN = "[$€£¥₹]"
+_SCALED_UNIT = re.compile(
+    rf"(?:in )?(?P<before>{_SIGN})? ?(?:1?[',]?(?P<zeros>00|000(?:,?000)?)'?s?|(?P<word>{'|'.join(_POWERS)})s?)"
+    rf"(?: (?:of )?(?P<after>.+)|(?P<sign>{_SIGN}))?",
+    re.IGNORECASE,
+)
+
+
+@cache
+def multiple(unit: str) -> tuple[int, str]:
+    """Split a unit into a power of ten and a plain unit: 3 and '$' for '$1000s' or 'thousands of dollars'."""
+    found = _SCALED_UNIT.fullmatch(unit)
+    if not found:
+        return 0, unit
+    word, after = (found["word"] or "").lower(), found["after"] or found["sign"] or ""
+    if (0 < len(word) <= 2 and (after or not found["before"])) or re.search(r"point|scale", after):
+        return 0, unit  # K is kelvin and m is metres, except after a currency sign; a 100 point scale counts points.
+    if found["before"] and after:
+        return 0, unit
+    plain = found["before"] or {"dollars": "$", "euros": "€"}.get(after.lower(), after)
+    return _POWERS[word] if word else found["zeros"].count("0"), plain
 
 
 def _head(words: list[str]) -> int:

@@ -1,7 +1,9 @@
 """How every number is rounded and written."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 
 UNDEFINED = "—"
@@ -9,12 +11,48 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_DECIMALS = 8
 _LARGEST_PLAIN = 1e13
+_SMALLEST_P = 1e-300
+_USUAL_DIGITS = 3
+_asked_digits: ContextVar[int | None] = ContextVar("digits", default=None)
+
+
+class Printed(str):
+    """A rounded number that remembers its value, so that a currency can round it again to cents."""
+
+    value: float
+
+
+class Stated(float):
+    """A number that the user stated. It is always written with the decimals that they gave it."""
+
+    decimals: int
+
+    @classmethod
+    def of(cls, value: float, decimals: int) -> "Stated":
+        made = cls(value)
+        made.decimals = decimals
+        return made
+
+
+@contextmanager
+def showing_digits(digits: int | None) -> Iterator[None]:
+    """Write numbers to at least this many significant digits, and p-values in full, inside the block."""
+    token = _asked_digits.set(digits)
+    try:
+        yield
+    finally:
+        _asked_digits.reset(token)
 
 
 def decimals_for(value: float, digits: int = 3) -> int:
-    """Return the decimals that show this many significant digits; negative where the whole part has more."""
+    """Return the decimals that show this many significant digits; negative where the whole part has more.
+
+    A call for fewer than three digits only guards against a false zero, so --digits leaves it alone.
+    """
     if not value or not math.isfinite(value):
         return 0
+    if digits >= _USUAL_DIGITS:
+        digits = max(digits, _asked_digits.get() or 0)
     return digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
 
 
@@ -22,6 +60,12 @@ def fixed(value: float, decimals: int) -> str:
     """Format a number with these decimals, or as a power of ten where the zeros would be too many to count."""
     if not math.isfinite(value):
         return UNDEFINED
+    printed = Printed(_digits(value, value.decimals if isinstance(value, Stated) else decimals))
+    printed.value = value
+    return printed
+
+
+def _digits(value: float, decimals: int) -> str:
     tiny = decimals > _MOST_DECIMALS and abs(value) < 1e-5
     if value and (tiny or abs(value) >= _LARGEST_PLAIN):
         digits = min(max(decimals + math.floor(math.log10(abs(value))), 1), 15)
@@ -38,6 +82,11 @@ def number(value: float, digits: int = 3) -> str:
 def at_least(value: float, decimals: int) -> str:
     """Format a number with these decimals, or more where a small value would show as zero."""
     return fixed(value, max(decimals, decimals_for(value, 1)) if value else decimals)
+
+
+def statistic(value: float, decimals: int = 2) -> str:
+    """Format a t, an F or the like for a table: with these decimals, or with the digits that the user asked for."""
+    return at_least(value, max(decimals, decimals_for(value)) if _asked_digits.get() else decimals)
 
 
 def shortest(value: float, decimals: int) -> str:
@@ -61,7 +110,11 @@ def step(value: float) -> str:
 
 def as_typed(text: str) -> str:
     """Write a number with the decimals that the user gave it."""
-    return fixed(float(text), -int(Decimal(text).as_tuple().exponent))
+    return fixed(float(text), typed_decimals(text))
+
+
+def typed_decimals(text: str) -> int:
+    return -int(Decimal(text).as_tuple().exponent)
 
 
 def count(value: float) -> str:
@@ -102,6 +155,8 @@ def below_one(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float, digits: int = 3) -> str:
+    if isinstance(share, Stated):
+        return fixed(100 * share, share.decimals - 2) + "%"
     decimals = max(decimals_for(100 * share, digits), 0)
     while share < 1 and round(100 * share, decimals) == 100 and decimals < 13:
         decimals += 1
@@ -112,12 +167,23 @@ def p_value(p: float, alpha: float = 0.05) -> str:
     """Format a p-value as '0.023' or '< 0.001', with the digits that show which side of alpha it is on."""
     if not math.isfinite(p):
         return UNDEFINED
+    if _asked_digits.get():
+        return _full_p_value(p, alpha)
     floor = min(0.001, alpha)
     if p < floor:
         return f"<\u00a0{exact(floor)}"
     if p > 0.999:
         return ">\u00a00.999"
-    decimals = max(3, decimals_for(p, 2) if p < 0.001 else 0)
+    return _beside_alpha(p, alpha, max(3, decimals_for(p, 2) if p < 0.001 else 0))
+
+
+def _full_p_value(p: float, alpha: float) -> str:
+    if p < _SMALLEST_P:
+        return f"<\u00a010{superscript(round(math.log10(_SMALLEST_P)))}"
+    return _beside_alpha(p, alpha, decimals_for(p))
+
+
+def _beside_alpha(p: float, alpha: float, decimals: int) -> str:
     while p != alpha and (round(p, decimals) - alpha) * (p - alpha) <= 0 and decimals < 16:
         decimals += 1
     return fixed(p, decimals)

@@ -75,13 +75,14 @@ class Paragraphs:
 
     @cached_property
     def summary(self) -> str:
-        findings, caveat = summary.finding_sentences(self.words), self.diagnostics.caveat
-        if self.words.results.exact:
-            return joined(findings)
-        findings += [inference.welch_summary(self.words), other_columns.changed_sentence(self.words)]
-        all_clear = not (self.main_concern or self.words.results.diagnosis.gravest_caution)
-        caveat = "" if all_clear and self.response_caveat else caveat
-        caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(self.words)])
+        words = self.words
+        if words.results.exact:
+            return joined(summary.finding_sentences(words, ""))
+        all_clear = not (self.main_concern or words.results.diagnosis.gravest_caution)
+        caveat = "" if all_clear and self.response_caveat else self.diagnostics.caveat
+        caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(words)])
+        further = [inference.welch_summary(words), other_columns.changed_sentence(words)]
+        findings = [*summary.finding_sentences(words, joined([caveat, *further])), *further]
         return joined([caveat, *findings] if self.diagnostics.misleading else [*findings, caveat])
 
     @cached_property

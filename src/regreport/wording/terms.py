@@ -1,89 +1,51 @@
 """The sentences for each predictor."""
 
-from dataclasses import dataclass
+import math
 from itertools import groupby
 
-import numpy as np
-
 from regreport.columns import typeable
-from regreport.results.predictors import Predictor, looks_like_codes
+from regreport.results.predictors import looks_like_codes
 from regreport.results.terms import Difference, TermMeaning
 from regreport.wording import numbers
-from regreport.wording.changes import ChangeText, change, ratio_texts
-from regreport.wording.context import Setting, Wording
+from regreport.wording.changes import DifferenceText, amount, difference_text
+from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
+from regreport.wording.vocabulary import Variable
 
 MOST_TOLD = 8  # Differences in the sentences for one predictor; with more, a table has them.
 MOST_INTERACTIONS = 10
 
 
-@dataclass(frozen=True)
-class DifferenceText:
-    """A difference, ready for a sentence."""
-
-    start: str
-    end: str
-    step: str
-    at: list[Setting]
-    change: ChangeText
-    from_reference: bool
-    is_jump: bool  # From just below `end` to just above it.
-
-
-def difference_text(words: Wording, meaning: TermMeaning, difference: Difference) -> DifferenceText:
-    x, size = words.name(meaning.predictor), difference.end - difference.start
-    step = x.gap(numbers.number(size) if difference.kind == "sd" else numbers.step(size))
-    if difference.kind == "transformed":
-        step = numbers.step(size)
-    ends = (
-        [
-            x.value(round(value, numbers.decimals_for(size) - 4) if difference.kind == "jump" else value)
-            for value in (difference.start, difference.end)
-        ]
-        if difference.kind in ("level", "between", "jump")
-        else ["", ""]
-    )
-    at = [words.setting(*pair) for pair in difference.at.items()]
-    size_told = change(words, difference.estimate, prefer_ratio=difference.kind == "doubling")
-    return DifferenceText(ends[0], ends[1], step, at, size_told, words.formula.intercept, difference.kind == "jump")
-
-
-def lead_sentence(words: Wording, meaning: TermMeaning, difference: Difference) -> str:
+def worded(words: Wording, meaning: TermMeaning, difference: Difference) -> DifferenceText:
     predictor = meaning.predictor
     x = words.vocabulary.variable(predictor.variables[0]) if difference.kind == "transformed" else words.name(predictor)
-    held = [words.name(other) for other in meaning.held]
-    sentence = getattr(words.say.terms, "level_difference" if difference.kind == "level" else difference.kind)
-    return sentence(
-        x=x, d=difference_text(words, meaning, difference), held=held, causal=words.is_randomized(predictor)
-    )
+    return difference_text(words, x, difference)
+
+
+def usual_step(meaning: TermMeaning, difference: Difference) -> Difference:
+    """Return a slope for a step that suits the data: 10% in place of a doubling that no two cases show."""
+    predictor = meaning.predictor
+    narrow = difference.kind == "doubling" and predictor.has_range and predictor.high < 2 * predictor.low
+    return difference.per_percent(10) if narrow else difference
+
+
+def held_names(words: Wording, meaning: TermMeaning) -> list[Variable]:
+    return [words.name(other) for other in meaning.held]
 
 
 def term_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
-    say, x = words.say.terms, words.name(meaning.predictor)
-    known = meaning.known
-    sentences = _curve_sentences(words, meaning)
-    if meaning.moderators and known:
-        sentences.insert(0, say.depends(x=x, others=[words.name(other) for other in meaning.moderators]))
-    if len(known) > MOST_TOLD:
-        lowest, highest = (
-            difference_text(words, meaning, pick(known, key=lambda d: d.estimate.value)) for pick in (min, max)
-        )
-        sentences += [
-            lead_sentence(words, meaning, known[0]),
-            say.many(x=x, total=len(known), lowest=lowest, highest=highest),
-        ]
+    say, x, known = words.say.terms, words.name(meaning.predictor), meaning.known
+    sentences = curve_sentences(words, meaning)
+    slopes, others = ([d for d in known if d.is_slope == wanted] for wanted in (True, False))
+    if meaning.is_block:
+        sentences.append(say.block(x=x, levels=len(meaning.predictor.distinct)))
+    elif len(known) > MOST_TOLD:
+        ordered = sorted((d.per_unit() for d in known), key=lambda d: d.estimate.value)
+        lowest, highest = (worded(words, meaning, ordered[i]) for i in (0, -1))
+        sentences.append(say.many(total=len(known), lowest=lowest, highest=highest, held=held_names(words, meaning)))
     else:
-        one_move = len({(d.kind, d.start, d.end) for d in known}) == 1
-        for _, group in groupby(known, key=lambda d: one_move or (d.kind, d.kind == "jump" and d.end, *d.at.values())):
-            first, *rest = group
-            sentences.append(lead_sentence(words, meaning, first))
-            if rest:
-                more = (
-                    say.more_conditions if one_move else say.more_levels if first.kind == "level" else say.more_places
-                )
-                sentences.append(
-                    more(x=x, differences=[difference_text(words, meaning, difference) for difference in rest])
-                )
+        sentences += _slope_sentences(words, meaning, slopes) if slopes else []
+        sentences += _comparison_sentences(words, meaning, others)
         sentences += _gap_sentences(words, meaning)
     forced = [difference for difference in meaning.differences if difference.forced]
     if forced:
@@ -104,7 +66,44 @@ def term_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
     return sentences
 
 
-def _curve_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
+def _slope_sentences(words: Wording, meaning: TermMeaning, slopes: list[Difference]) -> list[str]:
+    say, first, causal = words.say.terms, slopes[0], words.is_randomized(meaning.predictor)
+    held, each = held_names(words, meaning), [worded(words, meaning, slope.per_unit()) for slope in slopes]
+    sentences = [(say.randomized_slope if causal else say.slope)(d=each[0], held=held)]
+    usual = worded(words, meaning, usual_step(meaning, first))
+    if usual.step != each[0].step or usual.kind != each[0].kind:
+        sentences.append(say.larger_step(usual))
+    base, others = words.results.scale.base, [words.name(other) for other in meaning.moderators]
+    if base and first.kind == "doubling":
+        scaled = [slope.estimate.times(abs(math.log2(base))) for slope in slopes]
+        elasticities = [
+            (d.at, *numbers.with_interval(words.as_stated(e.value), e.low, e.high))
+            for d, e in zip(each, scaled, strict=True)
+        ]
+        if base > 1:
+            return [say.elasticity(x=each[0].x, others=others, elasticities=elasticities), *sentences]
+    return [say.slopes(differences=each, others=others), *sentences] if len(slopes) > 1 else sentences
+
+
+def _comparison_sentences(words: Wording, meaning: TermMeaning, differences: list[Difference]) -> list[str]:
+    """Word the differences between two levels or values of a predictor, with a sentence for each condition."""
+    say, held, causal = words.say.terms, held_names(words, meaning), words.is_randomized(meaning.predictor)
+    texts = [worded(words, meaning, difference) for difference in differences]
+    if len(texts) > 1 and len({(d.kind, d.start, d.end) for d in texts}) == 1:
+        return [say.conditional(differences=texts, others=list(map(words.name, meaning.moderators)), held=held)]
+    sentences = []
+    for (kind, *_), group in groupby(texts, key=lambda d: (d.kind, d.kind == "jump" and d.end, d.at)):
+        told = list(group)
+        if causal and len(told) == 1 and kind != "jump":
+            sentences.append(say.randomized_pair(d=told[0], held=held))
+        elif kind == "level" and told[0].x.answer(told[0].end) is None:
+            sentences.append(say.levels(differences=told, held=held, reference=words.formula.intercept))
+        else:
+            sentences.append(say.pairs(differences=told, held=held))
+    return sentences
+
+
+def curve_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
     predictor, sentences = meaning.predictor, []
     x = words.name(predictor)
     decimals = numbers.decimals_for(predictor.high - predictor.low)
@@ -116,7 +115,7 @@ def _curve_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
             words.say.terms.curve(
                 x=x,
                 at=at,
-                held=bool(meaning.held),
+                held=held_names(words, meaning),
                 rises_first=rises,
                 steepens=curve.steepens,
                 turns=turns,
@@ -127,28 +126,32 @@ def _curve_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
 
 
 def _gap_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
-    gaps, scale = [], words.results.scale
+    """Say how far each slope or difference is from the first, on the scale of the coefficients."""
+    first, gaps = meaning.differences[0], []
+    if not all(other.discrete for other in meaning.moderators) and first.kind == "step":
+        return _product_sentences(words, meaning)
     for gap in (gap for gap in meaning.gaps if gap.known):
-        if scale.base:
-            size, low, high = ratio_texts(*scale.ratios(gap.estimate))
-        else:
-            size, low, high = numbers.with_interval(gap.estimate.value, gap.estimate.low, gap.estimate.high)
-            size = words.outcome.gap(size)
-        gaps.append((words.setting(*next(iter(gap.at.items()))), size, low, high))
+        estimate = gap.per_unit().estimate
+        if (base := words.results.scale.base) and gap.kind == "doubling":
+            estimate = gap.estimate.times(abs(math.log2(base)))
+        gaps.append((words.setting(*next(iter(gap.at.items()))), amount(words, estimate, words.y)))
     if not gaps:
         return []
-    first = meaning.differences[0]
-    base = words.setting(*next(iter(first.at.items())))
-    return [
-        words.say.terms.gaps(
-            base=base, gaps=gaps, slopes=first.kind == "step" and np.isclose(first.end - first.start, 1)
-        )
-    ]
+    return [words.say.terms.gaps(base=words.setting(*next(iter(first.at.items()))), gaps=gaps, of=first.kind)]
 
 
-def interaction_sentences(words: Wording, involving: Predictor | None = None) -> list[str]:
-    tests = [test for test in words.results.interactions if involving in (None, *test[:2])]
-    tests = tests[:2] if involving else tests
+def _product_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
+    """Say how a slope changes with each unit of the number that moderates it, where it does so steadily."""
+    other = meaning.moderators[0]
+    if not meaning.gaps or not meaning.gaps[-1].known or other.shape != "linear":
+        return []
+    last = meaning.gaps[-1].per_unit()
+    rate = amount(words, last.estimate.times(1 / (last.at[other] - meaning.differences[0].at[other])), words.y)
+    return [words.say.terms.product(other=words.name(other), step=words.name(other).gap("1"), rate=rate)]
+
+
+def interaction_sentences(words: Wording) -> list[str]:
+    tests = words.results.interactions
     return [
         words.say.terms.interaction_test(first=words.name(first), second=words.name(second), test=result)
         for first, second, test in (tests if len(tests) <= MOST_INTERACTIONS else ())

@@ -12,6 +12,9 @@ from regreport.wording.phrasebook import Topic
 
 _CURRENCIES = ("$", "€", "£", "¥", "₹")
 _PERCENT = ("%", "percent", "per cent", "percentage")
+_WITH_CENTS = ("$", "€", "£", "₹")
+_YES_NO = (("no", "yes"), ("n", "y"), ("false", "true"))
+_CATEGORIES = ("sex", "gender", "group", "type", "race", "class", "status", "condition", "code", "arm", "level")
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Variable:
     units: Topic  # The words in sentences/units.j2.
     unit: str | None = None
     column: Column | None = None  # For writing dates and levels.
-    plural: bool = False
+    is_labelled: bool = False  # The label is the user's own words. A bare name is given no grammar.
     is_condition: bool = False  # Such as hp > 150.
     is_switch: bool = False  # It has two values, and they are not words.
 
@@ -33,8 +36,38 @@ class Variable:
         return many if self.plural else one
 
     @property
+    def plural(self) -> bool:
+        return self.is_labelled and grammar.is_plural(self.label)
+
+    @property
+    def noun(self) -> str:
+        """Return words that can follow 'the' and agree with `verb`: 'head length', or 'value of calls'."""
+        return self.label if self.is_labelled else f"{self.units.value_of} {self.label}"
+
+    @property
+    def mean(self) -> str:
+        """Return the same for the mean: 'mean head length', or 'mean of calls'."""
+        return f"{self.units.mean if self.is_labelled else self.units.mean_of} {self.label}"
+
+    def answer(self, value: str) -> bool | None:
+        """Tell whether a printed value means yes or no, if the variable is a yes/no or 0/1 indicator."""
+        if self.column is None or self.unit or self.is_date:
+            return None
+        if self.column.kind == "number":
+            named_trait = self.is_switch and self.label.lower().split()[-1] not in _CATEGORIES
+            is_indicator = named_trait and bool(((self.column.values == 0) | (self.column.values == 1)).all())
+            return value == "1" if is_indicator and value in ("0", "1") else None
+        levels = ("false", "true") if self.column.kind == "logical" else sorted(map(str.lower, self.column.levels))
+        return value.lower() == levels[1] if tuple(levels) in _YES_NO else None
+
+    @property
     def is_date(self) -> bool:
         return self.column is not None and self.column.kind == "date"
+
+    @property
+    def is_amount(self) -> bool:
+        """Tell whether the values are measurements, and not categories or a pair of codes."""
+        return self.column is not None and not self.column.is_factor and not (self.is_switch and not self.unit)
 
     @property
     def is_percentage(self) -> bool:
@@ -58,14 +91,14 @@ class Variable:
             return f"{text}\u00a0{grammar.noun_forms(self.units.days)[text != '1']}"
         if not self.unit or text == numbers.UNDEFINED:
             return text
-        if self.unit in _CURRENCIES:
-            return f"−{self.unit}{text[1:]}" if text[0] == "−" else self.unit + text
         if self.unit in _PERCENT:
             return text + "%"
-        one, many = grammar.unit_forms(self.unit)
-        if re.match(r"\W?\d", many):  # A unit such as $1000.
-            return many if text == "1" else f"{text}\u00a0×\u00a0{many}"
-        return f"{text} {one if text == '1' else many}"
+        unit, text = grammar.multiple(self.unit)[1], self.opening(text)
+        if not unit or unit in _CURRENCIES:
+            return text
+        if re.match(r"\W?\d", unit):  # Such as "1–5 scale".
+            return f"{text} {grammar.noun_forms(self.units.unknown)[text != '1']} ({unit})"
+        return f"{text} {grammar.unit_forms(unit)[text != '1']}"
 
     def estimate(self, value: float, text: str) -> str:
         """Return a computed value, printed as `text`, with its unit; for dates, the day that it falls on."""
@@ -81,8 +114,28 @@ class Variable:
         return replace(self, unit=unit).amount(text)
 
     def opening(self, text: str) -> str:
-        """Return the first number of a pair, which carries its unit only if that is a currency sign."""
-        return self.amount(text) if self.unit in _CURRENCIES else text
+        """Return a number with only a currency sign for its unit. In thousands of dollars, 0.431 is '$431'."""
+        power, unit = grammar.multiple(self.unit or "")
+        if text == numbers.UNDEFINED or not (power or unit in _CURRENCIES):
+            return text
+        value, suffix = text.value if isinstance(text, numbers.Printed) else numbers.parsed(text), ""
+        if power >= 6 and abs(value) >= 1:
+            suffix = "\u00a0" + self.units.powers[power]
+        elif "×" in text:
+            text = numbers.number(value * 10**power)
+        else:
+            decimals = len(text.partition(".")[2]) - power
+            if decimals == 1 and unit in _WITH_CENTS:
+                text = numbers.fixed(value * 10**power, 2)
+            elif power:
+                text = numbers.fixed(numbers.parsed(text) * 10**power, decimals)
+        sign = unit if unit in _CURRENCIES else ""
+        return (f"−{sign}{text[1:]}" if text[0] == "−" else sign + text) + suffix
+
+    def places(self, decimals: int) -> int:
+        """Return these decimals, or one more where they would leave a sum of money with tenths but no cents."""
+        power, unit = grammar.multiple(self.unit or "")
+        return decimals + (unit in _WITH_CENTS and decimals - power == 1)
 
     def bare(self, value: float) -> str:
         """Return a value from the data, without its unit."""
@@ -100,7 +153,7 @@ class Variable:
         if self.column is None or self.column.kind == "number":
             decimals = numbers.decimals_for(high - low or high, 4)
             low, high = (round(float(end), max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
-        first = self.value(low) if self.unit in (*_CURRENCIES, *_PERCENT) else self.bare(low)
+        first = self.value(low) if self.unit in _PERCENT else self.opening(self.bare(low))
         return f"{first} {self.units.to} {self.value(high)}"
 
 
@@ -111,7 +164,7 @@ class Vocabulary:
 
     def column(self, name: str) -> Variable:
         column = self.columns[name]
-        return Variable(column.label or name, self._units, column.unit, column, grammar.is_plural(column.label or name))
+        return Variable(column.label or name, self._units, column.unit, column, (column.label or name) != name)
 
     def term(self, term: Term) -> str:
         return " × ".join(self.variable(node).label for node in term.variables)

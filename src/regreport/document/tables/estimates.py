@@ -10,7 +10,7 @@ from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
 from regreport.wording.predictions import original_texts, prediction_texts, settings_of
-from regreport.wording.terms import MOST_TOLD, difference_text
+from regreport.wording.terms import MOST_TOLD, worded
 
 MOST_PAIRS = 28  # Every pair of eight groups.
 MOST_PREDICTIONS = 50
@@ -33,7 +33,7 @@ def _decimals(estimates: list[Estimate]) -> list[int]:
 
 
 def _test_cells(words: Wording, estimate: Estimate) -> list[str]:
-    return [numbers.at_least(estimate.statistic, 2), numbers.p_value(estimate.p_value, words.options.alpha)]
+    return [numbers.statistic(estimate.statistic), numbers.p_value(estimate.p_value, words.options.alpha)]
 
 
 def coefficients(words: Wording) -> TableBlock:
@@ -41,14 +41,15 @@ def coefficients(words: Wording) -> TableBlock:
     estimates = [results.coefficients[j] for j in range(len(results.model_columns))]
     rows = []
     for j, (b, decimals) in enumerate(zip(estimates, _decimals(estimates), strict=True)):
-        value, error, low, high = (numbers.at_least(v, decimals) for v in (b.value, b.std_error, b.low, b.high))
+        cells = (words.as_stated(b.value), words.as_stated(b.std_error), b.low, b.high)
+        value, error, low, high = (numbers.at_least(v, decimals) for v in cells)
         rows.append([term_name(words, j), value, error, *_test_cells(words, b), low, high])
     header = [*say.output_header, *say.interval_header]
     standardized = results.standardized
     if shown := len(results.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
         header.append(say.standardized())
         for row, value in zip(rows, standardized, strict=True):
-            row.append(numbers.at_least(value, 2) if np.isfinite(value) else "")
+            row.append(numbers.statistic(value) if np.isfinite(value) else "")
     note = say.coefficients_note(standardized=shown, aliased=bool(results.aliases))
     return TableBlock(
         say.coefficients(tested=not np.isnan(results.coefficients.p_value).all()), header, rows, note=note
@@ -73,12 +74,12 @@ def differences(words: Wording) -> TableBlock | None:
     """Tabulate the comparisons that are too many for sentences, unless the coefficient table already holds them."""
     say, scale, rows = words.say.tables, words.results.scale, []
     for meaning in words.results.meanings:
-        known = meaning.known
+        known = [difference.per_unit() for difference in meaning.known]
         for difference in known if len(known) > MOST_TOLD and meaning.moderators else ():
             e = difference.estimate
             cells = numbers.with_interval(*(scale.ratios(e) if scale.base else (e.value, e.low, e.high)))
-            texts = difference_text(words, meaning, difference)
-            comparison = say.difference(x=words.name(meaning.predictor), kind=difference.kind, d=texts)
+            texts = worded(words, meaning, difference)
+            comparison = say.difference(texts)
             rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
     note = say.first_only(shown=MOST_DIFFERENCES, total=len(rows)) if len(rows) > MOST_DIFFERENCES else ""
     header = [*say.differences_header, *say.interval_header]
