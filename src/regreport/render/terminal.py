@@ -54,7 +54,7 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
     parts += wrapped(what_to_run(words))
-    parts += wrapped(" ".join([text.rows or text.gaps, *text.reading_notes[:MOST_PARAGRAPHS]]), *text.hints)
+    parts += wrapped(" ".join([text.rows_in_brief or text.gaps, *text.advised_notes[:MOST_PARAGRAPHS]]), *text.hints)
     return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
 
 
@@ -64,7 +64,7 @@ def column_listing(overview: DataOverview, data: str, options: Options) -> str:
     rows = [[typeable(c.name, names), c.kind, f"{c.missing:,}", _values(c)] for c in columns]
     lines = [say.terminal.size(file=overview.file_name, rows=overview.n_rows, columns=len(columns)), ""]
     lines += _aligned([say.terminal.columns_header, *rows], (0, 1, 3), WIDEST_COLUMN)
-    notes = [getattr(say.reading, note.kind)(**note.facts) for note in overview.notes]
+    notes = [advised_note(say, note) for note in overview.notes]
     troubles = list(dict.fromkeys(f"{c.trouble[0].upper()}{c.trouble[1:]}" for c in columns if c.trouble))
     for paragraph in filter(None, (" ".join(notes[: 2 * MOST_PARAGRAPHS]), *troubles[:MOST_PARAGRAPHS])):
         lines += ["", *(textwrap.fill(line, 100, break_on_hyphens=False) for line in paragraph.splitlines())]

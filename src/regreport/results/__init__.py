@@ -1,5 +1,6 @@
 """Typed, read-only facts about a model. Everything that computes ends here, and everything that tells starts here."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -57,6 +58,7 @@ class Results:
     examples: Examples
     diagnosis: Diagnosis
 
+    mean_correction: float = math.nan  # For a logged response, the ratio of its predicted mean to its median.
     statement: Statement | None = None
     response_values: ResponseValues = ResponseValues()
     recipes: Mapping[str, Node] = {}  # How each ready-made column of the formula comes from others.

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
 from regreport.results.estimates import Estimate, FTest
 from regreport.results.predictors import Predictor
 
@@ -76,14 +74,6 @@ class TermMeaning:
     @property
     def known(self) -> list[Difference]:
         return [difference for difference in self.differences if difference.known]
-
-    @property
-    def lead(self) -> Difference:
-        """Return the difference to tell in a summary: the first or, among a factor's levels, the clearest."""
-        known = self.known
-        return (
-            max(known, key=lambda d: np.nan_to_num(abs(d.estimate.statistic))) if known[0].kind == "level" else known[0]
-        )
 
     @property
     def largest_t(self) -> float:

@@ -84,6 +84,12 @@ class Study(ModelResults):
         return float(np.std(self.model.design.response if self.exact else self.model.fit.residuals))
 
     @on_first_use
+    def mean_correction(self) -> float:
+        """Return Duan's smearing factor, which needs residuals that share one distribution."""
+        usable = self.scale.base and self.goodness.centred and not (self.options.weights or self.exact)
+        return float(np.mean(self.scale.ratio(self.model.fit.residuals))) if usable else np.nan
+
+    @on_first_use
     def goodness(self) -> Goodness:
         return anova.goodness(self.model)
 

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from regreport.checks.column_names import names_a_unit
 from regreport.models.predictors import ModelPredictors
 from regreport.results.estimates import FTest
 from regreport.results.predictors import (
@@ -20,9 +21,6 @@ from regreport.results.terms import Condition, Difference, Move, PolynomialShape
 
 MOST_CONDITIONS = 60
 FEW_BEYOND = 0.1
-_BLOCK_NAME = re.compile(
-    r"(?i)(.*[._ ])?(id|(block|blk|rep|replicate|subj|subject|participant|patient|person|pair|litter|batch)s?[._ ]?(id|no)?)"
-)
 
 
 def _unsupported(
@@ -96,13 +94,13 @@ def _own_p_value(
 
 def _is_block(predictors: ModelPredictors, predictor: Predictor) -> bool:
     """Tell whether a factor is named like a block or a subject, or has equal groups that are numbered I, II, III."""
-    if predictor.shape != "factor" or len(predictors.live) < 2 or not predictors.model.has_rows:
+    if predictor.shape != "factor" or len(predictors.live) < 2 or len(predictor.distinct) < 3:
         return False
-    if _BLOCK_NAME.fullmatch(predictor.subject.text):
+    if names_a_unit(name := predictor.subject.text) or name.lower() in ("rep", "replicate", "blk", "blocks"):
         return True
     counts = np.unique(predictor.ordered, return_counts=True)[1]
     numbered = len(counts) > 4 and all(re.fullmatch("[IVX]+", level) for level in predictor.column.levels)
-    return numbered and not np.ptp(counts)
+    return numbered and predictors.model.has_rows and not np.ptp(counts)
 
 
 def _conditions(predictor: Predictor, moderators: list[Predictor]) -> list[Condition]:

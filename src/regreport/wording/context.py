@@ -108,9 +108,8 @@ class Wording:
     def name(self, predictor: Predictor) -> Variable:
         if predictor not in self._names:
             named = self.vocabulary.variable(predictor.subject, predictor.column)
-            self._names[predictor] = replace(
-                named, is_switch=predictor.column.kind != "text" and len(predictor.distinct) == 2
-            )
+            values = predictor.distinct if predictor.has_range and len(predictor.distinct) == 2 else ()
+            self._names[predictor] = replace(named, is_zero_one=[named.bare(v) for v in values] == ["0", "1"])
         return self._names[predictor]
 
     def setting(self, predictor: Predictor, value: float) -> Setting:

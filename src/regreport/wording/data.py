@@ -5,12 +5,15 @@ import platform
 import numpy as np
 import scipy
 
+from regreport.results.data import Note
 from regreport.version import __version__
+from regreport.wording import grammar
 from regreport.wording.context import Wording
 from regreport.wording.equation import log_note
+from regreport.wording.phrasebook import Phrasebook
 
 
-def row_sentences(words: Wording) -> list[str]:
+def row_sentences(words: Wording, listed: bool = True) -> list[str]:
     say, source, options, dropped = words.say.data, words.source, words.options, words.source.dropped
     sentences = [say.rows(file=source.file_name, sheet=source.sheet, read=source.rows_read)]
     if options.exclude:
@@ -22,13 +25,17 @@ def row_sentences(words: Wording) -> list[str]:
             )
         )
     if len(dropped.incomplete):
-        sentences.append(say.incomplete(rows=dropped.incomplete.tolist(), missing_in=dropped.missing_in))
-        removed = [name for node in words.formula.removed for name in node.columns]
-        if unused := [name for name in removed if name in dropped.missing_in and name not in words.formula.columns]:
+        sentences.append(say.incomplete(rows=dropped.incomplete.tolist(), missing_in=dropped.missing_in, listed=listed))
+        if unused := _removed_but_missing(words):
             sentences.append(say.removed_but_missing(unused))
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
     return [*sentences, *coding_sentences(words)]
+
+
+def _removed_but_missing(words: Wording) -> list[str]:
+    removed = (name for node in words.formula.removed for name in node.columns)
+    return [name for name in removed if name in words.source.dropped.missing_in and name not in words.formula.columns]
 
 
 def coding_sentences(words: Wording) -> list[str]:
@@ -50,11 +57,30 @@ def reading_sentences(words: Wording) -> list[str]:
     return [getattr(words.say.reading, note.kind)(**note.facts) for note in words.source.notes]
 
 
+def advised_note(say: Phrasebook, note: Note) -> str:
+    """Return a note on reading the file, followed by what to do if the guess was wrong."""
+    advice = say.terminal.advice(kind=note.kind, facts=note.facts)
+    return f"{getattr(say.reading, note.kind)(**note.facts)} {advice}".strip()
+
+
+def advised_notes(words: Wording) -> list[str]:
+    """Return the notes on reading as the terminal and the JSON give them, with the advice that a report leaves out."""
+    notes = [advised_note(words.say, note) for note in words.source.notes]
+    return [words.say.terminal.removed_but_missing(), *notes] if _removed_but_missing(words) else notes
+
+
 def provenance(words: Wording) -> str:
     versions = {"Python": platform.python_version(), "NumPy": np.__version__, "SciPy": scipy.__version__}
     return words.say.data.provenance(
         version=__version__, libraries=versions, checksum=words.results.source and words.source.checksum()
     )
+
+
+def multiples_sentence(words: Wording) -> str:
+    """Say that the equation keeps a unit such as $1000s, since the sentences multiply it out."""
+    named = map(words.vocabulary.column, words.formula.columns)
+    scaled = [(x, x.amount("1")) for x in named if x.unit and grammar.multiple(x.unit)[0]]
+    return words.say.data.multiples(scaled) if scaled else ""
 
 
 def variable_sentences(words: Wording) -> list[str]:

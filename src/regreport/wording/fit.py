@@ -7,19 +7,22 @@ from regreport.results.estimates import Goodness, correlation_strength
 from regreport.wording import numbers, unusual
 from regreport.wording.context import Wording
 
+MOST_SUM_DIGITS = 7
+
 
 def sigma_sentence(words: Wording) -> str:
     results, say, sigma = words.results, words.say.fit, words.results.goodness.sigma
     if results.exact:
         return say.sigma_perfect() if results.goodness.df_residual else say.sigma_saturated(len(results.estimated))
-    size = words.y.gap(numbers.number(needed(sigma)))
+    size = words.y.gap(numbers.number(words.as_stated(needed(sigma))))
     if words.options.weights:
         return say.sigma_weighted(size=size, weights=words.vocabulary.column(words.options.weights))
     if base := results.scale.base:
         factor = float(results.scale.ratio(sigma if base > 1 else -sigma))
         decimals = max(numbers.decimals_for(factor), numbers.decimals_for(factor - 1, 2))
         return say.sigma_logged(
-            size=numbers.number(sigma), factor=math.isfinite(factor) and numbers.fixed(factor, decimals)
+            size=numbers.number(words.as_stated(sigma)),
+            factor=math.isfinite(factor) and numbers.fixed(factor, decimals),
         )
     return say.sigma(size=size, kind=results.kind)
 
@@ -32,7 +35,7 @@ def r_squared_sentence(words: Wording) -> str:
     if not good.centred:
         return say.r_squared_uncentred(good.r_squared)
     by = words.predictor_names[0] if results.kind == "groups" else None
-    return say.r_squared(share=good.r_squared, factor=by, transformed=results.scale.bent)
+    return say.r_squared(share=words.as_stated(good.r_squared), factor=by, transformed=results.scale.bent)
 
 
 def correlation_sentence(words: Wording) -> str:
@@ -43,18 +46,26 @@ def correlation_sentence(words: Wording) -> str:
     if concern == "influence" and results.refit and (rest := results.refit.correlation) is not None:
         rows = unusual.named(words, needed(results.unusual).influential)
         return say.correlation_of_a_few_rows(x=words.x, r=r, rows=rows, rest=rest, strength=correlation_strength(rest))
-    return say.correlation(x=words.x, r=r, strength=correlation_strength(r))
+    return say.correlation(x=words.x, r=words.as_stated(r), strength=correlation_strength(r))
 
 
 def sums_decimals(good: Goodness) -> int:
     """Return the decimals for the three sums of squares, with one more if that makes them add up as printed."""
     parts = (good.test.sum_sq, good.sse)
-    least = max(numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in parts if v), 0)
+    least = max(
+        [numbers.decimals_for(good.sst, 4), *(numbers.decimals_for(v, 2) for v in parts if v > 1e-12 * good.sst)]
+    )
+    least = min(max(least, 0), numbers.decimals_for(good.sst, MOST_SUM_DIGITS))
     return least + 1 if good.sst < 1e5 and _add_up(good, least + 1) and not _add_up(good, least) else least
 
 
+def sum_text(value: float, decimals: int) -> str:
+    """Format a sum of squares, with zeros in place of the digits past those that its table shows."""
+    return numbers.fixed(round(value, decimals) if decimals < 0 else value, decimals)
+
+
 def _add_up(good: Goodness, decimals: int) -> bool:
-    total, model, error = (numbers.parsed(numbers.fixed(v, decimals)) for v in (good.sst, good.test.sum_sq, good.sse))
+    total, model, error = (numbers.parsed(sum_text(v, decimals)) for v in (good.sst, good.test.sum_sq, good.sse))
     return math.isclose(total, model + error, rel_tol=1e-14)
 
 
@@ -63,5 +74,5 @@ def sums_sentence(words: Wording) -> str:
     if not good.test.df or math.isnan(good.sst + good.sse):
         return ""
     decimals = sums_decimals(good)
-    total, model, error = (numbers.fixed(value, decimals) for value in (good.sst, good.test.sum_sq, good.sse))
+    total, model, error = (sum_text(words.as_stated(v), decimals) for v in (good.sst, good.test.sum_sq, good.sse))
     return words.say.fit.sums(total=total, model=model, error=error, add_up=_add_up(good, decimals))

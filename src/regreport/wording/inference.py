@@ -44,7 +44,10 @@ def test_sentences(words: Wording) -> list[str]:
     test, single, overall = results.single_test, single_test_text(words), overall_test_text(words)
     if test and single and (results.kind != "groups" or test.alternative != "two-sided"):
         b = results.coefficients[test.column]
-        sizes = {"estimate": numbers.number(b.value), "error": numbers.number(b.std_error)}
+        sizes = {
+            "estimate": numbers.number(words.as_stated(b.value)),
+            "error": numbers.number(words.as_stated(b.std_error)),
+        }
         return [say.single_test(test=single, opposed=test.opposed, **sizes), say.decision(single)]
     if overall is None:
         return (

@@ -17,6 +17,7 @@ def intercept_sentence(words: Wording) -> str:
     needed(estimate.value)
     text, low, high = numbers.with_interval(estimate.value, estimate.low, estimate.high)
     if results.kind == "mean":
+        low, high = words.y.opening(low), words.y.opening(high)
         ends = results.scale.original_interval(estimate.low, estimate.high)
         back = numbers.with_interval(*map(float, (results.scale.original(estimate.value), *ends)))
         mean = say.mean(value=words.y.estimate(estimate.value, text), low=low, high=high)
@@ -25,7 +26,7 @@ def intercept_sentence(words: Wording) -> str:
             if results.scale.undo
             else mean
         )
-    text = words.y.estimate(estimate.value, numbers.number(estimate.value))
+    text = words.y.estimate(estimate.value, numbers.number(words.as_stated(estimate.value)))
     if meaning.place in ("average", "no_case"):
         return getattr(say, meaning.place)(text)
     at = [words.setting(*pair) for pair in meaning.at.items()]
@@ -34,7 +35,7 @@ def intercept_sentence(words: Wording) -> str:
     typical = float(results.scale.original(estimate.value)) if results.scale.undo else np.nan
     original = words.original.estimate(typical, numbers.number(typical)) if np.isfinite(typical) else None
     opening = say.meaning(value=text, at=at, all_zero=plain, at_mean=at_mean, column=words.original, original=original)
-    numeric = [p for p in meaning.outside or meaning.at if p.shape != "factor"]
+    numeric = [p for p in meaning.outside or meaning.at if meaning.outside or words.name(p).is_amount]
     ranges = [(words.name(p), words.name(p).span(p.low, p.high), words.name(p).value(meaning.at[p])) for p in numeric]
     if np.isfinite(bound := meaning.bound_passed) and not results.scale.undo:
         beyond = words.say.predictions.beyond(

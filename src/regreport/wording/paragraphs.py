@@ -9,6 +9,7 @@ from regreport.wording import (
     comparison,
     data,
     fit,
+    group_equations,
     inference,
     intercept,
     other_columns,
@@ -39,13 +40,17 @@ class Paragraphs:
     """Each part is written when it is first asked for, and is empty where it does not apply."""
 
     variables = paragraph(data.variable_sentences)
+    multiples = paragraph(data.multiples_sentence)
     rows = paragraph(data.row_sentences)
     coding = paragraph(data.coding_sentences)
     reading_notes = paragraphs(data.reading_sentences)
+    advised_notes = paragraphs(data.advised_notes)
+    rows_in_brief = paragraph(lambda words: data.row_sentences(words, listed=False))
     gaps = paragraph(stated.gap_sentences)
     provenance = paragraph(data.provenance)
     intercept = paragraph(intercept.intercept_sentence)
     slopes = paragraphs(terms.term_paragraphs)
+    group_equations = paragraphs(group_equations.equations)
     causation = paragraph(terms.causation_sentence)
     response_note = paragraph(response.response_note)
     response_caveat = paragraph(response.response_caveat)
@@ -136,7 +141,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "comparison": [text.comparison],
         "other_columns": [text.other_columns],
         "hint": [*text.hints, text.response_note],
-        "data": [text.rows, text.gaps, *text.reading_notes],
+        "data": [text.rows, text.gaps, *text.advised_notes],
     }
     found += [(about, text) for about, texts in lists.items() for text in texts]
     return [(about, text) for about, text in found if text]

@@ -27,7 +27,7 @@ def original_texts(words: Wording, predictions: Predictions, i: int) -> list[str
 def prediction_decimals(words: Wording, predictions: Predictions, i: int) -> int:
     mean = predictions.mean[i]
     shown = (value for value in (mean.value, mean.high - mean.low) if abs(value) > 0)
-    return max([words.decimals, *(numbers.decimals_for(value, 1) for value in shown)])
+    return words.y.places(max([words.decimals, *(numbers.decimals_for(value, 1) for value in shown)]))
 
 
 def prediction_texts(words: Wording, predictions: Predictions, i: int) -> list[str]:
@@ -55,12 +55,35 @@ def prediction_sentences(words: Wording, predictions: Predictions, i: int) -> li
         )
     if words.results.scale.undo:
         sentences.append(original_sentence(words, original_texts(words, predictions, i)))
+        sentences.append(_mean_sentence(words, predictions, i))
     sentences += [case_residual_sentence(words, predictions, i), reach_sentence(words, predictions, i)]
     if np.isfinite(bound := predictions.bound_passed[i]):
         sentences.append(
             say.impossible(say.beyond(above=mean.value > bound, bound=words.y.value(bound) if bound else None))
         )
     return sentences
+
+
+def mean_text(words: Wording, predictions: Predictions, i: int) -> str:
+    """Format the predicted mean of a logged response in its original units, as finely as its median."""
+    scale, mean = words.results.scale, predictions.mean[i]
+    if not scale.base or not scale.undo or not predictions.estimable[i]:
+        return numbers.UNDEFINED
+    value = float(scale.original(mean.value + np.log(words.results.mean_correction) / np.log(scale.base)))
+    ends = map(float, scale.original_interval(mean.low, mean.high))
+    return numbers.at_least(value, numbers.shared_decimals(float(scale.original(mean.value)), *ends))
+
+
+def _mean_sentence(words: Wording, predictions: Predictions, i: int) -> str:
+    if (text := mean_text(words, predictions, i)) == numbers.UNDEFINED:
+        return ""
+    factor = words.results.mean_correction
+    return words.say.predictions.mean_after_log(
+        column=words.original,
+        value=words.original.amount(text),
+        factor=numbers.fixed(factor, max(numbers.decimals_for(factor, 4), numbers.decimals_for(factor - 1, 1))),
+        smeared=words.results.rows is not None,
+    )
 
 
 def original_sentence(words: Wording, texts: list[str]) -> str:
@@ -101,7 +124,7 @@ def no_interval_sentence(words: Wording, predictions: Predictions) -> str:
 
 def residual_decimals(words: Wording, position: int) -> int:
     residual = words.rows.residuals[position]
-    return (
+    return words.y.places(
         max(words.decimals, min(numbers.decimals_for(residual, 1), words.decimals + 3)) if residual else words.decimals
     )
 

@@ -1,6 +1,7 @@
 """The sentences for each predictor."""
 
 import math
+from dataclasses import dataclass
 from itertools import groupby
 
 from regreport.columns import typeable
@@ -8,12 +9,25 @@ from regreport.results.predictors import looks_like_codes
 from regreport.results.terms import Difference, TermMeaning
 from regreport.wording import numbers
 from regreport.wording.changes import DifferenceText, amount, difference_text
-from regreport.wording.context import Wording
+from regreport.wording.context import Setting, Wording
 from regreport.wording.equation import column_name
 from regreport.wording.vocabulary import Variable
 
 MOST_TOLD = 8  # Differences in the sentences for one predictor; with more, a table has them.
+MOST_LEVELS_TOLD = 5  # The coefficient table has the rest.
 MOST_INTERACTIONS = 10
+
+
+@dataclass(frozen=True)
+class CurveText:
+    """The shape of a polynomial, ready for a sentence."""
+
+    x: Variable
+    at: list[Setting]
+    rises_first: bool
+    steepens: bool | None
+    turns: list[str]
+    few_beyond: int | None
 
 
 def worded(words: Wording, meaning: TermMeaning, difference: Difference) -> DifferenceText:
@@ -35,11 +49,11 @@ def held_names(words: Wording, meaning: TermMeaning) -> list[Variable]:
 
 def term_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
     say, x, known = words.say.terms, words.name(meaning.predictor), meaning.known
-    sentences = curve_sentences(words, meaning)
+    sentences = [say.curve(c=c, held=held_names(words, meaning)) for c in curve_texts(words, meaning)]
     slopes, others = ([d for d in known if d.is_slope == wanted] for wanted in (True, False))
     if meaning.is_block:
         sentences.append(say.block(x=x, levels=len(meaning.predictor.distinct)))
-    elif len(known) > MOST_TOLD:
+    elif len(known) > (MOST_TOLD if meaning.moderators else MOST_LEVELS_TOLD):
         ordered = sorted((d.per_unit() for d in known), key=lambda d: d.estimate.value)
         lowest, highest = (worded(words, meaning, ordered[i]) for i in (0, -1))
         sentences.append(say.many(total=len(known), lowest=lowest, highest=highest, held=held_names(words, meaning)))
@@ -82,6 +96,8 @@ def _slope_sentences(words: Wording, meaning: TermMeaning, slopes: list[Differen
         ]
         if base > 1:
             return [say.elasticity(x=each[0].x, others=others, elasticities=elasticities), *sentences]
+    if first.kind == "doubling":
+        each = [worded(words, meaning, slope) for slope in slopes]
     return [say.slopes(differences=each, others=others), *sentences] if len(slopes) > 1 else sentences
 
 
@@ -96,6 +112,8 @@ def _comparison_sentences(words: Wording, meaning: TermMeaning, differences: lis
         told = list(group)
         if causal and len(told) == 1 and kind != "jump":
             sentences.append(say.randomized_pair(d=told[0], held=held))
+        elif len(meaning.curves) == 1 and not meaning.moderators:
+            sentences.append(say.along_curve(told))
         elif kind == "level" and told[0].x.answer(told[0].end) is None:
             sentences.append(say.levels(differences=told, held=held, reference=words.formula.intercept))
         else:
@@ -103,26 +121,16 @@ def _comparison_sentences(words: Wording, meaning: TermMeaning, differences: lis
     return sentences
 
 
-def curve_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
-    predictor, sentences = meaning.predictor, []
+def curve_texts(words: Wording, meaning: TermMeaning) -> list[CurveText]:
+    predictor, texts = meaning.predictor, []
     x = words.name(predictor)
     decimals = numbers.decimals_for(predictor.high - predictor.low)
     for curve in meaning.curves if len(meaning.curves) <= MOST_TOLD // 2 else ():
         turns = [x.value(round(turn, min(decimals, 0) if x.is_date else decimals)) for turn in curve.turning_points]
         at = [words.setting(*pair) for pair in curve.at.items()]
         rises = curve.rises_first != ((words.results.scale.base or 2) < 1)
-        sentences.append(
-            words.say.terms.curve(
-                x=x,
-                at=at,
-                held=held_names(words, meaning),
-                rises_first=rises,
-                steepens=curve.steepens,
-                turns=turns,
-                few_beyond=curve.few_beyond,
-            )
-        )
-    return sentences
+        texts.append(CurveText(x, at, rises, curve.steepens, turns, curve.few_beyond))
+    return texts
 
 
 def _gap_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
@@ -132,8 +140,8 @@ def _gap_sentences(words: Wording, meaning: TermMeaning) -> list[str]:
         return _product_sentences(words, meaning)
     for gap in (gap for gap in meaning.gaps if gap.known):
         estimate = gap.per_unit().estimate
-        if (base := words.results.scale.base) and gap.kind == "doubling":
-            estimate = gap.estimate.times(abs(math.log2(base)))
+        if gap.kind == "doubling":
+            estimate = gap.estimate.times(abs(math.log2(words.results.scale.base or 2)))
         gaps.append((words.setting(*next(iter(gap.at.items()))), amount(words, estimate, words.y)))
     if not gaps:
         return []

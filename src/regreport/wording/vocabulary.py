@@ -27,7 +27,7 @@ class Variable:
     column: Column | None = None  # For writing dates and levels.
     is_labelled: bool = False  # The label is the user's own words. A bare name is given no grammar.
     is_condition: bool = False  # Such as hp > 150.
-    is_switch: bool = False  # It has two values, and they are not words.
+    is_zero_one: bool = False  # A predictor whose values are 0 and 1.
 
     def __str__(self) -> str:
         return self.label
@@ -53,10 +53,8 @@ class Variable:
         """Tell whether a printed value means yes or no, if the variable is a yes/no or 0/1 indicator."""
         if self.column is None or self.unit or self.is_date:
             return None
-        if self.column.kind == "number":
-            named_trait = self.is_switch and self.label.lower().split()[-1] not in _CATEGORIES
-            is_indicator = named_trait and bool(((self.column.values == 0) | (self.column.values == 1)).all())
-            return value == "1" if is_indicator and value in ("0", "1") else None
+        if self.is_zero_one:
+            return None if self.label.lower().endswith(_CATEGORIES) else value == "1"
         levels = ("false", "true") if self.column.kind == "logical" else sorted(map(str.lower, self.column.levels))
         return value.lower() == levels[1] if tuple(levels) in _YES_NO else None
 
@@ -66,8 +64,15 @@ class Variable:
 
     @property
     def is_amount(self) -> bool:
-        """Tell whether the values are measurements, and not categories or a pair of codes."""
-        return self.column is not None and not self.column.is_factor and not (self.is_switch and not self.unit)
+        """Tell whether the values are measurements, and not categories or the codes 0 and 1."""
+        return self.column is not None and not self.column.is_factor and not (self.is_zero_one and not self.unit)
+
+    @property
+    def has_clear_levels(self) -> bool:
+        """Tell whether the levels make sense with no variable's name, as 'casein' does and 'low' or 'B' does not."""
+        levels = self.column.levels[:20] if self.column else ()
+        are_words = all(len(level) > 2 and level[:3].isalpha() and not level.isupper() for level in levels)
+        return are_words and 2 * sum(level.lower() in self.units.vague_levels for level in levels) < len(levels)
 
     @property
     def is_percentage(self) -> bool:
@@ -154,6 +159,8 @@ class Variable:
             decimals = numbers.decimals_for(high - low or high, 4)
             low, high = (round(float(end), max(decimals, numbers.decimals_for(end, 3), 0)) for end in (low, high))
         first = self.value(low) if self.unit in _PERCENT else self.opening(self.bare(low))
+        if abs(high) >= 10_000 and re.fullmatch(r"\d{4}", first):  # It is no year, so both ends take a comma.
+            first = numbers.count(low)
         return f"{first} {self.units.to} {self.value(high)}"
 
 

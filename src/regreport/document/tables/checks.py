@@ -38,6 +38,8 @@ def inflation(words: Wording) -> TableBlock | None:
         if term.label in factors:
             name, df = words.vocabulary.term(term), counts[position]
             rows.append((factors[term.label] ** (1 / (2 * df)), factors[term.label], name, df))
+    if max(rows)[0] < 1.0025:  # A balanced design, in which every entry would be 1.00.
+        return None
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
     note = say.largest_only(shown=len(shown), total=len(rows)) if len(shown) < len(rows) else ""

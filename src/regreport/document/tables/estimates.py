@@ -9,7 +9,7 @@ from regreport.results.estimates import Estimate
 from regreport.wording import numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
-from regreport.wording.predictions import original_texts, prediction_texts, settings_of
+from regreport.wording.predictions import mean_text, original_texts, prediction_texts, settings_of
 from regreport.wording.terms import MOST_TOLD, worded
 
 MOST_PAIRS = 28  # Every pair of eight groups.
@@ -120,11 +120,14 @@ def predictions(words: Wording) -> TableBlock | None:
             [
                 case,
                 fit,
+                mean_text(words, found, i),
                 say.between(low=ends[0], high=ends[1]),
                 say.between(low=ends[2], high=ends[3]),
                 say.reach(bool(beyond[i])) if found.placed[i] else "",
             ]
         )
     note = say.first_only(shown=len(rows), total=len(found)) if len(rows) < len(found) else ""
+    if np.isfinite(words.results.mean_correction) and scale.undo:
+        note = f"{note} {say.corrected_means(words.results.rows is not None)}".strip()
     caption = say.predictions(words.original)
-    return TableBlock(caption, say.predictions_header, rows, (0, 2, 3, 4), note)
+    return TableBlock(caption, say.predictions_header, rows, (0, 3, 4, 5), note)

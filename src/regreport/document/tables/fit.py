@@ -9,14 +9,14 @@ from regreport.numerics.quantiles import five_numbers
 from regreport.results.estimates import FTest
 from regreport.wording import numbers
 from regreport.wording.context import Wording
-from regreport.wording.fit import sums_decimals
+from regreport.wording.fit import sum_text, sums_decimals
 
 
 def fit_statistics(words: Wording) -> TableBlock:
     say, good = words.say.tables, words.results.goodness
-    row = [numbers.number(good.sigma), numbers.count(good.df_residual)]
-    row += [numbers.below_one(share) for share in (good.r_squared, good.adj_r_squared)]
-    row += [numbers.at_least(value, 1) for value in (good.log_lik, good.aic, good.bic)]
+    row = [numbers.number(words.as_stated(good.sigma)), numbers.count(good.df_residual)]
+    row += [numbers.below_one(words.as_stated(share)) for share in (good.r_squared, good.adj_r_squared)]
+    row += [numbers.statistic(value, 1) for value in (good.log_lik, good.aic, good.bic)]
     return TableBlock(say.fit(), say.fit_header, [row], ())
 
 
@@ -35,15 +35,19 @@ def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: b
     decimals = sums_decimals(good)
 
     def cells(sum_sq: float, df: float) -> list[str]:
+        sum_sq = 0.0 if sum_sq < 1e-20 * good.sst else sum_sq  # What is left is rounding error.
         mean_square = sum_sq / df if df else np.nan
-        places = max(decimals, numbers.decimals_for(mean_square))
-        return [numbers.count(df), numbers.at_least(sum_sq, decimals), numbers.fixed(mean_square, places)]
+        texts = (
+            sum_text(value, max(decimals, numbers.decimals_for(value, digits)) if value else decimals)
+            for value, digits in ((sum_sq, 1), (mean_square, 3))
+        )
+        return [numbers.count(df), *texts]
 
     rows = []
     for position, test in tests.items():
         name = words.vocabulary.term(words.formula.terms[position])
         p_value = numbers.p_value(test.p_value, words.options.alpha)
-        rows.append([name, *cells(test.sum_sq, test.df), numbers.at_least(test.f, 2), p_value])
+        rows.append([name, *cells(test.sum_sq, test.df), numbers.statistic(test.f), p_value])
     rows.append([say.residual_source(), *cells(good.sse, good.df_residual), "", ""])
     if total:
         rows.append([say.total_source(), *cells(good.sst, good.test.df + good.df_residual)[:2], "", "", ""])
@@ -71,7 +75,11 @@ def comparison(words: Wording) -> TableBlock | None:
     rows = []
     for i, candidate in enumerate(found.models):
         good = candidate.goodness
-        shared = [numbers.below_one(good.r_squared), numbers.below_one(good.adj_r_squared), numbers.fixed(good.aic, 1)]
+        shared = [
+            numbers.below_one(good.r_squared),
+            numbers.below_one(good.adj_r_squared),
+            numbers.statistic(good.aic, 1),
+        ]
         shared = shared if candidate.has_rival else [numbers.UNDEFINED] * 3
         errors = [numbers.number(value, 4) for value in (good.sigma, candidate.loo_rmse)]
         rows.append(

@@ -9,6 +9,7 @@ from regreport.document.blocks import TableBlock
 from regreport.results.absent import needed
 from regreport.wording import numbers
 from regreport.wording.context import Wording
+from regreport.wording.fit import MOST_SUM_DIGITS, sum_text
 from regreport.wording.stated import quantity_name
 from regreport.wording.vocabulary import Variable
 
@@ -81,8 +82,11 @@ def bivariate(words: Wording) -> TableBlock | None:
     say, simple = words.say.tables, words.results.simple
     if simple is None or math.isnan(simple.ss_xy):
         return None
-    sums = [numbers.number(value, 4) for value in (simple.ss_xx, simple.ss_xy, simple.ss_yy)]
-    row = [numbers.number(simple.covariance), numbers.below_one(simple.correlation), *sums]
+    sums = [
+        sum_text(v, min(max(numbers.decimals_for(v, 4), 0), numbers.decimals_for(v, MOST_SUM_DIGITS)))
+        for v in (simple.ss_xx, simple.ss_xy, simple.ss_yy)
+    ]
+    row = [numbers.number(simple.covariance), numbers.below_one(words.as_stated(simple.correlation)), *sums]
     return TableBlock(say.bivariate(words.x), say.bivariate_header, [row], ())
 
 

@@ -92,6 +92,12 @@ class StatedResults(ModelResults):
         return self.goodness.sigma if self.goodness.sigma > 0 else self.response_size
 
     @on_first_use
+    def mean_correction(self) -> float:
+        """Return the factor that holds for normal errors, since there are no residuals to average."""
+        with np.errstate(over="ignore"):
+            return float(np.exp((self.goodness.sigma * np.log(self.scale.base or np.nan)) ** 2 / 2))
+
+    @on_first_use
     def goodness(self) -> Goodness:
         fact, df, slopes = self.model.fact, self.errors.df, np.flatnonzero(self.estimated >= self.formula.intercept)
         test = FTest(len(slopes), df, fact("ssr"), fact("f"), f_p_value(fact("f"), len(slopes), df))
