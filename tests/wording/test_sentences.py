@@ -11,11 +11,20 @@ from reader import calculated, rounds_to, sentences, value
 import regreport
 
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?"
-LEAD = re.compile(
-    rf"(?:Among cases with (?P<at>(?:(?!\. ).)*?), those|Cases) whose (?P<x>\w+) is (?P<move>(?:(?! have ).)+) have a "
-    rf"(?:predicted|typical \(median\)) y that is (?:predicted to be )?(?P<size>{NUMBER})"
-    r"(?P<form>%| times| units?) (?P<way>higher|lower|as large)"
-)
+SIZE = rf"(?P<size>{NUMBER})(?P<form>%| times| units?) (?P<way>higher|lower|as large)"
+AT = r"(?:^|(?<=\. ))(?:(?:With|At|Within the) (?P<at>(?:(?!\. ).)*?), )?"
+PREDICTS = rf"(?:the model|it) predicts (?:typical \(median\) )?y to be {SIZE}"
+LEADS = [
+    re.compile(AT + pattern, re.IGNORECASE)
+    for pattern in (
+        rf"for cases (?P<step>(?:(?!\. ).)+?) higher in (?P<x>\w+), {PREDICTS}",
+        rf"compared with (?P<start>\w+) \(the reference level of (?P<x>\w)\), {PREDICTS} for (?P<end>\w+)",
+        rf"{PREDICTS} for (?P<end>[a-z]+) (?:than|as) for (?P<start>[a-z]+)",
+        rf"(?:{PREDICTS.partition('(?P<size>')[0]}|the prediction is ){SIZE} at (?P<x>\w) = (?P<end>{NUMBER}) (?:than|as) at "
+        rf"(?P<start>{NUMBER})",
+    )
+]
+FACTOR_OF = {"elm": "g", "fir": "g", "oak": "g", "dry": "h", "wet": "h"}
 # Each term as regreport and as statsmodels spell it.
 TERMS = {
     "a": "a",
@@ -46,15 +55,15 @@ def random_data(rng, n=150):
 
 def two_cases(told, data):
     """The two cases that a sentence compares. What it does not name is taken from an arbitrary row."""
-    start, x, move = data.iloc[7].to_dict(), told["x"], told["move"].replace(" (the reference level)", "")
-    for name, given in re.findall(rf"(\w+) = ({NUMBER}|\w+)", told["at"] or ""):
-        start[name] = given if name in "gh" else value(given)
-    if "rather than" in move:
-        end, start[x] = (side if x in "gh" else value(side) for side in move.split(" rather than "))
-    elif move == "twice as large":
-        end = 2 * start[x]
+    start, x, at = data.iloc[7].to_dict(), told["x"], told["at"] or ""
+    start |= {name: value(given) for name, given in re.findall(rf"(\w) = ({NUMBER})", at)}
+    start |= {FACTOR_OF[word]: word for word in re.findall(r"\w+", at) if word in FACTOR_OF}
+    if "end" in told:
+        end, start[x] = (told[side] if x in "gh" else value(told[side]) for side in ("end", "start"))
+    elif told["step"] == "1%":
+        end = 1.01 * start[x]
     else:
-        end = start[x] + (data[x].std() if "standard deviation" in move else value(move.split()[0]))
+        end = start[x] + (data[x].std() if "standard deviation" in told["step"] else value(told["step"].split()[0]))
     return pd.DataFrame([start, {**start, x: end}])
 
 
@@ -66,13 +75,14 @@ def test_each_terms_number_is_a_difference_or_ratio_of_two_predictions(seed):
     left = "log(y)" if logged else "y"
     text = sentences(regreport.analyze(data, f"{left} ~ {' + '.join(terms)}"), "slope")
     refit = smf.ols(f"{'np.' * logged}{left} ~ {' + '.join(TERMS[term] for term in terms)}", data).fit()
-    found = list(LEAD.finditer(text))
+    found = [match.groupdict() for lead in LEADS for match in lead.finditer(text)]
+    found = [{"x": FACTOR_OF.get(told.get("end"))} | told for told in found]
     assert {told["x"] for told in found} == set(re.findall(r"\b[a-h]\b", " ".join(terms)))
     for told in found:
         before, after = refit.predict(two_cases(told, data))
         ratio, sign = np.exp(after - before) if logged else None, -1 if told["way"] == "lower" else 1
         expected = after - before if not logged else ratio if told["form"] == " times" else 100 * (ratio - 1)
-        assert rounds_to(told["size"], sign * expected), (told[0], expected)
+        assert rounds_to(told["size"], sign * expected), (told, expected)
 
 
 def test_the_simple_sentences(plants):
@@ -80,7 +90,7 @@ def test_the_simple_sentences(plants):
     analysis, refit = regreport.analyze(plants, "height ~ light", **words), smf.ols("height ~ light", plants).fit()
     (low, high), slope = refit.conf_int().loc["light"], refit.params["light"]
     assert sentences(analysis, "slope") == (
-        f"Plants whose daily light is 1 hour higher have a predicted height that is {slope:.2f} cm higher, "
+        f"For plants whose daily light is 1 hour higher, the model predicts height to be {slope:.2f} cm higher, "
         f"on average (95% CI {low:.2f} to {high:.2f})."
     )
     intercept = sentences(analysis, "intercept")
@@ -92,14 +102,17 @@ def test_the_simple_sentences(plants):
 
 def test_only_a_randomized_predictor_gets_causal_words(plants):
     text = sentences(regreport.analyze(plants, "height ~ light + water", randomized="water"), "slope")
-    assert "raising water" in text
-    assert "raising light" not in text
+    assert "Raising water" in text
+    assert "aising light" not in text
 
 
 @pytest.mark.parametrize(("scale", "step"), [(1, "1 unit"), (10_000, "10,000 units"), (0.01, "0.01 units")])
 def test_the_step_suits_the_data(plants, scale, step):
     analysis = regreport.analyze(plants.assign(light=plants.light * scale), "height ~ light")
-    assert f"light is {step} higher" in sentences(analysis, "slope")
+    slope = sentences(analysis, "slope")
+    assert "For cases 1 unit higher in light" in slope
+    assert (f"For a difference of {step}" in slope) == (scale != 1)
+    assert f"each additional {step.removeprefix('1 ')} of light" in sentences(analysis, "summary")
 
 
 def test_a_one_sided_test_against_the_wrong_side_finds_no_evidence(plants):
@@ -129,7 +142,7 @@ def test_the_printed_equation_gives_the_printed_prediction(seed):
     data = pd.DataFrame({"x": x, "y": 10.0 ** rng.integers(-2, 4) * (x - x.mean() + rng.normal(size=30) + 9)})
     analysis = regreport.analyze(data, "y ~ x", predict=f"x={x[0]}")
     equation = str(analysis).partition("\n")[0].partition("=")[2]
-    printed = re.search(rf"predicted y is ({NUMBER})", sentences(analysis, "prediction"))[1]
+    printed = re.search(rf"predicted value of y is ({NUMBER})", sentences(analysis, "prediction"))[1]
     assert rounds_to(printed, calculated(equation.replace("x", f"({x[0]})")))
 
 

@@ -87,8 +87,9 @@ class Paragraphs:
         caveat = "" if all_clear and self.response_caveat else self.diagnostics.caveat
         caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(words)])
         further = [inference.welch_summary(words), other_columns.changed_sentence(words)]
-        findings = [*summary.finding_sentences(words, joined([caveat, *further])), *further]
-        return joined([caveat, *findings] if self.diagnostics.misleading else [*findings, caveat])
+        misleading = self.diagnostics.misleading
+        findings = [*summary.finding_sentences(words, joined([caveat, *further]), misleading=misleading), *further]
+        return joined([caveat, *findings] if misleading else [*findings, caveat])
 
     @cached_property
     def apa(self) -> str:

@@ -36,8 +36,8 @@ class Draft:
             self.parts = parts
 
 
-def finding_sentences(words: Wording, caveat: str) -> list[str]:
-    """Return as much of the findings as fits in the summary beside the caveat."""
+def finding_sentences(words: Wording, caveat: str, *, misleading: bool = False) -> list[str]:
+    """Return as much of the findings as fits in the summary beside the caveat, which may call them misleading."""
     results, draft = words.results, Draft(MOST_WORDS - len(caveat.split()))
     meanings = [meaning for meaning in results.meanings if meaning.known]
     if results.exact and results.kind != "mean":
@@ -47,7 +47,7 @@ def finding_sentences(words: Wording, caveat: str) -> list[str]:
     elif results.groups and meanings:
         _offer_groups(words, draft, meanings[0])
     elif results.kind == "simple" and meanings and not meanings[0].curves:
-        _offer_line(words, draft, meanings[0])
+        _offer_line(words, draft, meanings[0], misleading)
     else:
         _offer_model(words, draft, [m for m in meanings if not m.is_block] or meanings)
     return list(draft.parts.values())
@@ -81,7 +81,7 @@ def _told(words: Wording, meaning: TermMeaning, difference: Difference) -> Diffe
     return worded(words, meaning, difference.per_percent(10) if elastic else usual_step(meaning, difference))
 
 
-def _offer_line(words: Wording, draft: Draft, meaning: TermMeaning) -> None:
+def _offer_line(words: Wording, draft: Draft, meaning: TermMeaning, misleading: bool) -> None:
     results, say, test = words.results, words.say.summary, single_test_text(words)
     d, tested = _told(words, meaning, meaning.known[-1]), _has_tests(words)
     draft.offer("finding", say.bare_slope(words.as_stated(results.coefficients.value[results.estimated[-1]])))
@@ -94,9 +94,7 @@ def _offer_line(words: Wording, draft: Draft, meaning: TermMeaning) -> None:
         )
     if words.is_randomized(meaning.predictor) and tested and not d.end:
         draft.offer("finding", words.say.terms.randomized_slope(d=d, held=[]))
-    elif (
-        test and tested and not results.diagnosis.misleading and results.goodness.centred and not words.formula.offsets
-    ):
+    elif test and tested and not misleading and results.goodness.centred and not words.formula.offsets:
         if test.rejects and not d.end:
             draft.offer("finding", say.trend(d))
         elif not test.rejects and words.options.alternative == "two-sided":
