@@ -102,5 +102,5 @@ def test_a_case_may_give_the_parent_or_the_column_but_no_contradiction():
 def test_a_sum_is_no_interaction(right):
     results = study(workers(), f"wage ~ {right}")
     assert not any(meaning.moderators for meaning in results.meanings) and not results.interactions
-    slopes = [m.lead.estimate.value / (m.lead.end - m.lead.start) for m in results.meanings]
+    slopes = [m.known[0].estimate.value / (m.known[0].end - m.known[0].start) for m in results.meanings]
     assert slopes == pytest.approx(results.coefficients.value[1:])

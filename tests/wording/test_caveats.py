@@ -30,7 +30,7 @@ def test_groups_are_compared_where_they_overlap_or_else_flagged(plants, gap, fla
     apart = plants.assign(light=plants.light + gap * (plants.soil == "sand"))
     text = sentences(regreport.analyze(apart, "height ~ light * soil"), "slope")
     assert ("is an extrapolation" in text) == flagged
-    assert flagged or f"with light = {apart.groupby('soil').light.min().max():g}," in text
+    assert flagged or f"At light = {apart.groupby('soil').light.min().max():g}," in text
 
 
 def test_a_difference_that_the_formula_forces_to_zero_is_no_estimate(plants):
@@ -41,7 +41,9 @@ def test_a_difference_that_the_formula_forces_to_zero_is_no_estimate(plants):
 
 
 def test_a_summary_with_an_interaction_gives_its_test(plants):
-    assert "depends on soil (F" in sentences(regreport.analyze(plants, "height ~ light * soil"), "summary")
+    assert "interaction of light and soil is not significant (p = 0.518)" in sentences(
+        regreport.analyze(plants, "height ~ light * soil"), "summary"
+    )
 
 
 def test_an_intercept_that_all_groups_share_names_none(plants):
@@ -78,7 +80,7 @@ def test_a_worksheet_names_the_base_of_its_logarithm(folder, plants):
 
 def test_a_column_called_group(plants):
     summary = sentences(regreport.analyze(plants.rename(columns={"soil": "group"}), "height ~ group"), "summary")
-    assert "among the 3 groups" in summary
+    assert "means of the 3 groups" in summary
 
 
 @pytest.mark.parametrize("left", ["log(y)", "log(y, 0.5)"])
@@ -86,7 +88,7 @@ def test_the_shape_of_a_logged_response_is_told_in_percentages(left):
     x = np.linspace(0, 10, 40)
     data = pd.DataFrame({"x": x, "y": np.exp(0.5 * x - 0.012 * x**2 + 0.02 * np.sin(9 * x))})
     text = sentences(regreport.analyze(data, f"{left} ~ x + I(x^2)"), "slope")
-    assert "y rises with x over the whole range of the data, by a smaller and smaller percentage" in text
+    assert "y to rise with x over the whole range of the data, by a smaller and smaller percentage" in text
 
 
 def test_a_case_that_cannot_be_estimated_gets_no_number(plants):
@@ -123,9 +125,7 @@ def test_a_threshold_gets_a_sentence_for_its_jump(plants):
         plants.assign(height=plants.height + 20 * (plants.light > 8)), "height ~ light + I(light > 8)"
     )
     jump = analysis.tidy().estimate.iloc[-1]
-    assert f"just above 8 rather than just below it have a predicted height that is {jump:.1f} units" in sentences(
-        analysis, "slope"
-    )
+    assert f"predicts height to be {jump:.1f} units" in sentences(analysis, "slope")
 
 
 def test_a_jump_among_many_differences_is_from_just_below_to_just_above(folder, plants):

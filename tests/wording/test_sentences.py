@@ -13,15 +13,14 @@ import regreport
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?"
 SIZE = rf"(?P<size>{NUMBER})(?P<form>%| times| units?) (?P<way>higher|lower|as large)"
 AT = r"(?:^|(?<=\. ))(?:(?:With|At|Within the) (?P<at>(?:(?!\. ).)*?), )?"
-PREDICTS = rf"(?:the model|it) predicts (?:typical \(median\) )?y to be {SIZE}"
+PREDICTS = rf"(?:(?:the model|it) predicts (?:typical \(median\) )?y to be|the prediction is) {SIZE}"
 LEADS = [
     re.compile(AT + pattern, re.IGNORECASE)
     for pattern in (
         rf"for cases (?P<step>(?:(?!\. ).)+?) higher in (?P<x>\w+), {PREDICTS}",
         rf"compared with (?P<start>\w+) \(the reference level of (?P<x>\w)\), {PREDICTS} for (?P<end>\w+)",
         rf"{PREDICTS} for (?P<end>[a-z]+) (?:than|as) for (?P<start>[a-z]+)",
-        rf"(?:{PREDICTS.partition('(?P<size>')[0]}|the prediction is ){SIZE} at (?P<x>\w) = (?P<end>{NUMBER}) (?:than|as) at "
-        rf"(?P<start>{NUMBER})",
+        rf"{PREDICTS} at (?P<x>\w) = (?P<end>{NUMBER}) (?:than|as) at (?P<start>{NUMBER})",
     )
 ]
 FACTOR_OF = {"elm": "g", "fir": "g", "oak": "g", "dry": "h", "wet": "h"}

@@ -12,6 +12,7 @@ from regreport.errors import listing
 from regreport.listings import command as commands
 from regreport.options import Options
 from regreport.results.data import ColumnSummary, DataOverview
+from regreport.wording.data import advised_note
 from regreport.wording.other_columns import what_to_run
 from regreport.wording.phrasebook import Phrasebook
 
