@@ -17,6 +17,7 @@ from regreport.results.checks import ModelChange, ResponseKind
 WORTH_A_LOG = 3.0  # The 90th percentile over the 10th, for a log that is tried to rein in far-out rows.
 LEANS_RIGHT = 1.3  # How much farther the 90th percentile then is from the median than the 10th is.
 MOST_LOGGED = 6
+FEW_VALUES = 6
 MOST_BENT = 2  # The predictors that are bent one at a time, where a curve follows none of them in particular.
 
 
@@ -40,8 +41,14 @@ class PossibleChanges:
         return tuple(node for node in self.model.formula.variables if self._can_log(node))
 
     @cached_property
+    def measured(self) -> tuple[Node, ...]:
+        """Return the loggable variables with many values, which leaves out such as a number of bedrooms."""
+        value, rows = self.model.design.value, scattered(self.model.fit.n, 500)
+        return tuple(node for node in self.loggable if len(np.unique(value(node).values[rows])) > FEW_VALUES)
+
+    @cached_property
     def wide(self) -> tuple[Node, ...]:
-        return tuple(node for node in self.loggable if is_wide(self.model.design.value(node).values))[:MOST_LOGGED]
+        return tuple(node for node in self.measured if is_wide(self.model.design.value(node).values))[:MOST_LOGGED]
 
     @cached_property
     def leading(self) -> list[Node]:
@@ -61,7 +68,7 @@ class PossibleChanges:
         """Yield each transform of the response, then its log with that of this predictor, the skewed ones, or all."""
         yield from map(ModelChange, self.responses)
         alone = (along,) if along in self.loggable else ()
-        for logged in filter(None, (alone, self.wide, self.loggable * (len(self.loggable) <= MOST_LOGGED))):
+        for logged in filter(None, (alone, self.wide, self.measured * (len(self.measured) <= MOST_LOGGED))):
             yield from [ModelChange(logged=logged)] * of_predictors_alone
             yield from (ModelChange(log, logged) for log in self.responses if log.startswith("log"))
 

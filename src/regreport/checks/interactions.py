@@ -10,11 +10,12 @@ from regreport.checks.missed_pattern import MissedPattern, orthonormal
 from regreport.columns import Array
 from regreport.formula import Node
 from regreport.models.linear import LinearModel, fit_design
-from regreport.numerics.positions import blocks, scattered
+from regreport.numerics.positions import Positions, blocks, scattered
 
 MOST_CROSSED = 5  # The variables whose pairs are tried.
 MOST_LEVELS = 6  # A factor with more is a block or a subject, whose interactions count as error.
 FEWEST_DF_LEFT = 6
+ONE_ROW = 0.35  # An interaction with more than this share of its evidence in one row is a matter of influence.
 WORTH_ALL_ROWS = 0.15  # The size that an interaction must have in a part of a big file to be tested on all of it.
 _ROWS_TO_SCREEN = 3_000
 
@@ -30,6 +31,15 @@ class MissedInteraction(MissedPattern):
         runs = blocks(self.fit.n, len(self.recipe))
         added = np.concatenate([_products(self.model, self.pair, rows) @ self.recipe for rows in runs])
         return added - self.fit.project(added)
+
+    @property
+    def by_groups(self) -> bool:
+        second = self.model.design.value(self.pair[1])
+        return second.is_factor or not Positions(second.values).has_middle
+
+    @property
+    def rests_on_one_row(self) -> bool:
+        return bool((self.values**2).max() > ONE_ROW * self.sum_sq)
 
 
 def strongest_variables(model: LinearModel) -> list[Node]:

@@ -22,9 +22,9 @@ SANDWICH_DF = 150  # With this many, a sandwich estimate is steady enough to str
 CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square, in SDs of the scatter around it.
 # A curve with less of the residual variation than this cannot explain dependence or a fan, and ranks after them.
 MODEST_SHARE, MODEST_RANK = 0.15, 3.2
-INTERACTION = (0.25, 0.4)  # The same for an interaction that no curve gives away.
-INTERACTION_LOOKS = 4  # Each pair of predictors counts as this many looks, so that the search adds few false alarms.
-ONE_ROW = 0.35  # An interaction with more than this share of its evidence in one row is a matter of influence.
+INTERACTION = (0.2, 0.4)  # The same for an interaction that no curve gives away.
+INTERACTION_LOOKS = 2  # Each pair of predictors counts as this many looks, so that the search adds few false alarms.
+MOST_OF_A_CURVE = 0.7  # Slopes that differ by group are named if they explain this much of a bend along the fit.
 PRICE_OF_A_COLUMN = 2.0  # In error variances, when a curve and an interaction are compared.
 NEARLY_ALL = 0.99
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
@@ -114,20 +114,24 @@ def check_linearity(residuals: Residuals) -> Verdict:
 def _with_interaction(verdict: Verdict, residuals: Residuals) -> Verdict:
     """Return the verdict on curves or, where a missing interaction fits better, one that names it."""
     crossing = find_interaction(residuals.model)
-    if crossing is None or crossing.size < CURVE[0] or (crossing.values**2).max() > ONE_ROW * crossing.sum_sq:
+    if crossing is None or crossing.size < CURVE[0] or crossing.rests_on_one_row:
         return verdict
     p_value = crossing.p_value(_inflation(crossing, residuals.model, residuals.sequence))
     if isinstance(verdict, CurveVerdict) and verdict.flagged:
         # A bend along the fitted values is often an interaction. One along a predictor keeps the benefit of the doubt.
-        columns = crossing.df - verdict.curve.df + (1 if verdict.along else -1)
-        if crossing.sum_sq - verdict.curve.sum_sq < PRICE_OF_A_COLUMN * columns * crossing.variance:
+        columns = crossing.df - verdict.curve.df + (int(not crossing.by_groups) if verdict.along else -1)
+        grouped = not verdict.along and crossing.by_groups and p_value < SUGGESTIVE
+        least = MOST_OF_A_CURVE * verdict.curve.sum_sq
+        if crossing.sum_sq < (
+            least if grouped else verdict.curve.sum_sq + PRICE_OF_A_COLUMN * columns * crossing.variance
+        ):
             return verdict
-        if p_value < CLEAR or p_value <= 2 * verdict.p_value:
+        if grouped or p_value < CLEAR or p_value <= 2 * verdict.p_value:
             verdict = _naming(crossing, verdict.status, verdict.reason, verdict.p_value)
     p_value *= INTERACTION_LOOKS
     status, reason = grade(p_value, crossing.fit.df_residual, (crossing.size, INTERACTION))
-    clear = reason == "clear" or (reason == "mild" and verdict.status != "problem")
-    return _naming(crossing, status, reason, p_value) if clear else verdict
+    graver = status == "problem" or (status == "caution" and not verdict.flagged)
+    return _naming(crossing, status, reason, p_value) if graver else verdict
 
 
 def _naming(crossing: MissedInteraction, status: Status, reason: str, p_value: float) -> CurveVerdict:
@@ -209,15 +213,14 @@ def _remedies(possible: PossibleChanges, verdict: Verdict) -> Iterator[ModelChan
         return
     yield from [ModelChange(lower_terms=True)] * bool(possible.lower_terms)
     yield from possible.rescalings(verdict.along, of_predictors_alone=True)
-    responses = (None, *possible.responses[:2])
+    responses = (None, *possible.responses[:1])
     for node in (verdict.along,) if verdict.along else possible.leading:
         if node in possible.loggable:
             yield from (ModelChange(logged=(node,)), ModelChange(inverted=node))
         if possible.can_square(node):
             yield from (ModelChange(response, squared=node) for response in responses)
-    crossing = find_interaction(possible.model)
-    if pair := verdict.crossed or (crossing and crossing.p_value() < SUGGESTIVE and crossing.pair):
-        yield from (ModelChange(response, crossed=pair) for response in responses[:2])
+    if verdict.crossed:
+        yield from (ModelChange(response, crossed=verdict.crossed) for response in responses)
 
 
 CHECK = Check(

@@ -49,7 +49,10 @@ def _is_count(response: Column, y: Array, low: float) -> bool:
     leans = np.mean((y - y.mean()) ** 3) >= COUNT_SKEW * y.std() ** 3
     # A rating from 1 can lean too, but has no tail.
     has_tail = low == 0 or np.mean(y == y.max()) < 0.05 < (y.max() > 7)
-    return bool(len(y) >= 20 and leans and has_tail and np.median(y[y > 0]) <= COUNT_MEDIANS.get(int(low), 0))
+    unrounded = np.mean(y[y > 0] % 5 == 0) < 0.5  # Sums of money and estimates favour round numbers.
+    return bool(
+        len(y) >= 20 and leans and has_tail and unrounded and np.median(y[y > 0]) <= COUNT_MEDIANS.get(int(low), 0)
+    )
 
 
 def _piles(y: Array, low: float, high: float) -> Iterator[Pile]:

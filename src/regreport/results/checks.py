@@ -139,7 +139,7 @@ class ModelChange:
         """Return how much harder the model becomes to explain. A log keeps a slope that can be put into words."""
         response = {None: 0, "log": 1.1, "log1p": 2.3, "sqrt": 2.1, "reciprocal": 2.4}[self.response]
         logs = 0.8 + 0.1 * len(self.logged) if self.logged else 0
-        return response + logs + 1.9 * bool(self.inverted) + 1.4 * bool(self.squared) + 1.2 * bool(self.crossed)
+        return response + logs + 2.1 * bool(self.inverted) + 1.8 * bool(self.squared) + 0.5 * bool(self.crossed)
 
 
 @dataclass(frozen=True)

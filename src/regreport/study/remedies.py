@@ -1,6 +1,6 @@
 """A short search for a model without the main concern. Only what was refitted and rechecked is offered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,9 +25,10 @@ from regreport.study.changed_formula import changed_formula
 
 # Gains are falls in −2 × the log-likelihood. Each pair holds the least gain, and the least for each row.
 CLEAR_GAIN = (4.0, 0.05)  # It is also the worth of one unit of a change's cost.
-LARGE_GAIN = (12.0, 0.2)  # The errors are about a tenth smaller.
+LARGE_GAIN = (12.0, 0.15)  # The errors are about 7% smaller.
 SHARE_OF_A_CURVE = 0.6  # Against a curve, a large gain is also this much of what following it freely would gain.
 COST_OF_A_PROBLEM, COST_OF_A_DOUBT = 2.0, 1.5
+MOST_UNITS = 12  # Where the best gain is more units than this, the unit grows, so that simplicity still counts.
 UNMENDED = ("collinearity", "independence")  # No change of form is meant to mend these.
 # Where nothing helps with the main concern, these problems may still be mended.
 _BESIDE = {"influence": ("linearity",), "independence": ("linearity", "constant_variance")}
@@ -44,6 +45,7 @@ class _Attempt:
     concern: str
     gain: float  # In units of a clear gain, on the rows that are not influential.
     gains_much: bool
+    unit: float = 1.0
 
     @cached_property
     def after(self) -> Diagnosis:
@@ -59,13 +61,10 @@ class _Attempt:
             return bool(self.model.fit.df_residual)
         verdict, known = self.after.checks[self.concern], {*self.before.problems}
         # A check that can no longer be made, or that only just passes, has not been cleared.
-        if verdict.status == "problem" or verdict.reason in ("too_few", "rows"):
+        blamed_on_rows = verdict.reason == "rows" and "influence" in self.left
+        if verdict.status == "problem" or verdict.reason == "too_few" or blamed_on_rows:
             return self.gains_much and verdict.reason != "too_few" and self.concern == self.before.main_concern
         if self.concern != self.before.main_concern and self.gain < 1:
-            return False
-        if self.concern == "influence" and self.gain < (1 if self.change.response else -1):
-            return False  # The new scale only hides the rows: the others do not call for it.
-        if self.concern != "linearity" and self.change.response and self.gain <= 0:
             return False
         if "linearity" in self.left:
             return self.gains_much
@@ -73,11 +72,11 @@ class _Attempt:
 
     @property
     def price(self) -> float:
-        return self.change.cost - self.gain
+        return self.change.cost - self.gain / self.unit
 
     @property
     def rank(self) -> tuple[bool, float]:
-        doubts = sum(self.after.checks[name].status == "caution" for name in {self.concern, "linearity"})
+        doubts = sum(self.after.checks[name].flagged for name in {self.concern, "linearity"})
         return bool(self.left), self.price + COST_OF_A_PROBLEM * len(self.left) + COST_OF_A_DOUBT * doubts
 
 
@@ -90,7 +89,7 @@ def find_remedy(model: LinearModel, diagnosis: Diagnosis, names: Sequence[str]) 
     for concern in () if first.offered else _BESIDE.get(main, ()):
         if concern in diagnosis.problems and (other := _remedy_for(concern, possible, diagnosis, names)).formula:
             return other
-    return first if first.tried or first.offered else None
+    return first if first.offered or (first.tried and main != "influence") else None
 
 
 def _remedy_for(concern: str, possible: PossibleChanges, diagnosis: Diagnosis, names: Sequence[str]) -> Remedy:
@@ -98,7 +97,7 @@ def _remedy_for(concern: str, possible: PossibleChanges, diagnosis: Diagnosis, n
     changes = tuple(dict.fromkeys(check.remedies(possible, diagnosis.checks[concern])))
     best = _best_attempt(changes, possible, diagnosis, concern, names) if changes else None
     fitted = best.model if best else model
-    rescaled = best.change.response if best else any(change.response for change in changes) and concern != "influence"
+    rescaled = best.change.response if best else any(change.response for change in changes)
     unpiled = not fitted.fit.exact and not model.response_values.large_piles
     powers = box_cox(fitted, model.design.response) if rescaled and unpiled else None
     remedy = Remedy(changes, concern=concern, box_cox=powers)
@@ -154,16 +153,27 @@ def _best_attempt(
     if isinstance(curved := before.checks[concern], CurveVerdict):
         large = max(large, -SHARE_OF_A_CURVE * len(y) * np.log1p(-min(curved.curve.explained, 0.95)))
 
-    def attempts() -> Iterator[_Attempt]:
-        for change in changes:
-            if fitted := refit(change, sample):
-                gain = start - _deviance(fitted, change, y, odd)
-                # The likelihood makes too much of any scale that squeezes a pile of equal values.
-                gain = min(gain, 0) if model.response_values.large_piles and change.response else gain
-                yield _Attempt(change, fitted, before, concern, gain / clear, gain >= large)
+    tried: dict[ModelChange, _Attempt] = {}
+    for change in changes:
+        if fitted := refit(change, sample):
+            gain = start - _deviance(fitted, change, y, odd)
+            tried[change] = _Attempt(change, fitted, before, concern, gain / clear, gain >= large)
 
+    def is_supported(attempt: _Attempt) -> bool:
+        """Tell whether the likelihood favours the change, and a new scale over the old with the same predictors."""
+        if not attempt.change.response:
+            return attempt.gain > (-1 if concern == "influence" else 0)
+        sibling = tried.get(replace(attempt.change, response=None))
+        # It makes too much of any scale that squeezes a pile of equal values.
+        piled = model.response_values.large_piles
+        return not piled and attempt.gain > max(sibling.gain + 0.5 if sibling else 0, concern == "influence")
+
+    supported = list(filter(is_supported, tried.values()))
+    unit = max([1.0, *(attempt.gain / MOST_UNITS for attempt in supported)])
     found: list[_Attempt] = []
-    for attempt in sorted(attempts(), key=lambda attempt: attempt.price)[:_MOST_CHECKED]:
+    for attempt in sorted((replace(attempt, unit=unit) for attempt in supported), key=lambda attempt: attempt.price)[
+        :_MOST_CHECKED
+    ]:
         if any(other.rank <= (False, attempt.price) for other in found):
             break
         if attempt.helps:

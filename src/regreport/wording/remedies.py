@@ -19,7 +19,7 @@ def remedy_paragraph(words: Wording) -> str:
     robust = say.robust_errors(numbers.alike(remedy.slope_errors)) if remedy.se else ""
     if remedy.change is None or remedy.formula is None:
         tried = _steps(words, *remedy.tried)
-        parts = [say.none_helped(tried=tried, concern=remedy.concern) if tried else "", powers, robust]
+        parts = [say.none_helped(tried) if tried else "", powers, robust]
         return " ".join(filter(None, parts))
     odd, ordinary = (
         unusual.named(words, np.array(rows)) if rows else None for rows in (remedy.odd_rows, remedy.ordinary_rows)
