@@ -13,7 +13,7 @@ from regreport.models.linear import LinearModel, fit_design
 from regreport.numerics.positions import Positions, blocks, scattered
 
 MOST_CROSSED = 5  # The variables whose pairs are tried.
-MOST_LEVELS = 6  # A factor with more is a block or a subject, whose interactions count as error.
+MOST_LEVELS = 5  # A factor with more is a block or a subject, whose interactions count as error.
 FEWEST_DF_LEFT = 6
 ONE_ROW = 0.35  # An interaction with more than this share of its evidence in one row is a matter of influence.
 WORTH_ALL_ROWS = 0.15  # The size that an interaction must have in a part of a big file to be tested on all of it.

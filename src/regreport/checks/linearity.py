@@ -121,10 +121,8 @@ def _with_interaction(verdict: Verdict, residuals: Residuals) -> Verdict:
         # A bend along the fitted values is often an interaction. One along a predictor keeps the benefit of the doubt.
         columns = crossing.df - verdict.curve.df + (int(not crossing.by_groups) if verdict.along else -1)
         grouped = not verdict.along and crossing.by_groups and p_value < SUGGESTIVE
-        least = MOST_OF_A_CURVE * verdict.curve.sum_sq
-        if crossing.sum_sq < (
-            least if grouped else verdict.curve.sum_sq + PRICE_OF_A_COLUMN * columns * crossing.variance
-        ):
+        rival = verdict.curve.sum_sq + PRICE_OF_A_COLUMN * columns * crossing.variance
+        if crossing.sum_sq < (MOST_OF_A_CURVE * verdict.curve.sum_sq if grouped else rival):
             return verdict
         if grouped or p_value < CLEAR or p_value <= 2 * verdict.p_value:
             verdict = _naming(crossing, verdict.status, verdict.reason, verdict.p_value)
