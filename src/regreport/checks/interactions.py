@@ -9,7 +9,7 @@ import numpy as np
 from regreport.checks.missed_pattern import MissedPattern, orthonormal
 from regreport.columns import Array
 from regreport.formula import Node
-from regreport.models.linear import LinearModel, fit_design
+from regreport.models.linear import LinearModel
 from regreport.numerics.positions import Positions, blocks, scattered
 
 MOST_CROSSED = 5  # The variables whose pairs are tried.
@@ -17,7 +17,6 @@ MOST_LEVELS = 5  # A factor with more is a block or a subject, whose interaction
 FEWEST_DF_LEFT = 6
 ONE_ROW = 0.35  # An interaction with more than this share of its evidence in one row is a matter of influence.
 WORTH_ALL_ROWS = 0.15  # The size that an interaction must have in a part of a big file to be tested on all of it.
-_ROWS_TO_SCREEN = 3_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +52,7 @@ def find_interaction(model: LinearModel) -> MissedInteraction | None:
     """Return the best supported of the interactions that the model lacks, if any can be tested."""
     if len(model.live_terms) < 2 or model.fit.constant is None or not (pairs := _open_pairs(model)):
         return None
-    part, count = model, max(_ROWS_TO_SCREEN, 5 * model.fit.rank)
-    if model.fit.n > 4 * count:
-        part = fit_design(model.design.take(scattered(model.fit.n, count)), "classical", model.level)
+    part = model.screening_model
     tested = filter(None, (_test(part, pair, len(pairs)) for pair in pairs))
     best = min(tested, key=lambda found: (found.p_value(), -found.size), default=None)
     if best is None or part is model:

@@ -6,26 +6,22 @@ import numpy as np
 from scipy import special
 
 from regreport.columns import Array
-from regreport.models.linear import LinearModel, fit_design
-from regreport.numerics.positions import scattered
+from regreport.models.linear import LinearModel
 from regreport.results.checks import BoxCox
 
 WIDEST = 3.0  # The search runs from minus this power to plus it.
-_ROWS_TO_SEARCH = 4_000
 _STEP = 0.02
 
 
 def box_cox(model: LinearModel, y: Array) -> BoxCox | None:
     """Return the likeliest power of `y` for this model's predictors, or None if the data set it no bounds."""
     shift = float(y.min() == 0)
-    count = max(_ROWS_TO_SEARCH, 10 * model.fit.rank)
     if y.min() < 0 or (shift and (y % 1).any()) or model.fit.constant is None or model.fit.df_residual < 3:
         return None
     deviance, cutoff = _profile(model, y + shift), float(special.chdtri(1, 1 - model.level))
-    if len(y) > 2 * count:
+    if len(rows := model.screening_rows) < len(y):
         # With so many rows the profile is a parabola near its peak, and a part of them finds where that is.
-        rows = scattered(len(y), count)
-        power = _lowest(_profile(fit_design(model.design.take(rows), "classical", model.level), y[rows] + shift))
+        power = _lowest(_profile(model.screening_model, y[rows] + shift))
         for _ in range(5):
             below, middle, above = (deviance(power + side * _STEP) for side in (-1, 0, 1))
             bend = max((below + above - 2 * middle) / _STEP**2, 1e-9)

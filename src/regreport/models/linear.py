@@ -15,7 +15,10 @@ from regreport.models.least_squares import Fit, least_squares
 from regreport.models.rows import FittedRows
 from regreport.models.sample import Sample
 from regreport.numerics.distributions import f_p_value, t_critical
+from regreport.numerics.positions import scattered
 from regreport.results.estimates import Estimate, FTest, StandardErrors
+
+ROWS_TO_SCREEN, CELLS_TO_SCREEN = 4_000, 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,17 @@ class LinearModel(Model):
     @cached_property
     def rows(self) -> FittedRows:
         return FittedRows(self.design, self.fit)
+
+    @cached_property
+    def screening_rows(self) -> Array:
+        """Return the rows on which a search ranks its candidates: all of them, or a few thousand out of many more."""
+        count = max(min(ROWS_TO_SCREEN, CELLS_TO_SCREEN // max(self.fit.rank, 1)), 10 * self.fit.rank)
+        return scattered(self.fit.n, count if self.fit.n > 2 * count else self.fit.n)
+
+    @cached_property
+    def screening_model(self) -> "LinearModel":
+        rows = self.screening_rows
+        return self if len(rows) == self.fit.n else fit_design(self.design.take(rows), "classical", self.level)
 
     def value_and_error(self, rows: Array) -> tuple[Array, Array]:
         return self.fit.value(rows), np.sqrt(self.covariance.variance(self.fit.coordinates(rows)))

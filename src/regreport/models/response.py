@@ -12,6 +12,7 @@ FEWEST_ROWS = 7
 # Whatever its name, a whole number counts if it starts at 0 or 1, leans right, and has at most this median.
 COUNT_MEDIANS = {0: 30, 1: 10}
 COUNT_SKEW = 0.3
+FEWEST_VALUES = 5  # With fewer, a common value at one end is just a large category.
 SMALLEST_PILE = (5, 0.025)  # In rows, and as a share of them.
 PILE_HEIGHT = 3.0  # Over the commonest of the next three values.
 BIG_PILE = (0.3, 1.5)  # With this share, that height is enough.
@@ -65,7 +66,7 @@ def _piles(y: Array, low: float, high: float) -> Iterator[Pile]:
         beside = neighbours.max(initial=0)
         beyond_chance = rows - beside >= 2 * np.sqrt(rows + beside) or beside == 1
         large = rows >= SMALLEST_PILE[0] and pile.share >= SMALLEST_PILE[1]
-        if len(values) > 2 and large and rows >= height * beside and beyond_chance:
+        if len(values) >= FEWEST_VALUES and large and rows >= height * beside and beyond_chance:
             yield pile
 
 

@@ -18,7 +18,7 @@ _WORDS: dict[Measure, str] = {
     "score": r"scores?|grades?|marks?|exam|quiz|test|final|midterm|rating|scale",
     "amount": r"per|mean|avg|average|age|years?|yrs|hours|minutes|time|weight|height|length|price|cost|wage|salary"
     r"|gain|loss|change|wgt|wt|temp|speed|distance|income|exper\w*|tenure|educ\w*|index|id|code|type|level|group|status|class",
-    "count": r"n|nr|num\w*|counts?|cnt|freq\w*|n?child(ren)?|n?kids\w*|sib(ling)?s|\w*visits|deaths|births|cases"
+    "count": r"n|nr|num\w*|counts?|cnt|freq\w*|nchild|n?children|n?kids\w*|sib(ling)?s|\w*visits|deaths|births|cases"
     r"|accidents|claims|arrests|articles|breaks|defects|errors|absences|eggs|goals|\w*rooms|bdrms|beds|baths|cars|pets",
 }
 

@@ -1,6 +1,6 @@
 """A short search for a model without the main concern. Only what was refitted and rechecked is offered."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from regreport.checks.diagnosis import diagnose
 from regreport.checks.influence import InfluenceVerdict
 from regreport.checks.linearity import CurveVerdict
 from regreport.checks.residuals import Residuals
+from regreport.checks.stray_rows import leave_out
 from regreport.columns import Array
 from regreport.errors import RegreportError
 from regreport.models.anova import goodness
@@ -19,7 +20,6 @@ from regreport.models.box_cox import box_cox
 from regreport.models.covariance import covariance
 from regreport.models.linear import LinearModel, fit_model
 from regreport.models.sample import Sample
-from regreport.numerics.positions import scattered
 from regreport.results.checks import Diagnosis, ModelChange, Remedy
 from regreport.study.changed_formula import changed_formula
 
@@ -32,7 +32,6 @@ MOST_UNITS = 12  # Where the best gain is more units than this, the unit grows, 
 UNMENDED = ("collinearity", "independence")  # No change of form is meant to mend these.
 # Where nothing helps with the main concern, these problems may still be mended.
 _BESIDE = {"influence": ("linearity",), "independence": ("linearity", "constant_variance")}
-_ROWS_TO_SCREEN = 4_000  # With many more, the changes are ranked on this many, and the best is tried on all.
 _MOST_CHECKED = 6
 _MOST_CONFIRMED = 2
 
@@ -45,7 +44,7 @@ class _Attempt:
     concern: str
     gain: float  # In units of a clear gain, on the rows that are not influential.
     gains_much: bool
-    unit: float = 1.0
+    unit: float  # The gain that is worth one unit of cost.
 
     @cached_property
     def after(self) -> Diagnosis:
@@ -137,43 +136,14 @@ def _best_attempt(
         except RegreportError:
             return None
 
-    count = max(_ROWS_TO_SCREEN, 10 * model.fit.rank)
-    rows = scattered(model.fit.n, count if model.fit.n > 2 * count else model.fit.n)
+    rows = model.screening_rows
     screening = len(rows) < model.fit.n
-    sample, y = model.sample.take(rows) if screening else model.sample, model.design.response[rows]
-    # A change earns nothing by bending to reach the odd rows, unless a curve made them so.
-    from_curve = concern == before.checks["influence"].follows == "linearity"
-    odd = np.flatnonzero(np.isin(rows, _odd_rows(before, with_outliers=True)) & (not from_curve))
+    sample = model.sample.take(rows) if screening else model.sample
     if (plain := refit(ModelChange(), sample) if screening else model) is None:
         return None
-    start, (clear, large) = (
-        _deviance(plain, ModelChange(), y, odd),
-        (max(a, b * len(y)) for a, b in (CLEAR_GAIN, LARGE_GAIN)),
-    )
-    if isinstance(curved := before.checks[concern], CurveVerdict):
-        large = max(large, -SHARE_OF_A_CURVE * len(y) * np.log1p(-min(curved.curve.explained, 0.95)))
-
-    tried: dict[ModelChange, _Attempt] = {}
-    for change in changes:
-        if fitted := refit(change, sample):
-            gain = start - _deviance(fitted, change, y, odd)
-            tried[change] = _Attempt(change, fitted, before, concern, gain / clear, gain >= large)
-
-    def is_supported(attempt: _Attempt) -> bool:
-        """Tell whether the likelihood favours the change, and a new scale over the old with the same predictors."""
-        if not attempt.change.response:
-            return attempt.gain > (-1 if concern == "influence" else 0)
-        sibling = tried.get(replace(attempt.change, response=None))
-        # It makes too much of any scale that squeezes a pile of equal values.
-        piled = model.response_values.large_piles
-        return not piled and attempt.gain > max(sibling.gain + 0.5 if sibling else 0, concern == "influence")
-
-    supported = list(filter(is_supported, tried.values()))
-    unit = max([1.0, *(attempt.gain / MOST_UNITS for attempt in supported)])
+    fits = {change: fitted for change in changes if (fitted := refit(change, sample))}
     found: list[_Attempt] = []
-    for attempt in sorted((replace(attempt, unit=unit) for attempt in supported), key=lambda attempt: attempt.price)[
-        :_MOST_CHECKED
-    ]:
+    for attempt in _supported(fits, plain, rows, before, concern)[:_MOST_CHECKED]:
         if any(other.rank <= (False, attempt.price) for other in found):
             break
         if attempt.helps:
@@ -186,6 +156,37 @@ def _best_attempt(
     return None
 
 
+def _supported(
+    fits: Mapping[ModelChange, LinearModel], plain: LinearModel, rows: Array, before: Diagnosis, concern: str
+) -> list[_Attempt]:
+    """Return the changes that the likelihood favours over the plain model, on these rows, from the lowest price up."""
+    y = plain.design.response
+    # A change earns nothing by bending to reach the odd rows, unless a curve made them so.
+    from_curve = concern == before.checks["influence"].follows == "linearity"
+    odd = np.flatnonzero(np.isin(rows, _odd_rows(before, with_outliers=True)) & (not from_curve))
+    clear, large = (max(least, each * len(y)) for least, each in (CLEAR_GAIN, LARGE_GAIN))
+    if isinstance(curved := before.checks[concern], CurveVerdict):
+        large = max(large, -SHARE_OF_A_CURVE * len(y) * np.log1p(-min(curved.curve.explained, 0.95)))
+    start = _deviance(plain, ModelChange(), y, odd)
+    gains = {change: (start - _deviance(fitted, change, y, odd)) / clear for change, fitted in fits.items()}
+
+    def needed(change: ModelChange) -> float:
+        if not change.response:
+            return -1 if concern == "influence" else 0
+        if plain.response_values.large_piles:
+            return np.inf  # The likelihood makes too much of any scale that squeezes a pile of equal values.
+        # A new scale must also beat the old one with the same predictors.
+        return max(gains.get(replace(change, response=None), -np.inf) + 0.5, float(concern == "influence"))
+
+    unit = max([1.0, *(gain / MOST_UNITS for change, gain in gains.items() if gain > needed(change))])
+    attempts = (
+        _Attempt(change, fits[change], before, concern, gain, gain * clear >= large, unit)
+        for change, gain in gains.items()
+        if gain > needed(change)
+    )
+    return sorted(attempts, key=lambda attempt: attempt.price)
+
+
 def _odd_rows(diagnosis: Diagnosis, *, with_outliers: bool = False) -> Array:
     verdict = diagnosis.checks["influence"]
     assert isinstance(verdict, InfluenceVerdict)
@@ -195,11 +196,11 @@ def _odd_rows(diagnosis: Diagnosis, *, with_outliers: bool = False) -> Array:
 
 def _deviance(model: LinearModel, change: ModelChange, y: Array, without: Array) -> float:
     """Return AIC for `y` in its own units, but for a constant. As in Box and Cox's method, that lets scales compete."""
-    if 0 < len(without) < model.fit.df_residual - 2:
-        model, y = model.without(without), np.delete(y, without)
-    slopes = 0.0
+    sse, slopes = model.fit.sse, 0.0
+    if 0 < len(without) < len(y) / 2 and not model.fit.exact:
+        sse, y = leave_out(model.fit, without).sse, np.delete(y, without)
     if change.response:
         # A square root is infinitely steep at zero, so a zero counts as a quarter of the next value.
         at = y + 1 if change.response == "log1p" else np.maximum(y, y[y > 0].min(initial=np.inf) / 4)
         slopes = (change.power - 1) * np.log(at).sum() + len(y) * np.log(abs(change.power) or 1)
-    return float(len(y) * np.log(max(model.fit.sse, 1e-300)) - 2 * slopes + 2 * model.fit.rank)
+    return float(len(y) * np.log(max(sse, 1e-300)) - 2 * slopes + 2 * model.fit.rank)
