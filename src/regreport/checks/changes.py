@@ -70,7 +70,9 @@ class PossibleChanges:
         alone = (along,) if along in self.loggable else ()
         for logged in filter(None, (alone, self.wide, self.measured * (len(self.measured) <= MOST_LOGGED))):
             yield from [ModelChange(logged=logged)] * of_predictors_alone
-            yield from (ModelChange(log, logged) for log in self.responses if log.startswith("log"))
+            # In a model of logs, one skewed predictor is not singled out from the rest.
+            if not {*logged} < {*self.wide}:
+                yield from (ModelChange(log, logged) for log in self.responses if log.startswith("log"))
 
     def can_square(self, node: Node) -> bool:
         values = self.model.design.value(node).values
