@@ -155,3 +155,15 @@ def test_the_command_and_the_hints_wait_for_the_appendix():
     body, appendix = regreport.analyze(data, "y ~ x + site").render("md").decode().split("## Appendix")
     for advice in ('--formula "y ~ log(x) + site"', "write factor(site)"):
         assert advice in appendix and advice not in body
+
+
+def test_a_response_that_piles_up_keeps_its_scale():
+    remedy = study(simulate(lambda d: np.maximum(d.x - 5 + 3 * d.e, 0) ** 1.5, 400)).remedy
+    assert remedy.tried and not (remedy.change and remedy.change.response) and remedy.box_cox is None
+
+
+def test_no_interaction_is_named_for_the_sake_of_one_row():
+    data = simulate(lambda d: d.x + d.z + d.e, 60)
+    data.loc[0, ["x", "z", "y"]] = 25, 25, 80
+    assert find_interaction(study(data, "y ~ x + z").model).p_value() < 0.001
+    assert study(data, "y ~ x + z").diagnosis.checks["linearity"].crossed is None
