@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from regreport.classroom.output import interval_working, prediction_working, printed_output
-from regreport.classroom.steps import worked
+from regreport.classroom.output import interval_working, prediction_working, printed_output, residual_working
+from regreport.classroom.steps import RATIO, worked
+from regreport.mathematics.values import Math, as_latex, filled
 from regreport.results.absent import needed
 from regreport.results.cases import Predictions
 from regreport.results.stated import Quantity
@@ -19,11 +20,12 @@ def steps_to(words: Wording, *names: str) -> list[str]:
     """Write the steps that give the quantities of these names, which is none if they were stated or fitted."""
     if (statement := words.results.statement) is None:
         return []
-    lines = []
+    lines: list[str] = []
     for step in statement.steps_to(*(quantity for quantity in statement.values if quantity.name in names)):
-        formula = step.pattern.format(*(quantity_name(words, quantity) for quantity in step.inputs))
+        formula = filled(step.pattern, *(quantity_name(words, quantity) for quantity in step.inputs))
         working = worked(step.pattern, step.compute, *(statement.values[q] for q in (step.target, *step.inputs)))
-        lines.append(" = ".join(dict.fromkeys([quantity_name(words, step.target), formula, *working.split(" = ")])))
+        sides = [quantity_name(words, step.target), formula, *map(Math, as_latex(working).split(" = "))]
+        lines.append(Math(" = ".join(map(as_latex, filter(None, dict.fromkeys(sides))))))
     return lines
 
 
@@ -35,7 +37,7 @@ def all_steps(words: Wording) -> list[str]:
         b, name = results.coefficients[j], quantity_name(words, Quantity("b", j))
         if b.std_error > 0 and (column.parts or results.kind == "mean"):
             lines.append(
-                say.t_step(name=name, working=worked("{} / {}", np.divide, b.statistic, b.value, b.std_error, digits=3))
+                say.t_step(name=name, working=worked(RATIO, np.divide, b.statistic, b.value, b.std_error, digits=3))
             )
             lines += [say.interval_step(name=name, working=interval_working(words, output, j))] * bool(b.low < b.high)
     cases = results.predictions
@@ -44,7 +46,7 @@ def all_steps(words: Wording) -> list[str]:
         working = prediction_working(words, output, cases, prediction_decimals(words, cases, i), i)
         lines += [say.prediction_step(working)] * bool(working) + _interval_steps(words, cases, i, output.critical_t)
         if texts := case_residual_texts(words, cases, i):
-            lines.append(words.say.questions.residual_step(f"{texts[0]} − {numbers.operand(texts[1])} = {texts[2]}"))
+            lines.append(words.say.questions.residual_step(residual_working(*texts)))
     return lines
 
 
@@ -55,12 +57,16 @@ def _interval_steps(words: Wording, cases: Predictions, i: int, critical_t: str)
     sigma, (fit, *ends) = results.goodness.sigma, prediction_texts(words, cases, i)
     inputs = sigma, results.n or np.nan, cases.rows[i, 1], results.simple.mean_x, results.coefficients.std_error[1]
     of_mean = worked(
-        "√({}² / {} + ({} − {})² × {}²)", lambda s, n, x, m, se: np.hypot(s / n**0.5, (x - m) * se), error, *inputs
+        r"\sqrt{\frac{#^2}{#} + (# - #)^2 \times #^2}",
+        lambda s, n, x, m, se: np.hypot(s / n**0.5, (x - m) * se),
+        error,
+        *inputs,
     )
-    of_case = worked("√({}² + {}²)", np.hypot, np.hypot(error, sigma), error, sigma)
+    of_case = worked(r"\sqrt{#^2 + #^2}", np.hypot, np.hypot(error, sigma), error, sigma)
 
     def interval(size: float, low: str, high: str) -> str:
-        return f"{fit} ± {critical_t} × {numbers.number(size, 4)} ≈ {words.say.tables.between(low=low, high=high)}"
+        ends = words.say.tables.between(low=low, high=high)
+        return filled(r"# \pm # \times # \approx #", fit, critical_t, numbers.number(size, 4), ends)
 
     return [
         say.mean_error_step(of_mean),

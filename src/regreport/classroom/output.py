@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from regreport.mathematics.values import Math, filled
 from regreport.results.cases import Predictions
 from regreport.wording import numbers
 from regreport.wording.context import Wording
@@ -40,8 +41,12 @@ def printed_output(words: Wording) -> PrintedOutput:
 def interval_working(words: Wording, output: PrintedOutput, column: int) -> str:
     b = words.results.coefficients[column]
     _, low, high = numbers.with_interval(b.value, b.low, b.high)
-    sum_ = f"{output.coefficients[column]} ± {output.critical_t} × {numbers.operand(output.errors[column])}"
-    return f"{sum_} = {words.say.tables.between(low=low, high=high)}"
+    ends = words.say.tables.between(low=low, high=high)
+    return filled(r"# \pm # \times # = #", output.coefficients[column], output.critical_t, output.errors[column], ends)
+
+
+def residual_working(observed: str, fitted: str, residual: str) -> Math:
+    return filled("# - # = #", observed, fitted, residual)
 
 
 def prediction_working(words: Wording, output: PrintedOutput, case: Predictions, decimals: int, i: int = 0) -> str:
@@ -59,14 +64,11 @@ def prediction_working(words: Wording, output: PrintedOutput, case: Predictions,
         total = sum(numbers.parsed(output.coefficients[j]) * numbers.parsed(factors[j]) for j in used)
         if numbers.fixed(total + sum(map(numbers.parsed, added)), decimals) == result:
             break
-    first, *rest = [
-        output.coefficients[j] + ("" if all(factor_parts[j]) else f" × {numbers.operand(factors[j])}") for j in used
-    ] + added
-    return " ".join(
-        [
-            first,
-            *(f"− {part[1:]}" if part[0] == "−" else f"+ {part}" for part in rest),
-            "=" if rest or "×" in first else "≈",
-            result,
-        ]
-    )
+    terms = [
+        Math(output.coefficients[j])
+        if all(factor_parts[j])
+        else filled(r"# \times #", output.coefficients[j], factors[j])
+        for j in used
+    ] + list(map(Math, added))
+    sum_ = " + ".join(term.latex for term in terms).replace("+ {−", "- {").replace("+ −", "- ")
+    return Math(f"{sum_} {'=' if len(terms) > 1 or '×' in terms[0] else '≈'} {result}")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from regreport.classroom.answers import Asked, Choice, number_asked
 from regreport.classroom.derivations import steps_to
 from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
-from regreport.classroom.output import MOST_PRODUCTS
+from regreport.classroom.output import MOST_PRODUCTS, residual_working
 from regreport.classroom.steps import Steps
 from regreport.errors import RegreportError, listing
 from regreport.results.absent import needed, unless_absent
@@ -158,7 +158,7 @@ def _residual_of_a_new_case(words: Wording, steps: Steps, case: Predictions) -> 
         "residual", say.case_residual(and_meaning=False, **facts), numbers.parsed(difference), decimals
     )
     working = [say.fitted_step(steps.prediction.get("working", fitted))]
-    working.append(say.residual_step(f"{observed} − {numbers.operand(fitted)} = {difference}"))
+    working.append(say.residual_step(residual_working(observed, fitted, difference)))
     answer, marking = [predictions.case_residual_sentence(words, case, 0)], words.say.marking.residual()
     return Asked(say.case_residual(and_meaning=True, **facts), 3, answer, marking, working, found, numbers_suffice=True)
 

@@ -14,8 +14,10 @@ from regreport.classroom.output import (
     interval_working,
     prediction_working,
     printed_output,
+    residual_working,
 )
 from regreport.figures.teaching import shuffled_choices
+from regreport.mathematics.values import Math, filled
 from regreport.results.absent import needed, unless_absent
 from regreport.results.cases import Predictions
 from regreport.results.estimates import Bivariate
@@ -25,9 +27,11 @@ from regreport.wording.equation import Equation, column_name, write_equation
 from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence, quantity
 from regreport.wording.vocabulary import Variable
 
+RATIO, ROOT_OF_RATIO = r"\frac{#}{#}", r"\sqrt{\frac{#}{#}}"
+
 
 def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
-    """Fill a pattern such as '{} / {}' and add its result, as in '1,096.4 / 1,913.8 = 0.5729'."""
+    """Fill a LaTeX pattern, whose # signs stand for the operands, and add its result: 1,096.4 / 1,913.8 = 0.5729."""
     if not all(map(math.isfinite, (result, *operands))):
         return ""
     decimals = numbers.decimals_for(result, digits)
@@ -36,8 +40,8 @@ def worked(pattern: str, rule: Callable[..., float], result: float, *operands: f
         texts = [numbers.shortest(value, numbers.decimals_for(value, more)) for value in operands]
         with np.errstate(all="ignore"):
             if numbers.fixed(rule(*(np.float64(numbers.parsed(text)) for text in texts)), decimals) == printed:
-                return f"{pattern.format(*map(numbers.operand, texts))} = {printed}"
-    return printed
+                return filled(f"{pattern} = #{len(texts)}", *texts, printed)
+    return Math(printed)
 
 
 def _step(write: Callable[["Steps"], Any]) -> "cached_property[Any]":
@@ -85,14 +89,14 @@ class Steps:
         n, r, (intercept, slope) = self._results.n or math.nan, s.correlation, self._results.coefficients.value
         return {
             **{name: numbers.number(getattr(s, name), 5) for name in ("mean_x", "mean_y", "ss_xx", "ss_xy", "ss_yy")},
-            "sd_x": worked("√({} / {})", lambda ss, df: (ss / df) ** 0.5, s.sd_x, s.ss_xx, n - 1),
-            "sd_y": worked("√({} / {})", lambda ss, df: (ss / df) ** 0.5, s.sd_y, s.ss_yy, n - 1),
-            "covariance": worked("{} / {}", np.divide, s.covariance, s.ss_xy, n - 1),
-            "r": worked("{} / ({} × {})", lambda c, a, b: c / (a * b), r, s.covariance, s.sd_x, s.sd_y),
-            "slope": worked("{} / {}", np.divide, slope, s.ss_xy, s.ss_xx),
-            "slope_from_r": worked("{} × {} / {}", lambda r, a, b: r * a / b, slope, r, s.sd_y, s.sd_x),
-            "intercept": worked("{} − {} × {}", lambda y, b, x: y - b * x, intercept, s.mean_y, slope, s.mean_x),
-            "r_squared": worked("{}²", np.square, self._good.r_squared, r),
+            "sd_x": worked(ROOT_OF_RATIO, lambda ss, df: (ss / df) ** 0.5, s.sd_x, s.ss_xx, n - 1),
+            "sd_y": worked(ROOT_OF_RATIO, lambda ss, df: (ss / df) ** 0.5, s.sd_y, s.ss_yy, n - 1),
+            "covariance": worked(RATIO, np.divide, s.covariance, s.ss_xy, n - 1),
+            "r": worked(r"\frac{#}{# \times #}", lambda c, a, b: c / (a * b), r, s.covariance, s.sd_x, s.sd_y),
+            "slope": worked(RATIO, np.divide, slope, s.ss_xy, s.ss_xx),
+            "slope_from_r": worked(r"# \times \frac{#}{#}", lambda r, a, b: r * a / b, slope, r, s.sd_y, s.sd_x),
+            "intercept": worked(r"# - # \times #", lambda y, b, x: y - b * x, intercept, s.mean_y, slope, s.mean_x),
+            "r_squared": worked("#^2", np.square, self._good.r_squared, r),
         }
 
     @_step
@@ -101,7 +105,7 @@ class Steps:
         if results.simple is None or results.formula.intercept or self.weighted:
             return ""
         x, y = results.value(results.formula.variables[0]).values, self._words.rows.response
-        return worked("{} / {}", np.divide, results.coefficients.value[0], float(x @ y), float(x @ x))
+        return worked(RATIO, np.divide, results.coefficients.value[0], float(x @ y), float(x @ x))
 
     @_step
     def groups(self) -> dict[str, str]:
@@ -121,8 +125,8 @@ class Steps:
 
         return {
             "grand_mean": numbers.number(grand, 4),
-            "between": worked(" + ".join(["{}({} − {})²"] * k), spread_of_means, self._good.test.sum_sq, *between),
-            "within": worked(" + ".join(["{} × {}²"] * k), spread_within, self._good.sse, *within),
+            "between": worked(" + ".join(["#(# - #)^2"] * k), spread_of_means, self._good.test.sum_sq, *between),
+            "within": worked(" + ".join([r"# \times #^2"] * k), spread_within, self._good.sse, *within),
         }
 
     def _transformed(self, case: Predictions) -> list[str]:
@@ -147,7 +151,7 @@ class Steps:
             ]
         if not base:
             return []
-        pattern = ("e" if base == math.e else numbers.exact(base)) + "^{}"
+        pattern = ("e" if base == math.e else numbers.exact(base)) + "^{#}"
         step = worked(pattern, lambda power: base**power, float(self._results.scale.ratio(value)), value, digits=3)
         return [self._words.say.questions.value_step(name=self._words.outcome, value=step)] if step else []
 
@@ -165,10 +169,10 @@ class Steps:
         slope, change = self._results.coefficients.value[-1], difference.estimate.value
         if not slope:
             return []
-        pattern, result = "{} × {}", change
+        pattern, result = r"# \times #", change
         if base:
             pattern, result = (
-                ("e" if base == math.e else numbers.exact(base)) + "^({} × {})",
+                ("e" if base == math.e else numbers.exact(base)) + r"^{# \times #}",
                 results.scale.ratio(change),
             )
         working = worked(
@@ -190,17 +194,17 @@ class Steps:
             "name": words.row_name(at),
             "columns": self._transformed(case),
             "fitted": prediction_working(words, self._output, case, decimals) or fitted,
-            "residual": f"{observed} − {numbers.operand(fitted)} = {residual}",
+            "residual": residual_working(observed, fitted, residual),
             "meaning": predictions.row_sentence(words, at),
         }
 
     @cached_property
     def sigma(self) -> str:
-        return worked("√({} / {})", lambda sse, df: (sse / df) ** 0.5, self._good.sigma, self._good.sse, self._df)
+        return worked(ROOT_OF_RATIO, lambda sse, df: (sse / df) ** 0.5, self._good.sigma, self._good.sse, self._df)
 
     @cached_property
     def r_squared(self) -> str:
-        return worked("{} / {}", np.divide, self._good.r_squared, self._good.test.sum_sq, self._good.sst)
+        return worked(RATIO, np.divide, self._good.r_squared, self._good.test.sum_sq, self._good.sst)
 
     @cached_property
     def r_squared_from_fit(self) -> str:
@@ -208,13 +212,15 @@ class Steps:
         if not self.centred or self.has_offset or not self._results.rows or not self._good.test.sum_sq:
             return ""
         r = self._good.r_squared**0.5
-        return worked("{}²", np.square, self._good.r_squared, r)
+        return worked("#^2", np.square, self._good.r_squared, r)
 
     @cached_property
     def adjusted(self) -> str:
         good = self._good
         operands = (good.r_squared, good.test.df + self._df, self._df)
-        return worked("1 − (1 − {}) × {} / {}", lambda r2, a, b: 1 - (1 - r2) * a / b, good.adj_r_squared, *operands)
+        return worked(
+            r"1 - (1 - #) \times \frac{#}{#}", lambda r2, a, b: 1 - (1 - r2) * a / b, good.adj_r_squared, *operands
+        )
 
     @cached_property
     def f(self) -> str:
@@ -222,7 +228,7 @@ class Steps:
         if not self._results.errors.classical or np.isnan(test.f):
             return ""
         operands = (test.sum_sq, test.df, self._good.sse, self._df)
-        return worked("({} / {}) / ({} / {})", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
+        return worked(r"\frac{# / #}{# / #}", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
 
     @_step
     def coefficient(self) -> dict[str, Any]:
@@ -231,7 +237,9 @@ class Steps:
         if j is None:
             return {}
         b, line = results.coefficients[j], self._line if results.errors.classical and not self.weighted else None
-        error = line and worked("{} / √{}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx)
+        error = line and worked(
+            r"\frac{#}{\sqrt{#}}", lambda s, xx: s / xx**0.5, b.std_error, self._good.sigma, line.ss_xx
+        )
         return {
             "quantity": quantity(words, j),
             "error": error or self._output.errors[j],
@@ -240,7 +248,7 @@ class Steps:
             "critical_t": self._output.critical_t,
             "interval": interval_working(words, self._output, j),
             "interval_meaning": coefficient_interval_sentence(words, j),
-            "t": worked("{} / {}", np.divide, b.statistic, b.value, b.std_error, digits=3),
+            "t": worked(RATIO, np.divide, b.statistic, b.value, b.std_error, digits=3),
             "test_meaning": coefficient_test_sentence(words, j),
         }
 

@@ -1,12 +1,15 @@
 """What a document is made of. Every format renders these blocks and decides nothing else."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from regreport.classroom.answers import Asked
 from regreport.figures.plot import Figure
+from regreport.mathematics.plain import plain as plain_math
+from regreport.mathematics.tree import Row
+from regreport.mathematics.values import Math
 from regreport.wording.numbers import UNDEFINED
 
 
@@ -15,6 +18,7 @@ class Span:
     text: str
     styles: tuple[str, ...] = ()  # Of strong, em, code, sub and sup.
     link: str = ""
+    math: Row = ()  # If it is mathematics, `text` is its plain form.
 
 
 Text = Sequence[Span]
@@ -30,6 +34,13 @@ class HeadingBlock:
 class Paragraph:
     text: Text
     role: Literal["body", "byline", "equation", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Equations:
+    """Displayed equations, one below another, with their equals signs aligned."""
+
+    rows: Sequence[Row]
 
 
 @dataclass(frozen=True)
@@ -112,7 +123,7 @@ class PageBreak:
     pass
 
 
-Block = HeadingBlock | Paragraph | Items | TableBlock | Picture | Code | Card | Question | PageBreak
+Block = HeadingBlock | Paragraph | Equations | Items | TableBlock | Picture | Code | Card | Question | PageBreak
 
 
 @dataclass(frozen=True)
@@ -125,6 +136,21 @@ class Document:
 
 def paragraph(text: str) -> Paragraph:
     return Paragraph([Span(text)])
+
+
+def equation(text: str) -> Equations | Paragraph:
+    return Equations([text.row]) if isinstance(text, Math) else Paragraph([Span(text)], "equation")
+
+
+def with_equations_joined(blocks: Iterable[Block]) -> list[Block]:
+    """Return the blocks with each run of displayed equations made into one."""
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Equations) and found and isinstance(found[-1], Equations):
+            found[-1] = Equations([*found[-1].rows, *block.rows])
+        else:
+            found.append(block)
+    return found
 
 
 def printable(text: str) -> str:
@@ -147,7 +173,8 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def words_of(document: Document) -> str:
-    """Return the text of the headings, paragraphs and tables among the blocks."""
+    """Return the text of the headings, paragraphs, equations and tables among the blocks."""
     blocks = list(walk(document.blocks))
     cells = [cell for block in blocks if isinstance(block, TableBlock) for row in block.rows for cell in row]
+    cells += [plain_math(row) for block in blocks if isinstance(block, Equations) for row in block.rows]
     return " ".join([*cells, *(plain(block.text) for block in blocks if isinstance(block, HeadingBlock | Paragraph))])

@@ -8,8 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from regreport.document.blocks import Block, Code, HeadingBlock, Items, Paragraph, Span, TableBlock, plain
+from regreport.document.blocks import (
+    Block,
+    Code,
+    Equations,
+    HeadingBlock,
+    Items,
+    Paragraph,
+    Span,
+    TableBlock,
+    plain,
+    with_equations_joined,
+)
 from regreport.errors import RegreportError
+from regreport.mathematics.values import Math
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,21 +30,35 @@ if TYPE_CHECKING:
 # Punctuation that Markdown could take for markup. That of ordinary prose matters only near the start of a value.
 _MARKUP = re.compile(r"""[!#$&()*+\-<=>@\[\\\]^_`{|}~]|(?<![^\d\s])[.:'"](?!\d)""")
 _EQUATION = "== "
+_MATH = re.compile(r"<math x([0-9a-f]*)>")  # It holds the LaTeX in hexadecimal, which Markdown leaves alone.
 
 
 def escaped(value: Any) -> Any:
     """Return the Markdown for an outline's {{ value }}. A list becomes paragraphs."""
     if isinstance(value, Markup):
         return value
+    if isinstance(value, Math):
+        return Markup(f"<math x{value.latex.encode(errors='replace').hex()}>")
     if isinstance(value, list | tuple):
         return Markup("".join(f"\n\n{escaped(item)}\n\n" for item in value))
     text = re.sub(r"[ \t\r\n\f\v]+", " ", "" if value is None else str(value))
     return Markup(_MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text))
 
 
+def typeset(displayed: bool, caller: Callable[[], str]) -> Markup:
+    """Return the Markdown for mathematics that is typed in an outline."""
+    return Markup(_EQUATION * displayed + escaped(Math(caller())))
+
+
+def _math(tag: re.Match[str]) -> Math:
+    return Math(bytes.fromhex(tag[1]).decode())
+
+
 def _in_code(text: str) -> str:
     """Undo the escaping of values inside code, where Markdown leaves it as it is."""
-    return re.sub(r"&#(\d{2,3});", lambda code: chr(int(code[1])), text)
+    return re.sub(
+        rf"{_MATH.pattern}|&#(\d{{2,3}});", lambda found: chr(int(found[2])) if found[2] else _math(found), text
+    )
 
 
 def placeholder(index: int) -> Markup:
@@ -49,7 +75,7 @@ def _parser() -> "MarkdownIt":
 
 def parse(source: str, ready: Callable[[int], list[Block]]) -> list[Block]:
     """Parse Markdown into blocks. `ready` gives the blocks that a placeholder stands for."""
-    apart = re.sub(rf"(?m)^{_EQUATION}.*$", lambda line: f"\n{line[0]}\n", source)
+    apart = re.sub(rf"(?m)^ *{_EQUATION}.*$", lambda line: f"\n{line[0]}\n", source)
     return _blocks(iter(_parser().parse(apart)), ready)
 
 
@@ -78,13 +104,15 @@ def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> l
             found.append(Code(_in_code(token.content.rstrip("\n")), token.info.partition(" ")[0]))
         elif token.type == "table_open":
             found.append(_table(tokens))
-    return found
+    return with_equations_joined(found)
 
 
-def _paragraph(inline: "Token") -> Paragraph:
+def _paragraph(inline: "Token") -> Paragraph | Equations:
     spans = _spans(inline)
     if not inline.content.startswith(_EQUATION):
         return Paragraph(spans)
+    if len(spans) == 2 and spans[0].text == _EQUATION and spans[1].math:
+        return Equations([spans[1].math])
     return Paragraph([replace(spans[0], text=spans[0].text.removeprefix(_EQUATION)), *spans[1:]], "equation")
 
 
@@ -109,7 +137,9 @@ def _spans(inline: "Token") -> list[Span]:
         tag = re.fullmatch(r"<(/?)(su[bp])>", token.content) if token.type == "html_inline" else None
         if token.type == "image":
             raise RegreportError("an outline cannot hold a picture of its own. Add it to the Word or Markdown output.")
-        if token.tag == "a":
+        if token.type == "html_inline" and (found := _MATH.fullmatch(token.content)):
+            spans.append(Span(math := _math(found), tuple(styles), link, math.row))
+        elif token.tag == "a":
             target = str(token.attrs.get("href", ""))
             link = target if re.match(r"https?://|mailto:", target) else ""
         elif token.nesting > 0 or (tag and not tag[1]):

@@ -25,25 +25,32 @@ from regreport.document.blocks import (
     Question,
     Span,
     TableBlock,
+    equation,
     paragraph,
     plain,
+    with_equations_joined,
 )
 from regreport.document.tables import TABLES
 from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
+from regreport.mathematics.values import as_latex
 from regreport.options import TEMPLATE_NAMES, user_path
 from regreport.results.absent import unless_absent
 from regreport.wording.context import Wording
 from regreport.wording.templating import blaming_templates_in, environment
+from regreport.wording.typesetting import Typesetting
 
 MOST_LINES = 40
 
 
 @lru_cache(maxsize=8)
 def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
-    return environment("outlines", list(folders), autoescape=True, finalize=markup.escaped)
+    made = environment("outlines", list(folders), autoescape=True, finalize=markup.escaped, extensions=[Typesetting])
+    made.filters["latex"] = lambda value: Markup(as_latex(value))
+    made.globals["typeset"] = markup.typeset
+    return made
 
 
 def find_outline(template: str, folders: list[Path]) -> tuple[str, list[Path]]:
@@ -193,7 +200,7 @@ class _Filling:
             if not self._key:
                 made.append(Question(asked.prompt, asked.lines))
                 continue
-            answer: list[Block] = [Paragraph([Span(step)], "equation") for step in asked.working]
+            answer = with_equations_joined(map(equation, asked.working))
             answer += [paragraph(text) for text in asked.answer if text]
             points = filter(None, map(str.strip, asked.marking.split("•")))
             answer += [Paragraph([marking]), Items([[paragraph(point)] for point in points])]

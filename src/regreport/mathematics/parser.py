@@ -57,7 +57,9 @@ class _Parser:
         while (token := self._token()) != until:
             if token in ("", "}", r"\right"):
                 opening = r"\left" if r"\right" in (token, until) else "{"
-                raise MathError(f"{token} has no {opening} before it" if token else f"{opening} has no {until} after it")
+                raise MathError(
+                    f"{token} has no {opening} before it" if token else f"{opening} has no {until} after it"
+                )
             side = next((side for side, digits in _SCRIPTS.items() if token in digits), None)
             if side or token in ("^", "_", "'"):
                 items.append((self._scripted(items.pop() if items else (), token, side),))
@@ -159,7 +161,9 @@ def _joined(items: list[Row]) -> Row:
     nodes: list[Node] = []
     for node in (node for item in items for node in item):
         leads = not nodes or t.is_kind(nodes[-1], "operator", "relation", "comma")
-        nodes.append(Symbol(node.text, "sign") if leads and isinstance(node, Symbol) and node.kind == "operator" else node)
+        nodes.append(
+            Symbol(node.text, "sign") if leads and isinstance(node, Symbol) and node.kind == "operator" else node
+        )
     return tuple(nodes)
 
 

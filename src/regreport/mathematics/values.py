@@ -51,7 +51,7 @@ def filled(pattern: str, *values: object) -> Math:
     def value(place: re.Match[str]) -> str:
         latex = as_latex(values[int(place[1]) if place[1] else next(positions)])
         before, after = pattern[: place.start()].rstrip(), pattern[place.end() :].lstrip()
-        exposed = before.endswith(("+", "-", r"\times", r"\pm")) or after.startswith("^")
+        exposed = before.endswith(("+", "-", "/", r"\times", r"\pm")) or after.startswith("^")
         compound = _NUMBER.fullmatch(latex) and (latex[0] == "−" or "×" in latex)
         return f"({latex})" if exposed and compound else f"{{{latex}}}"
 

@@ -10,8 +10,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from regreport.document.blocks import Block, Document, HeadingBlock, Paragraph, TableBlock, Text, printable, walk
+from regreport.document.blocks import Block, Document, TableBlock, Text, printable
 from regreport.figures.gallery import Gallery
+from regreport.render import math_html
 from regreport.render.documents import DocumentSet, File
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
@@ -34,7 +35,7 @@ def _embedded_font(style: str) -> Markup:
 def _inline(text: Text) -> Markup:
     parts = []
     for span in text:
-        part = str(_kept_whole(span.text))
+        part = str(math_html.inline(span.math) if span.math else _kept_whole(span.text))
         for tag in reversed(span.styles):
             part = f"<{tag}>{part}</{tag}>"
         parts.append(f'<a href="{escape(span.link)}">{part}</a>' if span.link else part)
@@ -70,6 +71,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     made = environment("html", list(folders), autoescape=True)
     made.filters.update(
         inline=_inline,
+        equations=lambda block: math_html.displayed(block.rows),
         cells=_cells,
         kept_whole=_kept_whole,
         kind=lambda block: type(block).__name__.removesuffix("Block").lower(),
@@ -84,7 +86,6 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
-    texts = [block.text for block in walk(document.blocks) if isinstance(block, HeadingBlock | Paragraph)]
     kind = "print" if printed else "svg"
     return _filled(
         "html/page.html.j2",
@@ -92,7 +93,6 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         document=document,
         blocks=document.blocks,
         printed=printed,
-        italic=bool(folders) or any("em" in span.styles for text in texts for span in text),
         font="typeface:{}".format if printed else _embedded_font,
         sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
     )

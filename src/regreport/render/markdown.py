@@ -7,11 +7,18 @@ from urllib.parse import quote
 
 from regreport.document import blocks as b
 from regreport.figures.plot import Figure
+from regreport.render import math_latex
 from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.render.formats import tagged
 
 _SPECIAL = re.compile(r"[\\`*\[\]$|~^@{]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
 _MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), "sup": ("<sup>", "</sup>")}
+# What would end the mathematics, or be taken for markup where mathematics is not known.
+_IN_MATH = str.maketrans(
+    {sign: f"\\{sign}" for sign in "{}$&#_%"}
+    | {sign: f"}}{command}\\text{{" for sign, command in (("\\", r"\backslash"), ("*", r"\ast"), ("<", "{<}"))}
+    | {"]": "{]}", "`": "‘", "^": r"\^{}", "~": r"\~{}", "\n": " ", "\r": " ", "\u00a0": " "}
+)
 
 
 def files(documents: DocumentSet, path: Path) -> Iterator[File]:
@@ -32,6 +39,10 @@ def _escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", text))
 
 
+def _in_math(text: str) -> str:
+    return text.translate(_IN_MATH)
+
+
 def _fence(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
@@ -42,6 +53,7 @@ def _inline(text: b.Text) -> str:
         before, part, after = re.fullmatch(r"(?s)( *)(.*?)( *)", span.text).groups()  # type: ignore[union-attr]
         gap = " " * ("`" in part)
         part = _fence(part, 1).join(["", gap + part + gap, ""]) if "code" in span.styles else _escaped(part)
+        part = f"${math_latex.inline(span.math, _in_math)}$" if span.math else part
         for style in reversed(span.styles if part else ()):
             part = part.join(_MARKS.get(style, ("", "")))
         parts += [before, f"[{part}](<{span.link}>)" if span.link else part, after]
@@ -77,6 +89,8 @@ def _parts(block: b.Block, links: Mapping[Figure, list[str]]) -> Iterator[str]:
             yield f"{'#' * block.level} {_inline(block.text)}"
         case b.Paragraph():
             yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
+        case b.Equations():
+            yield f"$$\n{math_latex.displayed(block.rows, _in_math)}\n$$"
         case b.Items():
             marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
             texts = [_joined(item, links) for item in block.items]

@@ -12,6 +12,7 @@ from regreport.mathematics.plain import spoken
 from regreport.mathematics.tree import Accent, Brackets, Fraction, Node, Root, Row, Scripts, Symbol
 
 _BOX = "display:inline-block;white-space:nowrap;text-indent:0;"
+_HANGING = "padding-left:1.1em;text-indent:-1.1em"
 _RULE = ".06em solid"
 _LONGEST_WHOLE = 28  # Characters. A longer term may wrap inside, or it would not fit a phone.
 # Outlines in a 10 × 20 box, which are stretched to fit what they enclose.
@@ -47,9 +48,6 @@ def displayed(rows: Sequence[Row]) -> Markup:
             f"{_span(_terms(left), cell + 'right')}{_span(rest, cell + 'left')}</span>"
         )
     return Markup(_span("\n".join(found), "display:table"))
-
-
-_HANGING = "padding-left:1.1em;text-indent:-1.1em"
 
 
 def _span(content: str, style: str) -> str:
@@ -97,12 +95,17 @@ def _node(node: Node, tight: bool) -> str:
         case Root(body):
             roofed = _span(_row(body, tight), f"{_BOX}border-top:{_RULE};padding:0 .1em;line-height:1.2")
             return _span(roofed, _drawn(("√", "0 0/.7em 100%")) + "padding-left:.66em;margin-top:.12em;line-height:0")
+        case Scripts(base, (), (Symbol("∗" | "′"),) as raised):  # These are drawn high already.
+            return _row(base + raised, tight)
         case Scripts(base, sub, sup) if sub and sup:
             both = "".join(_span(_row(script, True), "display:block") for script in (sup, sub))
             return _row(base, tight) + _span(both, f"{_BOX}font-size:.72em;line-height:.95;vertical-align:-.35em")
         case Scripts(base, sub, sup):
             lift = "-.25" if sub else f"{0.5 + 0.9 * (t.levels(base) - 1):.1f}"
-            tag, style = "sub" if sub else "sup", f"font-size:.72em;line-height:0;position:static;vertical-align:{lift}em"
+            tag, style = (
+                "sub" if sub else "sup",
+                f"font-size:.72em;line-height:0;position:static;vertical-align:{lift}em",
+            )
             return f'{_row(base, tight)}<{tag} style="{style}">{_row(sub or sup, True)}</{tag}>'
         case Accent(mark, (Symbol(text, "variable"),)):
             return f"<i>{unicodedata.normalize('NFC', text + mark)}</i>"

@@ -41,7 +41,7 @@ def _node(node: Node, escape: Escape) -> str:
             return text.replace(",", "{,}")
         case Symbol(text, "operator" | "relation"):
             return f" {_COMMANDS.get(text, text).strip()} "
-        case Symbol(text, kind) if kind != "text" and (text in _COMMANDS or text.isalnum() and text.isascii()):
+        case Symbol(text, kind) if kind != "text" and (text in _COMMANDS or (text.isalnum() and text.isascii())):
             return _COMMANDS.get(text, text)
         case Symbol(text, kind):
             return text if kind != "text" and text in "()[]|/!.,;:+" else rf"\text{{{escape(text)}}}"

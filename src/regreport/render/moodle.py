@@ -39,7 +39,11 @@ class _Quiz:
         # In a category's path, a slash that is part of a name is doubled.
         path = "/".join(["$course$", "top", *(name.replace("/", "//") for name in category)])
         _text(xml.SubElement(xml.SubElement(self.root, "question", type="category"), "category"), path)
-        setting = [block for block in key.blocks if isinstance(block, b.Paragraph | b.TableBlock | b.Picture | b.Items)]
+        setting = [
+            block
+            for block in key.blocks
+            if isinstance(block, b.Paragraph | b.Equations | b.TableBlock | b.Picture | b.Items)
+        ]
         setting = [block for block in setting if getattr(block, "role", "") != "byline"]
         for asked in (block for block in key.blocks if isinstance(block, b.Question)):
             kind = asked.built_in

@@ -15,6 +15,7 @@ from docx.shared import Emu, Inches
 
 from regreport.document import blocks as b
 from regreport.figures.plot import Figure
+from regreport.render import math_word
 from regreport.render.documents import DocumentSet, File
 from regreport.render.word_styles import TABLE_STYLE, blank_document
 
@@ -52,6 +53,9 @@ class _Writer:
         paragraph._p.style = style.replace(" ", "")  # By its id: a look-up by name reads every style.
         paragraph.paragraph_format.page_break_before, self._new_page = self._new_page or None, False
         for span in text:
+            if span.math:
+                paragraph._p.append(parse_xml(math_word.inline(span.math)))
+                continue
             run = paragraph.add_run(b.printable(span.text + (f" ({span.link})" if span.link not in span.text else "")))
             for tag, setting in (("strong", "bold"), ("em", "italic"), ("sub", "subscript"), ("sup", "superscript")):
                 if tag in span.styles:
@@ -69,8 +73,13 @@ class _Writer:
                 case b.HeadingBlock():
                     self._paragraph(f"Heading {block.level - 1}" if block.level > 1 else "Title", block.text)
                 case b.Paragraph():
-                    leads_in = isinstance(following, b.Items | b.Code) or getattr(following, "role", "") == "equation"
+                    leads_in = (
+                        isinstance(following, b.Items | b.Code | b.Equations)
+                        or getattr(following, "role", "") == "equation"
+                    )
                     self._paragraph(_ROLES[block.role], block.text).paragraph_format.keep_with_next = leads_in or None
+                case b.Equations():
+                    self._paragraph("Equation")._p.append(parse_xml(math_word.displayed(block.rows)))
                 case b.Items():
                     self._items(block)
                 case b.TableBlock() | b.Card():

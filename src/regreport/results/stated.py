@@ -16,7 +16,7 @@ class Quantity(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """How one quantity follows from others. In `pattern`, {0}, {1} and so on stand for the inputs."""
+    """How one quantity follows from others. `pattern` is LaTeX, in which #0, #1 and so on stand for the inputs."""
 
     target: Quantity
     inputs: tuple[Quantity, ...]

@@ -1,7 +1,7 @@
 """Looks up sentences by topic and name: `say.fit.sigma(...)` is the macro `sigma` in sentences/fit.j2."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,10 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Macro
 
+from regreport.mathematics.values import Math, Notation, as_latex
 from regreport.wording.overrides import check_overrides
 from regreport.wording.templating import environment
+from regreport.wording.typesetting import Typesetting
 
 _LOOSE_SPACE = re.compile(r" (?=[,.;:)](?: |$)|\)[,.;:])")
 _ENDS_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff][^A-Za-z\u200e\u0590-\u08ff]*$")
@@ -26,7 +28,10 @@ def _inserted(value: object) -> str:
 
 @lru_cache(maxsize=8)
 def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
-    return environment("sentences", list(folders), trim_blocks=False, finalize=_inserted)
+    made = environment("sentences", list(folders), trim_blocks=False, finalize=_inserted, extensions=[Typesetting])
+    made.filters["latex"] = lambda value: as_latex(value if isinstance(value, Math | Notation) else _inserted(value))
+    made.globals["typeset"] = lambda displayed, caller: Math(caller())
+    return made
 
 
 class Phrasebook:
@@ -43,24 +48,35 @@ class Phrasebook:
         path = f"sentences/{topic}.j2"
         names = [path] if any((folder / path).is_file() for folder in self._folders) else []
         with_built_in = [*names, f"builtin/{path}"]
-        modules = [
-            self._environment.get_template(name).make_module({**self._shared, "say": self}) for name in with_built_in
-        ]
-        setattr(self, topic, found := Topic(modules))
+        templates = list(map(self._environment.get_template, with_built_in))
+        found = Topic(templates, {**self._shared, "say": self}, Notation if topic == "symbols" else str)
+        setattr(self, topic, found)
         return found
 
 
 class Topic:
-    def __init__(self, modules: list[Any]) -> None:
-        self._modules = modules
+    """The sentences of one file. One that is a single equation comes back as `Math`, and any other as plain text."""
+
+    def __init__(self, templates: list[jinja2.Template], facts: Mapping[str, Any], text_type: type[str]) -> None:
+        self._equations: dict[str, Math] = {}  # By their plain text, which is all that is left in Jinja's output.
+        self._text_type = text_type
+        self._modules = [template.make_module({**facts, "typeset": self._typeset}) for template in templates]
+
+    def _typeset(self, displayed: bool, caller: Callable[[], str]) -> str:
+        equation = Math(caller())
+        self._equations[_tidied(equation)] = equation
+        return equation
+
+    def _typed(self, text: str) -> str:
+        return self._equations.get(text.strip()) or self._text_type(text)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         entry = getattr(next((m for m in self._modules if hasattr(m, name)), self._modules[-1]), name)
         if isinstance(entry, Macro):
-            return lambda *args, **facts: _tidied(entry(*args, **facts))
-        return entry
+            return lambda *args, **facts: self._typed(_tidied(entry(*args, **facts)))
+        return self._typed(entry) if isinstance(entry, str) else entry
 
 
 def _tidied(text: str) -> str:
