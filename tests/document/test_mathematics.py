@@ -111,7 +111,7 @@ def test_equations_in_a_row_are_aligned(tmp_path):
 
 @pytest.mark.parametrize("label", [r"\frac{a}{b} $x^2$ }", "<b>a & b</b>", r"\) {{ 1 }} \oops"])
 def test_a_label_in_an_equation_stays_text(tmp_path, label):
-    outline, options = "== {{ text.equation.fitted }}\n\n$$ \\hat{{ y }} $$", {"labels": {"y": label}}
+    outline, options = "== {{ text.equation.fitted }}\n\n$$ \\hat{{ y }} $$", {"label": {"y": label}}
     word = ElementTree.fromstring(written(tmp_path, outline, "docx", **options))
     assert sum(label in (text.text or "") for text in word.iter(f"{M}t")) == 2 and not list(word.iter(f"{M}f"))
     assert "<b>" not in written(tmp_path, outline, "html", **options).partition("<main>")[2]

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 
 from regreport.mathematics import tree as t
 from regreport.mathematics.tree import Accent, Brackets, Fraction, Kind, Node, Root, Row, Scripts, Symbol
 
-FUNCTIONS = ("log", "ln", "exp", "min", "max", "sin", "cos", "tan", "Pr")
+_FUNCTIONS = ("log", "ln", "exp", "min", "max", "sin", "cos", "tan", "Pr")
 _TOKEN = re.compile(r"(?s)\\[A-Za-z]+|\\.|.")
 _NUMBER = re.compile(r"[0-9]*(?:(?:,|\{,\})[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?")
 _IGNORED = re.compile(r"(?:[\s&\u200e]|\\(?:begin|end)\{align(?:ed|\*)?\}|\\(?:displaystyle|limits)(?![A-Za-z]))*")
@@ -98,7 +100,7 @@ class _Parser:
             return (Root(self._argument(token)),)
         if token[0] == "\\":
             return self._command(token)
-        letter, *marks = unicodedata.normalize("NFD", token)
+        letter, *marks = list(unicodedata.normalize("NFD", token))
         if len(marks) == 1 and marks[0] in t.ACCENTS.values():
             return (Accent(marks[0], (_symbol(letter),)),)
         return (_symbol(token),)
@@ -125,7 +127,7 @@ class _Parser:
             return (Accent(t.ACCENTS[name], self._argument(token)),)
         if name in t.SPACES:
             return (Symbol(t.SPACES[name], "space"),)
-        if name in FUNCTIONS:
+        if name in _FUNCTIONS:
             spaced = not re.match(r"\s*(?:[(\[_^]|\\left|$)", self._latex[self._at :])
             return (Symbol(name, "name"), *[Symbol(t.SPACES[","], "space")] * spaced)
         if name in t.CHARACTERS:
@@ -147,9 +149,8 @@ class _Parser:
             if token == "{" or re.fullmatch(r"\\[A-Za-z]+", token):
                 nodes += self._item(token)
             else:
-                before = nodes.pop() if nodes and t.is_kind(nodes[-1], "text") else None
-                nodes.append(Symbol(getattr(before, "text", "") + token[-1], "text"))
-        return tuple(nodes)
+                nodes.append(Symbol(token[-1], "text"))
+        return _run_together(nodes, "text")
 
 
 def _opens(item: Row) -> str:
@@ -167,11 +168,18 @@ def _joined(items: list[Row]) -> Row:
     return tuple(nodes)
 
 
+def _run_together(nodes: Iterable[Node], kind: Kind) -> Row:
+    """Make each run of symbols of this kind into one symbol."""
+    found: list[Node] = []
+    for is_run, run in groupby(nodes, lambda node: t.is_kind(node, kind)):
+        found += [Symbol("".join(node.text for node in run if isinstance(node, Symbol)), kind)] if is_run else run
+    return tuple(found)
+
+
 def _upright(row: Row) -> Row:
-    nodes: list[Node] = []
-    for node in row:
-        if isinstance(node, Symbol) and node.kind in ("variable", "name"):
-            before = nodes.pop() if nodes and t.is_kind(nodes[-1], "name") else None
-            node = Symbol(getattr(before, "text", "") + node.text, "name")
-        nodes.append(replace(node, base=_upright(node.base)) if isinstance(node, Scripts) else node)
-    return tuple(nodes)
+    def of(node: Node) -> Node:
+        if isinstance(node, Symbol) and node.kind == "variable":
+            return Symbol(node.text, "name")
+        return replace(node, base=_upright(node.base)) if isinstance(node, Scripts) else node
+
+    return _run_together(map(of, row), "name")

@@ -25,7 +25,11 @@ def plain(row: Row) -> str:
 def _whole(row: Row) -> str:
     """Return the row as one operand, in brackets unless it is plainly one thing."""
     is_name = len(row) == 2 and t.is_kind(row[0], "name", "text") and isinstance(row[1], Brackets)
-    return plain(row) if is_name or (len(row) < 2 and t.levels(row) == 1) else f"({plain(row)})"
+    return (
+        plain(row)
+        if is_name or (len(row) < 2 and not any(isinstance(node, Fraction) for node in row))
+        else f"({plain(row)})"
+    )
 
 
 def _script(row: Row, characters: dict[str, str], mark: str) -> str:

@@ -77,7 +77,7 @@ def _node(node: Node, tight: bool) -> str:
         case Symbol(text, "variable"):
             return f"<i>{escape(text)}</i>"
         case Symbol(text, "operator" | "relation") if not tight:
-            return f"\u00a0{escape(text)}\u00a0" if text not in "∣" else "\u00a0|\u00a0"
+            return _span(str(escape(text.replace("∣", "|"))), f"padding:0 {0.2 if text in '×·' else 0.3}em")
         case Symbol(text, "comma" | "newline"):
             return f"{text or ';'}{' ' * (not tight)}"
         case Symbol("∑" | "∏" as text, "sign"):

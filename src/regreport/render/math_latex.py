@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from regreport.mathematics import lines
 from regreport.mathematics import tree as t
-from regreport.mathematics.parser import FUNCTIONS
 from regreport.mathematics.tree import Accent, Brackets, Fraction, Node, Root, Row, Scripts, Symbol
 
 Escape = Callable[[str], str]
@@ -36,7 +35,7 @@ def _node(node: Node, escape: Escape) -> str:
         case Symbol(text, "space"):
             return _SPACES[text]
         case Symbol(text, "name") if text.isascii():
-            return f"\\{text} " if text in FUNCTIONS else rf"\mathrm{{{text}}}"
+            return rf"\mathrm{{{text}}}"
         case Symbol(text, "number") if text.isascii():
             return text.replace(",", "{,}")
         case Symbol(text, "operator" | "relation"):
