@@ -10,11 +10,22 @@ import pypdf
 import pytest
 from markdown_it import MarkdownIt
 
+from regreport.mathematics.values import Math
 from regreport.render.browser import find_browsers
 from regreport.render.weasy import load_engine
 
 needs_pdf = pytest.mark.skipif(not (load_engine() or find_browsers()), reason="a PDF needs Pango or a browser")
 FORMATS = [".html", pytest.param(".pdf", marks=needs_pdf), ".docx", ".md"]
+
+
+def with_plain_mathematics(markdown):
+    """The Markdown with each displayed equation as one line of plain text."""
+
+    def as_text(display):
+        latex = re.sub(r" \\\\\n\{\} &(\\quad)?", "", display[1])
+        return "\n\n".join(html.escape(Math(line)).replace("\u00a0", " ") for line in latex.split(" \\\\\n"))
+
+    return re.sub(r"(?ms)^\$\$\n(.*?)\n\$\$$", as_text, markdown)
 
 
 def text_of(path):
@@ -26,7 +37,7 @@ def text_of(path):
     else:
         markup = path.read_text(encoding="utf-8")
     if path.suffix == ".md":
-        markup = MarkdownIt("commonmark").enable("table").render(markup)
+        markup = MarkdownIt("commonmark").enable("table").render(with_plain_mathematics(markup))
     return html.unescape(re.sub(r"(?s)<style.*?</style>|<[^>]+>", "", markup))
 
 

@@ -71,7 +71,7 @@ def test_means_sds_r_and_n_give_everything():
     assert found.predict({"x": 7}).pred_low[0] == pytest.approx(
         fit.get_prediction(pd.DataFrame({"x": [7]})).conf_int(obs=True)[0, 0]
     )
-    assert "slope = r × SD(y) / SD(x) =" in pages(found)[0]
+    assert r"{\text{slope}} &= r \times \frac{\text{SD}(\text{y})}{\text{SD}(\text{x})} =" in pages(found)[0]
 
 
 @pytest.mark.parametrize("seed", range(40))

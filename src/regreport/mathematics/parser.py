@@ -117,6 +117,8 @@ class _Parser:
                 return self._argument(token)
             case "text" | "textrm" | "mathrm" | "operatorname":
                 return self._text(token) if name.startswith("text") else _upright(self._argument(token))
+            case "backslash":
+                return (Symbol("\\", "text"),)
             case "left":
                 return (Brackets(self._bracket(), self.row(until=r"\right"), self._bracket()),)
             case "\\":
