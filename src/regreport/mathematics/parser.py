@@ -173,7 +173,8 @@ def _joined(items: list[Row]) -> Row:
 def _run_together(nodes: Iterable[Node], kind: Kind) -> Row:
     """Make each run of symbols of this kind into one symbol."""
     found: list[Node] = []
-    for is_run, run in groupby(nodes, lambda node: t.is_kind(node, kind)):
+    for is_run, group in groupby(nodes, lambda node: t.is_kind(node, kind)):
+        run = list(group)
         found += [Symbol("".join(node.text for node in run if isinstance(node, Symbol)), kind)] if is_run else run
     return tuple(found)
 
