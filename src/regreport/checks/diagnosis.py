@@ -26,6 +26,8 @@ def diagnose(residuals: Residuals) -> Diagnosis:
         verdicts["constant_variance"] = replace(verdicts["constant_variance"], status="problem", reason="clear")
     if _off_the_curve(verdicts["linearity"], residuals.once(check_influence)):
         verdicts["influence"] = replace(verdicts["influence"], stands_alone=True)
+    if verdicts["influence"].stands_alone and verdicts["normality"].facts.get("shape") == "outliers":
+        verdicts["normality"] = replace(verdicts["normality"], stands_alone=True)  # The rows are its cause.
     ranks = {name: CHECKS[name].rank if verdict.rank is None else verdict.rank for name, verdict in verdicts.items()}
     main = min((name for name in CHECKS if verdicts[name].status == "problem"), key=ranks.__getitem__, default=None)
     for name in CHECKS[main].symptoms if main else ():

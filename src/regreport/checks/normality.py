@@ -106,7 +106,7 @@ def _shape_of_the_rest(rest: Array, shape: str) -> str:
     others = distribution_shape(rest[~np.isnan(rest)])
     if others is None or others.p_value >= SUGGESTIVE or 1 - others.w < NON_NORMAL_TAILS[0]:
         return "outliers"
-    return own if (own := _shape(others)) in ("left", "right", "heavy") else shape
+    return own if (own := _shape(others)) in ("left", "right") else shape
 
 
 def _quoted_test(residuals: Residuals) -> ResidualTest | None:
