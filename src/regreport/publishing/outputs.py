@@ -62,6 +62,7 @@ class Outputs:
         self._text, self._options, self._targets, self._executor = text, text.words.options, targets, executor
         self._progress = progress or (lambda *_: None)
         self._missing_characters: set[str] = set()
+        self._beyond_latex: set[str] = set()
 
     def __iter__(self) -> Iterator[Output]:
         if self._options.has_versions:
@@ -75,13 +76,16 @@ class Outputs:
 
     def warnings(self) -> list[str]:
         """Return what the user should know about the files made so far."""
-        if not self._missing_characters:
-            return []
-        return [
+        no_font = (
             f"no installed font has the characters {listing(sorted(self._missing_characters), 5)}, so they show as "
             "boxes.\nInstall the Noto Sans font for that script (on Debian or Ubuntu, fonts-noto-cjk or "
             "fonts-noto-core)."
-        ]
+        )
+        no_latex = (
+            f"pdflatex cannot set the characters {listing(sorted(self._beyond_latex), 5)}, so the .tex file has their "
+            "Unicode numbers.\nGive those columns a --label in Latin or Greek letters, or write a .pdf or .docx."
+        )
+        return [no_font] * bool(self._missing_characters) + [no_latex] * bool(self._beyond_latex)
 
     def _files(self, documents: DocumentSet, tag: str = "") -> Iterator[File]:
         """Yield one document set in each format. Every version's quiz comes under the same name."""
@@ -94,6 +98,7 @@ class Outputs:
             for figure in dict.fromkeys(figures_in(student_copy.blocks)):
                 yield from ((folder / tag / name, png) for name, png in documents.gallery.named_images(figure).items())
         self._missing_characters |= documents.gallery.missing_characters
+        self._beyond_latex |= documents.beyond_latex
 
     def _needs_documents(self) -> bool:
         return any(form.image_kind and not form.is_quiz for form in self._targets.outputs.values())

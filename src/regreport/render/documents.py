@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from regreport.document.blocks import Block, Document, Picture, walk
+from regreport.document.blocks import Block, Document, Picture, printable, walk
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
 from regreport.figures.plot import Figure
@@ -32,6 +32,7 @@ class DocumentSet:
     student: str  # Empty unless this is one version of a class set.
     gallery: Gallery
     executor: Executor | None
+    beyond_latex: set[str] = field(default_factory=set)  # The characters met so far that pdflatex cannot set.
 
     def named(self, path: Path) -> dict[Path, Document]:
         """Return the document under `path` and, if it asks questions, its key under the key's name."""
@@ -42,6 +43,23 @@ class DocumentSet:
         """Return the figures of the document and its key, each once. The first call starts drawing them."""
         blocks = [block for document in self.compose(self.template) if document for block in document.blocks]
         return list(dict.fromkeys(figures_in(blocks)))
+
+    def with_figures_beside(
+        self, path: Path, write: Callable[[Document, dict[Figure, list[str]]], str], banned: str = ""
+    ) -> Iterator[File]:
+        """Yield each document as text, and then its figures in a folder whose name has no `banned` character."""
+        named = self.named(path)
+        folders: dict[Figure, Path] = {}
+        for name, document in named.items():
+            stem = name.stem.translate(dict.fromkeys(map(ord, banned), "-"))
+            for figure in figures_in(document.blocks):  # One that only the key shows stays out of the student's folder.
+                folders.setdefault(figure, name.with_name(f"{stem}-figures"))
+        images = {figure: self.gallery.named_images(figure) for figure in folders}
+        links = {figure: [f"{folder.name}/{name}" for name in images[figure]] for figure, folder in folders.items()}
+        for name, document in named.items():
+            yield name, f"{printable(write(document, links))}\n".encode()
+        for figure, folder in folders.items():
+            yield from ((folder / name, image) for name, image in images[figure].items())
 
     def quiz_key(self) -> Document:
         """Return the key that a quiz takes its questions from. The default template gives the worksheet's."""

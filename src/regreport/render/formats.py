@@ -29,6 +29,7 @@ FORMATS = {
     ".pdf": Format("pdf", "print", is_slow=True),
     ".docx": Format("word", "png", is_slow=True),
     ".md": Format("markdown", "png"),
+    ".tex": Format("latex", "png"),
     ".json": Format("json_file", None),
     ".xml": Format("moodle", "png", is_quiz=True, purpose="for Moodle"),
 }

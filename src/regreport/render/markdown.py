@@ -8,8 +8,7 @@ from urllib.parse import quote
 from regreport.document import blocks as b
 from regreport.figures.plot import Figure
 from regreport.render import math_latex
-from regreport.render.documents import DocumentSet, File, figures_in
-from regreport.render.formats import tagged
+from regreport.render.documents import DocumentSet, File
 
 _SPECIAL = re.compile(r"[\\`*\[\]$|~^@{]|<(?=[^\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=\s*$)")
 _MARKS = {"strong": ("**", "**"), "em": ("*", "*"), "sub": ("<sub>", "</sub>"), "sup": ("<sup>", "</sup>")}
@@ -22,17 +21,11 @@ _IN_MATH = str.maketrans(
 
 
 def files(documents: DocumentSet, path: Path) -> Iterator[File]:
-    named = documents.named(path)
-    folders: dict[Figure, Path] = {}
-    for name, document in named.items():
-        for figure in figures_in(document.blocks):  # One that only the key shows stays out of the student's folder.
-            folders.setdefault(figure, tagged(name, "figures", suffix=""))
-    images = {figure: documents.gallery.named_images(figure) for figure in folders}
-    links = {figure: [quote(f"{folder.name}/{name}") for name in images[figure]] for figure, folder in folders.items()}
-    for name, document in named.items():
-        yield name, f"{b.printable(_joined(document.blocks, links))}\n".encode()
-    for figure, folder in folders.items():
-        yield from ((folder / name, image) for name, image in images[figure].items())
+    def write(document: b.Document, images: Mapping[Figure, list[str]]) -> str:
+        links = {figure: list(map(quote, paths)) for figure, paths in images.items()}
+        return _joined(document.blocks, links)
+
+    return documents.with_figures_beside(path, write)
 
 
 def _escaped(text: str) -> str:
