@@ -125,7 +125,7 @@ def test_a_threshold_gets_a_sentence_for_its_jump(plants):
         plants.assign(height=plants.height + 20 * (plants.light > 8)), "height ~ light + I(light > 8)"
     )
     jump = analysis.tidy().estimate.iloc[-1]
-    assert f"predicts height to be {jump:.1f} units" in sentences(analysis, "slope")
+    assert f"{jump:.1f} units higher just above light = 8 than just below it" in sentences(analysis, "slope")
 
 
 def test_a_jump_among_many_differences_is_from_just_below_to_just_above(folder, plants):

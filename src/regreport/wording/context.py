@@ -90,8 +90,10 @@ class Wording:
         return any(not 0.01 < scale.ratio(d.estimate.value) < 4 for meaning in meanings for d in meaning.known)
 
     def as_stated(self, value: float) -> float:
-        """Return the number, marked to keep its own digits if the user stated it."""
-        for text in self.results.statement.typed.values() if self.results.statement else ():
+        """Return the number, marked to keep its digits if it was stated, or follows exactly from what was."""
+        if not self.results.statement or not math.isfinite(value):
+            return value
+        for text in (*self.results.statement.typed.values(), f"{value:.2g}"):
             if math.isclose(abs(value), abs(float(text)), rel_tol=1e-11):
                 return numbers.Stated.of(value, numbers.typed_decimals(text))
         return value
@@ -108,7 +110,7 @@ class Wording:
     def name(self, predictor: Predictor) -> Variable:
         if predictor not in self._names:
             named = self.vocabulary.variable(predictor.subject, predictor.column)
-            values = predictor.distinct if predictor.has_range and len(predictor.distinct) == 2 else ()
+            values = predictor.distinct if self.results.rows and len(predictor.distinct) == 2 else ()
             self._names[predictor] = replace(named, is_zero_one=[named.bare(v) for v in values] == ["0", "1"])
         return self._names[predictor]
 

@@ -28,12 +28,14 @@ class Draft:
     def __init__(self, room: int) -> None:
         self.parts, self._room = dict.fromkeys(PARTS, ""), room
 
-    def offer(self, part: str, text: str) -> None:
-        parts = self.parts | {part: text}
-        sentences = re.split(r"(?<=\.)\s+(?=[A-Z])", re.sub(r"\s\([^()]*\)", "", text))
-        is_short = all(len(sentence.split()) <= LONGEST_SENTENCE for sentence in sentences)
-        if text and is_short and len(" ".join(parts.values()).split()) <= self._room:
+    def offer(self, part: str, text: str, **others: str) -> bool:
+        """Take the text, with any other parts that go with it, if it fits. Return whether it did."""
+        parts = self.parts | {part: text} | others
+        outside_brackets = re.sub(r"\s\([^()]*\)", "", " ".join([text, *others.values()]))
+        lengths = (len(sentence.split()) for sentence in re.split(r"(?<=\.)\s+(?=[A-Z])", outside_brackets))
+        if fits := bool(text) and max(lengths) <= LONGEST_SENTENCE and len(" ".join(parts.values()).split()) <= self._room:
             self.parts = parts
+        return fits
 
 
 def finding_sentences(words: Wording, caveat: str, *, misleading: bool = False) -> list[str]:
@@ -66,14 +68,19 @@ def _fit(words: Wording, *, full: bool) -> str:
     if results.exact:
         return ""
     in_units = full and not (words.options.weights or results.scale.bent or math.isnan(good.sigma))
+    in_units &= results.diagnosis.response_kind != "binary"
     share = good.r_squared if good.centred and good.r_squared >= 0 and not words.formula.offsets else None
     return words.say.summary.fit(
         r_squared=None if share is None else words.as_stated(share),
         sigma=words.y.gap(numbers.number(words.as_stated(good.sigma))) if in_units else None,
         test=overall_test_text(words) if full and results.kind == "general" and _has_tests(words) else None,
-        is_line=results.kind == "simple" and not words.predictor_names[0].is_zero_one,
+        is_line=results.kind == "simple" and _is_straight(words, results.predictors.live[0]),
         with_count=full and (results.kind == "general" or not _has_tests(words)),
     )
+
+
+def _is_straight(words: Wording, predictor: Predictor) -> bool:
+    return predictor.shape != "polynomial" and not words.name(predictor).is_zero_one
 
 
 def _told(words: Wording, meaning: TermMeaning, difference: Difference) -> DifferenceText:
@@ -144,7 +151,7 @@ def _p_values(words: Wording, meanings: list[TermMeaning]) -> dict[Predictor, fl
 
 
 def _offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> None:
-    say, alpha, p_values = words.say.summary, words.options.alpha, _p_values(words, meanings)
+    alpha, p_values = words.options.alpha, _p_values(words, meanings)
     ranked = sorted(meanings, key=lambda m: (np.nan_to_num(p_values[m.predictor], nan=1), -m.largest_t))
     telling = [m for m in ranked if not p_values[m.predictor] >= alpha] or ranked[:1]
     # Of two crossed predictors, the one with a slope or a curve tells their story.
@@ -155,32 +162,13 @@ def _offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> N
     ]
     shaped.sort(key=lambda m: not (m.curves or m.known[0].is_slope))
     listed = [(m, d) for m in telling if m not in shaped for d in _leading(words, m)][:MOST_NAMED]
-    items = [_told(words, *item) for item in listed]
-    nothing_clear = len(ranked) > 1 and not shaped and all(p >= alpha for p in p_values.values())
-
-    def offer_list(count: int, *, interval: bool = False) -> None:
-        """Offer the first of the other findings. Only the summary's first finding says what is held fixed."""
-        if len(items) < count:
-            return
-        if draft.parts["finding"]:
-            draft.offer("more", say.more_findings(differences=items[:count], unit=True))
-        elif count == 1:
-            meaning, difference = listed[0]
-            # The interval for the widest gap among many levels would not allow for its having been picked out.
-            interval &= _has_tests(words) and difference in meaning.differences
-            alone = all(m is meaning for m, _ in listed)
-            draft.offer(
-                "list", say.finding(d=items[0], held=held_names(words, meaning), alone=alone, interval=interval)
-            )
-        elif draft.parts["list"]:
-            draft.offer("more", say.more_findings(differences=items[1:count], unit=False))
-
     if shaped:
         _offer_shape(words, draft, shaped[0], "finding")
     significance = _significance(words, ranked, p_values, _is_doubted(words) and not draft.parts["interaction"])
-    if nothing_clear and significance:
+    if len(ranked) > 1 and significance and not shaped and all(p >= alpha for p in p_values.values()):
         draft.offer("opening", significance[0])
-        significance, items = [], []
+        significance, listed = [], []
+    offer_list = _List(words, draft, listed).offer
     if not draft.parts["finding"]:
         offer_list(1)
     draft.offer("fit", _fit(words, full=False))
@@ -192,11 +180,37 @@ def _offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> N
         draft.offer("significant", text)
     for second in [m for m in shaped[1:] if shaped[0].predictor not in m.moderators][:1]:
         _offer_shape(words, draft, second, "second")
-    offer_list(3)
-    if draft.parts["list"]:
-        offer_list(1, interval=True)
+    most = max((count for count in (1, 2, 3) if offer_list(count)), default=0)
+    intervals = offer_list(most, intervals=True)
     draft.offer("fit", _fit(words, full=True))
-    offer_list(4)
+    offer_list(MOST_NAMED, intervals=intervals)
+
+
+class _List:
+    """The findings that are one difference each. Only a summary's first finding says what is held fixed."""
+
+    def __init__(self, words: Wording, draft: Draft, listed: list[tuple[TermMeaning, Difference]]) -> None:
+        self._words, self._draft, self._listed = words, draft, listed
+        self._texts = [_told(words, *item) for item in listed]
+
+    def offer(self, count: int, *, intervals: bool = False) -> bool:
+        """Offer this many of the findings, with two in the first sentence if it can hold them."""
+        words, say, texts, listed = self._words, self._words.say.summary, self._texts[:count], self._listed
+        if not 0 < count <= len(listed):
+            return False
+        if self._draft.parts["finding"]:
+            return self._draft.offer("more", say.more_findings(differences=texts, unit=True))
+        # An interval for the widest gap among many levels would not allow for its having been picked out.
+        shown = [intervals and _has_tests(words) and d in m.differences for m, d in listed]
+        held, alone = held_names(words, listed[0][0]), all(m is listed[0][0] for m, _ in listed[:count])
+        return any(
+            self._draft.offer(
+                "list",
+                say.findings(differences=texts[:first], held=held, alone=alone, intervals=shown),
+                more=say.more_findings(differences=texts[first:], unit=False) if count > first else "",
+            )
+            for first in (2, 1)
+        )
 
 
 def _leading(words: Wording, meaning: TermMeaning) -> list[Difference]:
@@ -224,7 +238,7 @@ def _significance(
         p = numbers.p_statement(ranked[0].p_value, words.options.alpha)
         facts = {"significant": ranked[0].p_value < words.options.alpha, "p": p, "doubted": doubted}
         sole = say.sole_predictor(x=words.name(ranked[0].predictor), blocks=blocks, **facts)
-        return [sole] if blocks else []
+        return [sole] if blocks or results.statement else []
     if len(ranked) == 2 and any(test.p_value < words.options.alpha for *_, test in results.interactions):
         return []  # The interaction says it all.
     clear, unclear = (
@@ -248,9 +262,9 @@ def _offer_shape(words: Wording, draft: Draft, meaning: TermMeaning, part: str) 
         curves = [say.curve(c=c, held=[] if i else held) for i, c in enumerate(curve_texts(words, meaning))]
         for count in (1, len(curves)):
             draft.offer(part, " ".join(curves[:count]))
-    elif known[0].is_slope and len(known) > 1:
+    elif known[0].is_slope:
         ordered = sorted(known, key=lambda d: d.estimate.value)
-        for shown in filter(None, ([ordered[0], ordered[-1]], known if len(known) <= MOST_NAMED else [])):
+        for shown in filter(None, (ordered[:1] + ordered[1:][-1:], known if len(known) <= MOST_NAMED else [])):
             texts = [_told(words, meaning, d) for d in shown]
             draft.offer(part, say.slopes(differences=texts, extremes=len(shown) < len(known), held=held))
     else:

@@ -112,7 +112,7 @@ def _comparison_sentences(words: Wording, meaning: TermMeaning, differences: lis
         told = list(group)
         if causal and len(told) == 1 and kind != "jump":
             sentences.append(say.randomized_pair(d=told[0], held=held))
-        elif len(meaning.curves) == 1 and not meaning.moderators:
+        elif (meaning.curves or meaning.known[0].is_slope) and not meaning.moderators:
             sentences.append(say.along_curve(told))
         elif kind == "level" and told[0].x.answer(told[0].end) is None:
             sentences.append(say.levels(differences=told, held=held, reference=words.formula.intercept))
@@ -173,7 +173,8 @@ def alias_sentences(words: Wording) -> list[str]:
     empty = [j for j in found if found[j] is None]
     others = [j for j in found if j not in empty]
     sentences = [say.empty_columns([names[j] for j in empty])] if empty else []
-    sentences += [say.aliased(name=names[j], others=[names[k] for k in found[j] or ()]) for j in others[:MOST_TOLD]]
+    for j in (told := others[:MOST_TOLD]):
+        sentences.append(say.aliased(name=names[j], others=[names[k] for k in found[j] or ()], last=j == told[-1]))
     if len(others) > MOST_TOLD:
         sentences.append(say.more_aliased([names[j] for j in others[MOST_TOLD:]]))
     return sentences

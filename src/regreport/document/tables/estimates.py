@@ -77,13 +77,15 @@ def differences(words: Wording) -> TableBlock | None:
         known = [difference.per_unit() for difference in meaning.known]
         for difference in known if len(known) > MOST_TOLD and meaning.moderators else ():
             e = difference.estimate
-            cells = numbers.with_interval(*(scale.ratios(e) if scale.base else (e.value, e.low, e.high)))
-            texts = worded(words, meaning, difference)
+            texts, cells = worded(words, meaning, difference), numbers.with_interval(e.value, e.low, e.high)
+            if scale.base:
+                low, high = (end.signed for end in texts.change.ends) if texts.change.ends else [numbers.UNDEFINED] * 2
+                cells = (texts.change.size.signed, low, high)
             comparison = say.difference(texts)
             rows.append([comparison, words.say.phrases.settings(texts.at), *cells])
     note = say.first_only(shown=MOST_DIFFERENCES, total=len(rows)) if len(rows) > MOST_DIFFERENCES else ""
-    header = [*say.differences_header, *say.interval_header]
-    return TableBlock(say.differences(), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
+    header = [*say.comparisons_header, say.difference_heading(words.in_ratios), *say.interval_header]
+    return TableBlock(say.differences(words.in_ratios), header, rows[:MOST_DIFFERENCES], (0, 1), note) if rows else None
 
 
 def pairs(words: Wording) -> TableBlock | None:
