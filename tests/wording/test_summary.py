@@ -66,6 +66,13 @@ def test_each_group_has_the_equation_and_the_slope_of_its_own_fit(plants):
         assert rounds_to(re.search(rf"({NUMBER}) for {soil} \(", slopes)[1], slope)
 
 
+def test_an_indicator_also_gives_an_equation_for_each_group(plants):
+    page = report(regreport.analyze(plants.assign(clay=1 * (plants.soil == "clay")), "height ~ light * clay"))
+    for side, rows in (("in", plants[plants.soil == "clay"]), ("outside", plants[plants.soil != "clay"])):
+        printed = re.findall(NUMBER, re.search(rf"For cases {side} the “clay” group: (.*)", page)[1])
+        assert all(map(rounds_to, printed[:2], np.polyfit(rows.light, rows.height, 1)[::-1]))
+
+
 @pytest.mark.parametrize("formula", ["log(height) ~ log(water)", "log10(height) ~ log2(water)"])
 def test_the_elasticity_is_the_same_in_any_base(plants, formula):
     slope = np.polyfit(np.log(plants.water), np.log(plants.height), 1)[0]

@@ -1,4 +1,4 @@
-"""The fitted equation written out for each group, where the model has one factor beside its numeric terms."""
+"""The fitted equation written out for each group, where the model has one factor or indicator beside its numeric terms."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -16,15 +16,21 @@ MOST_TERMS = 4
 
 def equations(words: Wording) -> list[str]:
     results = words.results
-    factors = [p for p in results.predictors.live if p.shape == "factor"]
+    live = results.predictors.live
+    indicators = [p for p in live if words.name(p).is_zero_one and p.variables[0].kind == "name"]
+    factors = [p for p in live if p.shape == "factor"] or [p for p in indicators if len(indicators) < len(live)]
     if len(factors) != 1 or len(factors[0].variables) > 1 or results.aliases or words.formula.offsets:
         return []
     variable = factors[0].variables[0]
-    levels = results.value(variable).levels
+    levels = results.value(variable).levels or ("0", "1")
     # The model columns that share their numeric part add up to one coefficient in a group's equation.
     shared: dict[str, list[tuple[int, int | None]]] = defaultdict(list)
     for j, column in enumerate(results.model_columns):
-        level = next((index for node, index in column.parts if node.text == variable.text), None)
+        if any(index is not None for node, index in column.parts if node.text != variable.text):
+            return []  # The coefficients of poly() cannot be worked with by hand.
+        level = next(
+            (1 if index is None else index for node, index in column.parts if node.text == variable.text), None
+        )
         shared[_numeric_part(words, column, variable.text)].append((j, level))
     # Without an interaction only the intercepts differ, which is worth showing only for parallel lines.
     most = MOST_TERMS if results.predictors.moderators(factors[0]) else 2

@@ -33,7 +33,11 @@ class Draft:
         parts = self.parts | {part: text} | others
         outside_brackets = re.sub(r"\s\([^()]*\)", "", " ".join([text, *others.values()]))
         lengths = (len(sentence.split()) for sentence in re.split(r"(?<=\.)\s+(?=[A-Z])", outside_brackets))
-        if fits := bool(text) and max(lengths) <= LONGEST_SENTENCE and len(" ".join(parts.values()).split()) <= self._room:
+        if (
+            fits := bool(text)
+            and max(lengths) <= LONGEST_SENTENCE
+            and len(" ".join(parts.values()).split()) <= self._room
+        ):
             self.parts = parts
         return fits
 

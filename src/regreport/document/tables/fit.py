@@ -39,7 +39,7 @@ def _anova(words: Wording, caption: str, tests: Mapping[int, FTest], *, total: b
         mean_square = sum_sq / df if df else np.nan
         texts = (
             sum_text(value, max(decimals, numbers.decimals_for(value, digits)) if value else decimals)
-            for value, digits in ((sum_sq, 1), (mean_square, 3))
+            for value, digits in ((sum_sq, 3 if df == 1 else 1), (mean_square, 3))
         )
         return [numbers.count(df), *texts]
 
