@@ -106,6 +106,7 @@ def test_a_stated_number_keeps_its_digits():
         ("$1000s", 0.4312, "$431 higher"),
         ("thousands of dollars", -0.05843, "$58.43 lower"),
         ("$", 58.43, "$58.43 higher"),
+        ("$/hour", 58.43, "$58.43 per hour higher"),
         ("$ millions", 2.512, "$2.51 million higher"),
         ("1000 lb", 0.4312, "431 lb higher"),
         ("K", 0.4312, "0.431 K higher"),
@@ -185,3 +186,8 @@ def test_digits(plants):
 def test_about_opens_any_document_as_plain_text(plants, template):
     page = regreport.analyze(plants, "height ~ light", about="Grown <b>in</b> *May*.").render("html", template=template)
     assert page.index(b"<h1") < page.index(b"Grown &lt;b&gt;in&lt;/b&gt; *May*.") < page.index(b"<figure")
+
+
+def test_about_is_refused_where_there_is_no_document(plants):
+    with pytest.raises(regreport.RegreportError, match="--about"):
+        regreport.analyze(plants, "height ~ light").render("json", about="Grown in May.")

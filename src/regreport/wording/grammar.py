@@ -27,9 +27,17 @@ _SCALED_UNIT = re.compile(
 )
 
 
+def money_per(unit: str) -> str:
+    """Return what a rate in money is for, such as 'hour' in '$/hour' or '$ per hour', or else nothing."""
+    found = re.fullmatch(rf"{_SIGN} ?(?:/ ?|per )(.+)", unit)
+    return found[1] if found else ""
+
+
 @cache
 def multiple(unit: str) -> tuple[int, str]:
     """Split a unit into a power of ten and a plain unit: 3 and '$' for '$1000s' or 'thousands of dollars'."""
+    if money_per(unit):
+        return 0, unit[0]
     found = _SCALED_UNIT.fullmatch(unit)
     if not found:
         return 0, unit

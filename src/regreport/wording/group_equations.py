@@ -1,4 +1,4 @@
-"""The fitted equation written out for each group, where the model has one factor or indicator beside its numeric terms."""
+"""The fitted equation for each group, where the model has one factor or indicator beside its numeric terms."""
 
 from collections import defaultdict
 from dataclasses import replace

@@ -99,6 +99,8 @@ class Variable:
         if self.unit in _PERCENT:
             return text + "%"
         unit, text = grammar.multiple(self.unit)[1], self.opening(text)
+        if per := grammar.money_per(self.unit):
+            return f"{text} {self.units.per} {per}"
         if not unit or unit in _CURRENCIES:
             return text
         if re.match(r"\W?\d", unit):  # Such as "1–5 scale".
