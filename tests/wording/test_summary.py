@@ -191,3 +191,8 @@ def test_about_opens_any_document_as_plain_text(plants, template):
 def test_about_is_refused_where_there_is_no_document(plants):
     with pytest.raises(regreport.RegreportError, match="--about"):
         regreport.analyze(plants, "height ~ light").render("json", about="Grown in May.")
+
+
+def test_a_quiz_says_on_which_scale_to_answer(plants):
+    quiz = regreport.analyze(plants, "height ~ light", unit="height=$1000s").render("xml", questions="predict").decode()
+    assert "in units of $1,000. Give the answer on the equation" in quiz

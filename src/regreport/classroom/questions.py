@@ -32,7 +32,7 @@ def question(make: Question) -> Question:
 def ask(text: Paragraphs, steps: Steps, names: Sequence[str]) -> list[Asked]:
     def suited(names: Sequence[str]) -> list[Asked]:
         made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) for name in names}
-        return [replace(asked, name=name) for name, asked in made.items() if asked]
+        return [_with_units(replace(asked, name=name), text) for name, asked in made.items() if asked]
 
     if unknown := [name for name in names if name not in QUESTIONS]:
         raise RegreportError(f"there is no question '{unknown[0]}'. There are {listing(list(QUESTIONS), 30)}.")
@@ -40,6 +40,14 @@ def ask(text: Paragraphs, steps: Steps, names: Sequence[str]) -> list[Asked]:
         return asked
     others = [other.name for other in suited(list(QUESTIONS))]
     raise RegreportError(f"none of those questions suits this model. These do: {listing(others, 30)}.")
+
+
+def _with_units(asked: Asked, text: Paragraphs) -> Asked:
+    """Tell the student how to enter a number that a machine marks, where the unit is a multiple such as $1000s."""
+    if not text.multiples:
+        return asked
+    note = text.words.say.data.answer_in_multiples(text.multiples)
+    return replace(asked, numbers=[replace(number, prompt=f"{number.prompt} {note}") for number in asked.numbers])
 
 
 @question
