@@ -84,6 +84,10 @@ def test_rounding_is_no_contradiction_but_a_wrong_number_is(seed):
         stated(rounded | {wrong: f"{1.3 * facts[wrong]:.2e}"})
 
 
+def test_degrees_of_freedom_are_whole():
+    assert "t(18) = 4.00" in pages(stated("slope=2, se(slope)=0.5, n=20"))[0]
+
+
 def test_a_printout_with_a_log_a_square_and_a_factor():
     given = (
         "intercept=0.39, b(exper)=0.039, se(exper)=0.005, b(exper^2)=-0.00069, b(sexfemale)=-0.337, b(sexmale)=0, n=526"
@@ -110,6 +114,7 @@ def test_extrapolation_is_judged_only_by_a_stated_range(hours, beyond):
         ("y ~ x", "slope=2, se(slope)=0.5, n=20", ()),
         ("y ~ x", "mean(x)=5, sd(x)=2, mean(y)=9, sd(y)=3, r=-0.6, n=40", "x=4"),
         ("y ~ x", "slope=2, intercept=1, r=1", "x=2"),
+        ("y ~ I(x > 3)", "slope=2, intercept=1, n=12", "x=5"),
         ("y ~ 0 + x", "slope=2, sse=10, n=12", "x=3"),
         ("y ~ 1", "mean(y)=2, sd(y)=0.5, n=20", ()),
         ("y ~ g", "intercept=2, b(gb)=1, se(gb)=0.2, n=12", "g=b"),
@@ -145,6 +150,7 @@ def test_one_sentence_names_the_fact_that_is_lacking():
         ("slop=1", {}, "Did you mean slope"),
         ("slope=1, b(x)=1", {}, "twice"),
         ("slope=1, mean(z)=2", {}, "no 'z'"),
+        ("slope=2500", {"formula": "log(y) ~ x"}, "too large"),
         ("slope=1, n=2", {}, "above 2"),
         ("slope=1, min(x)=3", {}, "needs both"),
         ("slope=1", {"predict": "x=1"}, "needs the intercept"),

@@ -31,7 +31,7 @@ class StatedModel(Model):
     @cached_property
     def errors(self) -> StandardErrors:
         df = self.fact("n") - len(self.estimated)
-        return StandardErrors("classical", df, t_critical(self.level, df))
+        return StandardErrors("classical", int(df) if df > 0 else df, t_critical(self.level, df))
 
     @property
     def column_moments(self) -> tuple[Array, Array]:

@@ -36,10 +36,6 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _whole(value: float) -> float:
-    return int(value) if math.isfinite(value) else value
-
-
 def _records(columns: Mapping[str, Any]) -> list[Record]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
@@ -63,7 +59,7 @@ def fit_record(results: Results) -> Record:
         "n": results.n,
         **{name: getattr(good, name) for name in ("r_squared", "adj_r_squared", "sigma", "sse")},
         "df_model": good.test.df,
-        "df_residual": _whole(good.df_residual),
+        "df_residual": good.df_residual,
         "f": good.test.f,
         "p_value": good.test.p_value,
         **{name: getattr(good, name) for name in ("log_lik", "aic", "bic")},

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -167,6 +167,8 @@ def _design(
             columns[name] = Column(name, "number", np.repeat(_stand_ins(name, formula, known), most), (), label, unit)
     sample = Sample(np.arange(_STAND_INS * most), columns)
     values = {node.text: sample.evaluate(node) for node in (formula.response, *formula.variables)}
+    for node in (node for node in formula.variables if values[node.text].kind == "logical"):
+        values[node.text] = replace(values[node.text], values=np.resize([0.0, 1.0], len(sample)))
     if numbers := [
         node for node in formula.variables if node.is_call("factor", "as.factor") and node.columns[0] not in levels
     ]:

@@ -59,6 +59,10 @@ class StatedResults(ModelResults):
         super().__init__(
             model, options, self._predict(options, options.predict, options.predict_from) if asked else None
         )
+        if np.isin(self.scale.ratio(self.coefficients.value), (0, np.inf)).any():
+            raise RegreportError(
+                f"a coefficient is too large for {self.formula.response.text}. Check the formula and --given."
+            )
         self.n = int(known[N]) if N in known else None
         self.exact = known.get(SIGMA) == 0 or known.get(R_SQUARED) == 1
         self.statement = Statement(facts.typed, known, steps, facts.variables, _gaps(self, self.rules))
