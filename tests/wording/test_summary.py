@@ -18,6 +18,10 @@ def report(analysis, **options):
     return analysis.render("md", **options).decode().replace("\u00a0", " ").replace("\\", "")
 
 
+def group_equation(page, group):
+    return re.search(rf"For {group}:.*? &?= (.*)", page)[1]
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_the_summary_keeps_to_its_limits_on_any_model(seed):
     rng, n = np.random.default_rng(seed), 90
@@ -61,15 +65,15 @@ def test_each_group_has_the_equation_and_the_slope_of_its_own_fit(plants):
     page, slopes = report(analysis), sentences(analysis, "slope")
     for soil, rows in plants.groupby("soil"):
         slope, intercept = np.polyfit(rows.light, rows.height, 1)
-        printed = re.findall(NUMBER, re.search(rf"For {soil}: (.*)", page)[1])
+        printed = re.findall(NUMBER, group_equation(page, soil))
         assert rounds_to(printed[0], intercept) and rounds_to(printed[1], slope)
         assert rounds_to(re.search(rf"({NUMBER}) for {soil} \(", slopes)[1], slope)
 
 
 def test_an_indicator_also_gives_an_equation_for_each_group(plants):
     page = report(regreport.analyze(plants.assign(clay=1 * (plants.soil == "clay")), "height ~ light * clay"))
-    for side, rows in (("in", plants[plants.soil == "clay"]), ("outside", plants[plants.soil != "clay"])):
-        printed = re.findall(NUMBER, re.search(rf"For cases {side} the “clay” group: (.*)", page)[1])
+    for side, rows in ((1, plants[plants.soil == "clay"]), (0, plants[plants.soil != "clay"])):
+        printed = re.findall(NUMBER, group_equation(page, f"clay = {side}"))
         assert all(map(rounds_to, printed[:2], np.polyfit(rows.light, rows.height, 1)[::-1]))
 
 
@@ -196,3 +200,10 @@ def test_about_is_refused_where_there_is_no_document(plants):
 def test_a_quiz_says_on_which_scale_to_answer(plants):
     quiz = regreport.analyze(plants, "height ~ light", unit="height=$1000s").render("xml", questions="predict").decode()
     assert "in units of $1,000. Give the answer on the equation" in quiz
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_summary_gives_a_direction_only_if_every_group_shares_it(plants, sign):
+    data = plants.assign(height=plants.height * np.where(plants.soil == "clay", sign, 1))
+    summary = sentences(regreport.analyze(data, "height ~ light * soil"), "summary")
+    assert ("cases with higher light tend to have higher height" in summary) == (sign == 1)

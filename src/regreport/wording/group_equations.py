@@ -44,7 +44,7 @@ def equations(words: Wording) -> list[str]:
             for part in sorted(shared, key=bool)
         ]
         equation = words.say.model.fitted(terms=terms, more=0, offsets=[])
-        found.append(words.say.terms.group_equation(x=x, value=name, equation=equation))
+        found.append(words.say.terms.group_equation(group=words.say.phrases.named(x=x, value=name), equation=equation))
     return found
 
 

@@ -88,7 +88,8 @@ class Paragraphs:
         caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(words)])
         further = [inference.welch_summary(words), other_columns.changed_sentence(words)]
         misleading = self.diagnostics.misleading
-        findings = [*summary.finding_sentences(words, joined([caveat, *further]), misleading=misleading), *further]
+        *findings, how_close = summary.finding_sentences(words, joined([caveat, *further]), misleading=misleading)
+        findings += [*further, how_close]
         return joined([caveat, *findings] if misleading else [*findings, caveat])
 
     @cached_property

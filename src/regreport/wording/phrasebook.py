@@ -81,4 +81,5 @@ class Topic:
 
 def _tidied(text: str) -> str:
     """Leave one space for any run of them, and none before closing punctuation, so that macros need no layout."""
-    return _LOOSE_SPACE.sub("", re.sub(r"[ \t\r\n]+", " ", text).strip())
+    text = _LOOSE_SPACE.sub("", re.sub(r"[ \t\r\n]+", " ", text).strip())
+    return re.sub(r"(?<=\w\.)\.$", "", text)  # A name such as Acid.Conc. brings its own full stop.

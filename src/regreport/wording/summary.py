@@ -43,7 +43,10 @@ class Draft:
 
 
 def finding_sentences(words: Wording, caveat: str, *, misleading: bool = False) -> list[str]:
-    """Return as much of the findings as fits in the summary beside the caveat, which may call them misleading."""
+    """Return as much of the findings as fits in the summary beside the caveat, which may call them misleading.
+
+    The last is the sentence on the fit, even if it is empty.
+    """
     results, draft = words.results, Draft(MOST_WORDS - len(caveat.split()))
     meanings = [meaning for meaning in results.meanings if meaning.known]
     if results.exact and results.kind != "mean":
@@ -184,6 +187,8 @@ def _offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> N
         draft.offer("significant", text)
     for second in [m for m in shaped[1:] if shaped[0].predictor not in m.moderators][:1]:
         _offer_shape(words, draft, second, "second")
+    if shaped and draft.parts["finding"]:
+        _offer_beside_slopes(words, draft, shaped)
     most = max((count for count in (1, 2, 3) if offer_list(count)), default=0)
     intervals = offer_list(most, intervals=True)
     draft.offer("fit", _fit(words, full=True))
@@ -279,6 +284,19 @@ def _offer_shape(words: Wording, draft: Draft, meaning: TermMeaning, part: str) 
     if clearest and test and not draft.parts["interaction"]:
         first, second = map(words.name, clearest[:2])
         draft.offer("interaction", say.interaction(first=first, second=second, test=test, doubted=_is_doubted(words)))
+
+
+def _offer_beside_slopes(words: Wording, draft: Draft, shaped: list[TermMeaning]) -> None:
+    """Where groups have their own slopes, offer the direction that all share, and the gap between two groups."""
+    say, slopes, first = words.say.summary, shaped[0].known, shaped[0]
+    if not slopes[0].is_slope or first.held or not _has_tests(words) or not all(p.discrete for p in first.moderators):
+        return
+    signs = {np.sign(d.estimate.value) if d.estimate.p_value < words.options.alpha else 0 for d in slopes}
+    if signs in ({1}, {-1}) and len(slopes) == len(first.differences):
+        draft.offer("opening", say.shared_trend(_told(words, first, slopes[0])))
+    for groups in (m for m in shaped[1:] if [m.predictor] == first.moderators):
+        if len(groups.differences) == 1 and not groups.unsupported:
+            draft.offer("second", say.conditional(differences=[_told(words, groups, groups.known[0])], held=[]))
 
 
 def _cell_means(words: Wording, meaning: TermMeaning) -> str:
