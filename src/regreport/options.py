@@ -15,7 +15,7 @@ from regreport.errors import RegreportError, closest, listing
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
 PAPERS = ("letter", "a4")
-TEMPLATE_NAMES = ("report", "diagnostics", "handout", "worksheet")
+TEMPLATE_NAMES = ("report", "diagnostics", "handout", "slides", "worksheet", "answers")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.

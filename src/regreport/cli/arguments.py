@@ -49,7 +49,7 @@ GROUPS = {
     ],
     "Output": [
         _option("-o --output", "FILE", f"{_ENDINGS}. Repeatable.", multiple=True),
-        _option("--template", "NAME", "report, diagnostics, handout, worksheet, or a file."),
+        _option("--template", "NAME", "report, answers, diagnostics, handout, slides, worksheet, or a file."),
         _option("--template-dir", "DIR", "Your overrides of outlines, sentences and CSS."),
         _option("--copy-templates", "DIR", "Copy the built-in templates there, to edit."),
         _option("--augment", "FILE.csv", "Write each row's results."),
@@ -60,7 +60,7 @@ GROUPS = {
         _option("--config", "FILE.toml", "Read options from a file. The command line wins."),
     ],
     "Class": [
-        _option("--questions", "NAMES", "The worksheet's questions: slope,predict,test.", multiple=True),
+        _option("--questions", "NAMES", "The questions to ask or answer: slope,predict,test.", multiple=True),
         _option("--versions", "N", "Make N versions, each from a different sample."),
         _option("--roster", "FILE", "Make a version for each name in this file."),
         _option("--sample-size", "80%", "The share, or the number, of rows in a version."),

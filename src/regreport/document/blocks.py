@@ -132,6 +132,7 @@ class Document:
     author: str | None
     paper: str
     blocks: list[Block]
+    as_slides: bool = False
 
 
 def paragraph(text: str) -> Paragraph:

@@ -36,6 +36,7 @@ from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
 from regreport.mathematics.values import as_latex
+from regreport.figures.slides import for_slide
 from regreport.options import TEMPLATE_NAMES, user_path
 from regreport.results.absent import unless_absent
 from regreport.wording.context import Wording
@@ -72,14 +73,15 @@ class Composer:
         self, words: Wording, text: DocumentText, results: Callable[[], Any], on_figure: Callable[[Figure], None]
     ) -> None:
         self.words, self.text, self.results, self._on_figure = words, text, results, on_figure
-        self._figures: dict[str, Figure] = {}
+        self._figures: dict[tuple[str, bool], Figure] = {}
         self._tables: dict[str, TableBlock | None] = {}
 
-    def figure(self, name: str) -> Figure:
-        if name not in self._figures:
-            self._figures[name] = build_figure(_known("figure", name, FIGURES), self.words)
-            self._on_figure(self._figures[name])
-        return self._figures[name]
+    def figure(self, name: str, on_slide: bool = False) -> Figure:
+        if (name, on_slide) not in self._figures:
+            figure = build_figure(_known("figure", name, FIGURES), self.words)
+            self._figures[name, on_slide] = figure = for_slide(figure) if on_slide else figure
+            self._on_figure(figure)
+        return self._figures[name, on_slide]
 
     def table(self, name: str) -> TableBlock | None:
         if name not in self._tables:
@@ -115,13 +117,13 @@ class _Filling:
         self._composer, self._words, self._student, self._key = composer, composer.words, student, key
         self._ready: list[Callable[[], list[Block]]] = []
         self._counts: Counter[str] = Counter()
-        self.asks_questions = False
+        self.asks_questions = self._as_slides = False
 
     def fill(self, outline: jinja2.Template) -> Document:
         words, text = self._words, self._composer.text
         functions = (self.byline, self.figure, self.table, self.card, self.code, self.page_break, self.question)
         source = outline.render(
-            {function.__name__: function for function in (*functions, self.questions)},
+            {function.__name__: function for function in (*functions, self.questions, self.as_slides)},
             **words.shared,
             text=text,
             results=self._composer.results,
@@ -137,7 +139,7 @@ class _Filling:
             top = next((i for i, block in enumerate(blocks) if not _is_masthead(block)), len(blocks))
             blocks[top:top] = [paragraph(" ".join(part.split())) for part in about.split("\n\n") if part.strip()]
         title = next((plain(b.text) for b in blocks if isinstance(b, HeadingBlock) and b.level == 1), text.title)
-        return Document(title, words.options.author, words.options.paper, blocks)
+        return Document(title, words.options.author, words.options.paper, blocks, self._as_slides)
 
     def _parse(self, source: str) -> list[Block]:
         return markup.parse(source, lambda index: self._ready[index]() if index < len(self._ready) else [])
@@ -158,7 +160,7 @@ class _Filling:
 
     def figure(self, name: str, *paragraphs: str | Iterable[str]) -> Markup:
         """Place a figure. The paragraphs go beside a small one, before a large one, or alone if there is none."""
-        figure = self._composer.figure(name)
+        figure = self._composer.figure(name, self._as_slides)
         flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
         texts: list[Block] = [paragraph(str(text)) for text in flat if text]
         if not figure.plots:
@@ -180,6 +182,11 @@ class _Filling:
 
     def code(self, text: str, language: str = "") -> Markup:
         return self._place(lambda: [Code(str(text), str(language))]) if text else Markup()
+
+    def as_slides(self) -> Markup:
+        """Make the document a set of slides, with a new one at each heading."""
+        self._as_slides = True
+        return Markup()
 
     def page_break(self) -> Markup:
         return self._place(lambda: [PageBreak()])

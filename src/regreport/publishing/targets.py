@@ -40,6 +40,11 @@ class Targets:
         """Refuse any of the options named in `given` that would have no effect on these files."""
         if "about" in given and not any(form.image_kind for form in self.outputs.values()):
             raise RegreportError("--about opens a document, and none is being written. Add an output such as a .pdf.")
+        paged = [path.name for path in self.outputs if path.suffix.lower() in (".docx", ".md", ".tex")]
+        if options.template == "slides" and paged:
+            raise RegreportError(
+                f"slides are written as .pdf or .html, not as '{paged[0]}'. Or use --template handout."
+            )
         if options.has_versions:
             return
         if "sample_size" in given:
@@ -47,8 +52,8 @@ class Targets:
         if "keep" in given:
             raise RegreportError("--keep adds a column to each student's data. Add --versions or --roster.")
         is_quiz = any(form.is_quiz for form in self.outputs.values())
-        if "questions" in given and options.template == "report" and not is_quiz:
-            raise RegreportError("--questions chooses a worksheet's questions. Add --template worksheet.")
+        if "questions" in given and options.template in ("report", "diagnostics", "handout", "slides") and not is_quiz:
+            raise RegreportError("--questions chooses a worksheet's questions. Add --template worksheet or answers.")
 
 
 def _path(given: Any) -> Path:

@@ -11,6 +11,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from regreport.document.blocks import Block, Document, TableBlock, Text, printable
+from regreport.document.slides import slides_of
 from regreport.figures.gallery import Gallery
 from regreport.render import math_html
 from regreport.render.documents import DocumentSet, File
@@ -92,6 +93,7 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         folders,
         document=document,
         blocks=document.blocks,
+        slides=slides_of(document.blocks) if document.as_slides else None,
         printed=printed,
         font="typeface:{}".format if printed else _embedded_font,
         sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
