@@ -32,6 +32,8 @@ class Asked:
     choice: Choice | None = None
     figures: Sequence[str] = ()  # Those that it cannot be answered without.
     numbers_suffice: bool = False  # Its numbers are the whole answer.
+    opening: Sequence[str] = ()  # What the answer says before its arithmetic.
+    tables: Sequence[str] = ()  # Output that it needs beyond the coefficients.
     name: str = ""
 
 

@@ -2,8 +2,14 @@
 
 import numpy as np
 
-from regreport.classroom.output import interval_working, prediction_working, printed_output, residual_working
-from regreport.classroom.steps import RATIO, worked
+from regreport.classroom.output import (
+    RATIO,
+    interval_working,
+    prediction_working,
+    printed_output,
+    residual_working,
+    worked,
+)
 from regreport.mathematics.values import Math, as_latex, filled
 from regreport.results.absent import needed
 from regreport.results.cases import Predictions
@@ -44,24 +50,25 @@ def all_steps(words: Wording) -> list[str]:
     for i in range(len(cases)) if cases and len(cases) <= MOST_TOLD else ():
         assert cases
         working = prediction_working(words, output, cases, prediction_decimals(words, cases, i), i)
-        lines += [say.prediction_step(working)] * bool(working) + _interval_steps(words, cases, i, output.critical_t)
+        lines += [say.prediction_step(working)] * bool(working) + interval_steps(words, cases, i, output.critical_t)
         if texts := case_residual_texts(words, cases, i):
             lines.append(words.say.questions.residual_step(residual_working(*texts)))
     return lines
 
 
-def _interval_steps(words: Wording, cases: Predictions, i: int, critical_t: str) -> list[str]:
+def interval_steps(words: Wording, cases: Predictions, i: int, critical_t: str) -> list[str]:
+    """Write the steps to a new case's confidence and prediction intervals."""
     results, say, error = words.results, words.say.stated, cases.mean.std_error[i]
-    if results.simple is None or np.isnan(cases.low[i] + results.simple.mean_x):
+    if np.isnan(cases.low[i]) or words.options.weights:
         return []
     sigma, (fit, *ends) = results.goodness.sigma, prediction_texts(words, cases, i)
-    inputs = sigma, results.n or np.nan, cases.rows[i, 1], results.simple.mean_x, results.coefficients.std_error[1]
-    of_mean = worked(
-        r"\sqrt{\frac{#^2}{#} + (# - #)^2 \times #^2}",
-        lambda s, n, x, m, se: np.hypot(s / n**0.5, (x - m) * se),
-        error,
-        *inputs,
-    )
+    of_mean = words.say.questions.computed_error_step(numbers.number(error, 4))
+    if results.simple and words.formula.intercept and not np.isnan(mean_x := results.simple.mean_x):
+        inputs = sigma, results.n or np.nan, cases.rows[i, 1], mean_x, results.coefficients.std_error[1]
+        pattern = r"\sqrt{\frac{#^2}{#} + (# - #)^2 \times #^2}"
+        of_mean = say.mean_error_step(
+            worked(pattern, lambda s, n, x, m, se: np.hypot(s / n**0.5, (x - m) * se), error, *inputs)
+        )
     of_case = worked(r"\sqrt{#^2 + #^2}", np.hypot, np.hypot(error, sigma), error, sigma)
 
     def interval(size: float, low: str, high: str) -> str:
@@ -69,7 +76,7 @@ def _interval_steps(words: Wording, cases: Predictions, i: int, critical_t: str)
         return filled(r"# \pm # \times # \approx #", fit, critical_t, numbers.number(size, 4), ends)
 
     return [
-        say.mean_error_step(of_mean),
+        of_mean,
         say.confidence_step(interval(error, *ends[:2])),
         say.case_error_step(of_case),
         say.prediction_interval_step(interval(np.hypot(error, sigma), *ends[2:])),

@@ -1,6 +1,10 @@
 """The computer output that students calculate from, and the calculations made with exactly its digits."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from regreport.mathematics.values import Math, filled
 from regreport.results.cases import Predictions
@@ -9,6 +13,21 @@ from regreport.wording.context import Wording
 from regreport.wording.equation import printed_coefficients
 
 MOST_PRODUCTS = 8  # In a sum that a student is asked to work out.
+RATIO, ROOT_OF_RATIO = r"\frac{#}{#}", r"\sqrt{\frac{#}{#}}"
+
+
+def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
+    """Fill a LaTeX pattern, whose # signs stand for the operands, and add its result: 1,096.4 / 1,913.8 = 0.5729."""
+    if not all(map(math.isfinite, (result, *operands))):
+        return ""
+    decimals = numbers.decimals_for(result, digits)
+    printed = numbers.fixed(result, decimals)
+    for more in range(4, 17):
+        texts = [numbers.shortest(value, numbers.decimals_for(value, more)) for value in operands]
+        with np.errstate(all="ignore"):
+            if numbers.fixed(rule(*(np.float64(numbers.parsed(text)) for text in texts)), decimals) == printed:
+                return filled(f"{pattern} = #{len(texts)}", *texts, printed)
+    return Math(printed)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """The built-in questions. Each is one function, with its prompt in questions.j2 and its marking points in marking.j2.
 
-A question that does not suit the model gives None.
+A question that does not suit the model gives None, and one about new cases gives a question for each.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from regreport.classroom.answers import Asked, Choice, number_asked
 from regreport.classroom.derivations import steps_to
 from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
-from regreport.classroom.output import MOST_PRODUCTS, residual_working
-from regreport.classroom.steps import Steps
+from regreport.classroom.lessons import LessonSteps
+from regreport.classroom.output import MOST_PRODUCTS, residual_working, worked
 from regreport.errors import RegreportError, listing
 from regreport.results.absent import needed, unless_absent
 from regreport.results.cases import Predictions
@@ -20,8 +22,9 @@ from regreport.wording.equation import MOST_TERMS, column_name
 from regreport.wording.paragraphs import Paragraphs
 
 MOST_COEFFICIENTS_ASKED = 4
-Question = Callable[[Wording, Paragraphs, Steps], Asked | None]
+Question = Callable[[Wording, Paragraphs, LessonSteps], Asked | list[Asked] | None]
 QUESTIONS: dict[str, Question] = {}  # In the order of a worksheet.
+_ON_REQUEST = ("correlation", "slope_from_r", "prediction_interval", "f_test", "pairs", "unusual")
 
 
 def question(make: Question) -> Question:
@@ -29,16 +32,19 @@ def question(make: Question) -> Question:
     return make
 
 
-def ask(text: Paragraphs, steps: Steps, names: Sequence[str]) -> list[Asked]:
-    def suited(names: Sequence[str]) -> list[Asked]:
-        made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) for name in names}
-        return [_with_units(replace(asked, name=name), text) for name, asked in made.items() if asked]
+def ask(text: Paragraphs, steps: LessonSteps, names: Sequence[str]) -> list[Asked]:
+    """Return the questions of these names that suit the model, or with no names those of a usual worksheet."""
+
+    def suited(names: Iterable[str]) -> list[Asked]:
+        made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) or [] for name in names}
+        each = {name: some if isinstance(some, list) else [some] for name, some in made.items()}
+        return [_named(asked, name, i) for name, some in each.items() for i, asked in enumerate(some, 1)]
 
     if unknown := [name for name in names if name not in QUESTIONS]:
         raise RegreportError(f"there is no question '{unknown[0]}'. There are {listing(list(QUESTIONS), 30)}.")
-    if asked := suited(names or list(QUESTIONS)):
-        return asked
-    others = [other.name for other in suited(list(QUESTIONS))]
+    if chosen := suited(names or [name for name in QUESTIONS if name not in _ON_REQUEST]):
+        return [_with_units(asked, text) for asked in chosen]
+    others = list(dict.fromkeys(other.name for other in suited(QUESTIONS)))
     raise RegreportError(f"none of those questions suits this model. These do: {listing(others, 30)}.")
 
 
@@ -50,8 +56,24 @@ def _with_units(asked: Asked, text: Paragraphs) -> Asked:
     return replace(asked, numbers=[replace(number, prompt=f"{number.prompt} {note}") for number in asked.numbers])
 
 
+def _named(asked: Asked, name: str, turn: int) -> Asked:
+    """Name a question. When it is asked again of another case, its numbers get columns of their own."""
+    found = [replace(number, name=f"{number.name}_{turn}") if turn > 1 else number for number in asked.numbers]
+    return replace(asked, name=name, numbers=found)
+
+
+def usual_homework(words: Wording) -> list[str]:
+    """Return the questions of an answer sheet for which none are chosen. It makes up no case to predict."""
+    cases = words.results.predictions
+    observed = cases is not None and cases.observed is not None and not np.isnan(cases.observed).all()
+    wanted = dict.fromkeys((*_ON_REQUEST, "extrapolation", "causation"), False)
+    wanted |= {"pairs": True, "correlation": words.results.rows is None}
+    wanted |= {"predict": bool(cases), "residual": bool(observed or words.results.explained)}
+    return [name for name in QUESTIONS if wanted.get(name, True)]
+
+
 @question
-def describe(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+def describe(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     results = words.results
     if results.diagnosis.response_kind == "binary" or (results.groups and len(results.groups.counts) > MOST_TERMS):
         return None
@@ -60,7 +82,35 @@ def describe(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 
 @question
-def equation(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+def correlation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
+    say, results = words.say.questions, words.results
+    r, _ = needed(needed(results.simple).correlation), needed(text.correlation or None)
+    working = steps_to(words, "r")
+    if results.rows and words.formula.intercept:
+        root = worked("-" * int(r < 0) + r"\sqrt{#}", lambda r2: np.sign(r) * r2**0.5, r, r**2, digits=3)
+        working = [say.correlation_step(falling=r < 0, working=root)]
+    found = number_asked("correlation", say.correlation(x=words.x, and_meaning=False), r)
+    prompt = say.correlation(x=words.x, and_meaning=True)
+    return Asked(prompt, 3, [text.correlation], words.say.marking.correlation(), working, found)
+
+
+@question
+def slope_from_r(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
+    say, s = words.say.questions, needed(words.results.simple if words.formula.intercept else None)
+    b0, b1 = words.results.coefficients.value
+    needed(float(b0 + s.correlation + s.sd_x + s.sd_y + s.mean_x + s.mean_y))
+    working = [
+        say.slope_step(worked(r"# \times \frac{#}{#}", lambda r, a, b: r * a / b, b1, s.correlation, s.sd_y, s.sd_x)),
+        say.intercept_step(worked(r"# - # \times #", lambda y, b, x: y - b * x, b0, s.mean_y, b1, s.mean_x)),
+    ]
+    facts = {name: numbers.exact(getattr(s, name), 5) for name in ("correlation", "mean_x", "sd_x", "mean_y", "sd_y")}
+    found = number_asked("slope_from_r", say.slope_from_r(x=words.x, and_intercept=False, **facts), b1)
+    prompt = say.slope_from_r(x=words.x, and_intercept=True, **facts)
+    return Asked(prompt, 3, [], words.say.marking.slope_from_r(), [*working, steps.equation.fitted], found)
+
+
+@question
+def equation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     results, say, found = words.results, words.say.questions, []
     if len(results.estimated) > MOST_TERMS:
         return None
@@ -80,7 +130,7 @@ def equation(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 
 @question
-def slope(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+def slope(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     results, live = words.results, words.results.predictors.live
     if not live:
         return None
@@ -94,13 +144,25 @@ def slope(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 
 @question
-def intercept(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def interaction(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    say, lines, test = words.say.questions, steps.lines, steps.interaction
+    if not steps.interacts or not (lines or test):
+        return None
+    working = [say.line_step(**line) for line in lines.get("shown", ())]
+    values = [line["at"].value for line in lines.get("shown", ())]
+    prompt = say.interaction(by=lines.get("by"), values=values, tested=bool(test))
+    marking = words.say.marking.interaction(lines=bool(lines), tested=bool(test))
+    return Asked(prompt, 5, [test.get("meaning", "")], marking, working, tables=["anova"] * (len(values) > 2))
+
+
+@question
+def intercept(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     names, _ = words.predictor_names, needed(text.intercept or None)
     return Asked(words.say.questions.intercept(names), 3, [text.intercept], words.say.marking.intercept(names))
 
 
 @question
-def r_squared(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def r_squared(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, good, answer = words.say.questions, words.results.goodness, [text.r_squared, text.warning("r_squared")]
     needed(text.r_squared or None)
     share = number_asked("r_squared_percent", say.share(), 100 * good.r_squared, 0) if good.test.df else []
@@ -109,70 +171,97 @@ def r_squared(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
         2,
         answer,
         words.say.marking.r_squared(),
-        steps_to(words, "r_squared"),
+        _arithmetic(words, "r_squared", steps.r_squared and say.r_squared_step(steps.r_squared)),
         share,
     )
 
 
 @question
-def sigma(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def sigma(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     needed(text.sigma or None)
     size = number_asked("sigma", words.say.questions.typical_miss(), words.results.goodness.sigma)
     answer = [text.sigma, text.warning("sigma")]
-    return Asked(words.say.questions.sigma(), 2, answer, words.say.marking.sigma(), steps_to(words, "sigma"), size)
+    step = steps.sigma and words.say.questions.sigma_step(coefficients=steps.coefficients, working=steps.sigma)
+    return Asked(
+        words.say.questions.sigma(), 2, answer, words.say.marking.sigma(), _arithmetic(words, "sigma", step), size
+    )
+
+
+def _arithmetic(words: Wording, quantity: str, from_data: str) -> list[str]:
+    """Return the steps to a quantity: from the stated results or, with data, this one."""
+    return [from_data] if from_data and words.results.rows else steps_to(words, quantity)
 
 
 @question
-def predict(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
-    say, case, step = words.say.questions, needed(words.results.examples.new_case), steps.prediction
-    if not step or not case.cases:
-        return None
-    at, original = case_description(words, case), words.original if words.results.scale.undo else None
-    decimals = predictions.prediction_decimals(words, case, 0)
-    found = number_asked("prediction", say.predict(at=at, original=None), case.mean.value[0], decimals)
-    answer, working = [step["meaning"], text.warning("prediction")], [*step["columns"], step["working"], *step["back"]]
-    marking = words.say.marking.predict(back=bool(original))
-    return Asked(say.predict(at=at, original=original), 2, answer, marking, working, found, numbers_suffice=True)
+def predict(words: Wording, text: Paragraphs, steps: LessonSteps) -> list[Asked]:
+    say, original, asked = words.say.questions, words.original if words.results.scale.undo else None, []
+    for case in steps.cases:
+        if case.cases and (step := steps.prediction_of(replace(case, observed=None))):
+            at, decimals = case_description(words, case), predictions.prediction_decimals(words, case, 0)
+            found = number_asked("prediction", say.predict(at=at, original=None), case.mean.value[0], decimals)
+            working = [*step["columns"], say.fitted_step(step["working"]), *step["back"]]
+            answer, marking = [step["meaning"], text.warning("prediction")], words.say.marking.predict(bool(original))
+            prompt = say.predict(at=at, original=original)
+            asked.append(Asked(prompt, 2, answer, marking, working, found, numbers_suffice=True))
+    return asked
 
 
 @question
-def residual(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
-    say, examples, step = words.say.questions, words.results.examples, steps.row
-    if examples.new_case and predictions.case_residual_texts(words, examples.new_case, 0):
-        return _residual_of_a_new_case(words, steps, examples.new_case)
-    rows, at, case = words.rows, needed(examples.row), needed(examples.row_case)
-    if words.results.exact:
-        return None
+def prediction_interval(words: Wording, text: Paragraphs, steps: LessonSteps) -> list[Asked]:
+    say, asked = words.say.questions, []
+    for case in steps.cases:
+        step = steps.prediction_of(replace(case, observed=None))
+        if case.cases and step and step["both_intervals"] and step["intervals"]:
+            error, t = numbers.number(case.mean.std_error[0], 4), numbers.number(words.results.errors.critical_t, 4)
+            prompt = say.prediction_interval(at=case_description(words, case), error=error, t=t)
+            working = [*step["columns"], say.fitted_step(step["working"]), *step["intervals"]]
+            answer = [step["meaning"], say.why_wider(), text.warning("prediction")]
+            asked.append(Asked(prompt, 5, answer, words.say.marking.prediction_interval(), working))
+    return asked
+
+
+@question
+def residual(words: Wording, text: Paragraphs, steps: LessonSteps) -> list[Asked]:
+    cases = [case for case in steps.cases if predictions.case_residual_texts(words, case, 0)]
+    rows = words.results.explained or ([] if cases else [needed(words.results.examples.row)])
+    asked = [_residual_of_a_new_case(words, steps, case) for case in cases]
+    return asked + ([] if words.results.exact else [_residual_of_a_row(words, steps, at) for at in rows])
+
+
+def _residual_of_a_row(words: Wording, steps: LessonSteps, at: int) -> Asked:
+    say, rows, case = words.say.questions, words.rows, needed(words.results.examples.row_case)
+    step = steps.row if at == words.results.examples.row else {}
     observed, fitted, difference = predictions.residual_texts(words, at)
-    workable = step["fitted"] != fitted and len(case.cases) <= MOST_PRODUCTS
+    workable = step and step["fitted"] != fitted and len(case.cases) <= MOST_PRODUCTS
     facts = {
-        "name": step["name"],
+        "name": words.row_name(at),
         "at": case_description(words, case) if workable else "",
         "fitted": None if workable else words.y.estimate(rows.fitted[at], fitted),
         "observed": words.y.estimate(rows.response[at], observed),
     }
     decimals = predictions.residual_decimals(words, at)
     found = number_asked("residual", say.residual(and_meaning=False, **facts), numbers.parsed(difference), decimals)
-    working = [*step["columns"], say.fitted_step(step["fitted"]), say.residual_step(step["residual"])]
+    working = [*step["columns"], say.fitted_step(step["fitted"])] if workable else []
+    working.append(say.residual_step(residual_working(observed, fitted, difference)))
     prompt, marking = say.residual(and_meaning=True, **facts), words.say.marking.residual()
-    return Asked(prompt, 3, [step["meaning"]], marking, working, found, numbers_suffice=True)
+    return Asked(prompt, 3, [predictions.row_sentence(words, at)], marking, working, found, numbers_suffice=True)
 
 
-def _residual_of_a_new_case(words: Wording, steps: Steps, case: Predictions) -> Asked:
+def _residual_of_a_new_case(words: Wording, steps: LessonSteps, case: Predictions) -> Asked:
     say, (observed, fitted, difference) = words.say.questions, predictions.case_residual_texts(words, case, 0)
     facts = {"at": case_description(words, case), "observed": words.y.estimate(numbers.parsed(observed), observed)}
     decimals = predictions.prediction_decimals(words, case, 0)
     found = number_asked(
         "residual", say.case_residual(and_meaning=False, **facts), numbers.parsed(difference), decimals
     )
-    working = [say.fitted_step(steps.prediction.get("working", fitted))]
+    working = [say.fitted_step(steps.prediction_of(case).get("working", fitted))]
     working.append(say.residual_step(residual_working(observed, fitted, difference)))
     answer, marking = [predictions.case_residual_sentence(words, case, 0)], words.say.marking.residual()
     return Asked(say.case_residual(and_meaning=True, **facts), 3, answer, marking, working, found, numbers_suffice=True)
 
 
 @question
-def extrapolation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def extrapolation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, examples = words.say.questions, words.results.examples
     x, alone = words.name(along := needed(examples.along)), len(words.formula.predictor_columns) == 1
     inside, outside = x.value(examples.inside), x.value(examples.outside)
@@ -186,7 +275,7 @@ def extrapolation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
 
 
 @question
-def interval(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def interval(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, step, b = (
         words.say.questions,
         steps.coefficient,
@@ -203,23 +292,45 @@ def interval(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
         3,
         [step["interval_meaning"]],
         words.say.marking.interval(),
-        [*steps_to(words, "se"), step["interval"]],
+        [*steps_to(words, "se"), say.interval_step(step["interval"])],
         found,
     )
 
 
 @question
-def test(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
-    single = words.results.kind in ("simple", "mean") or words.options.alternative != "two-sided"
+def test(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
+    say, results = words.say.questions, words.results
+    single = results.kind in ("simple", "mean") or words.options.alternative != "two-sided"
     needed(inference.single_test_text(words) if single else inference.overall_test_text(words))
-    answer = [*text.hypotheses, text.test, text.warning("inference")]
-    return Asked(
-        words.say.questions.test(words.predictor_names), 4, answer, words.say.marking.test(), steps_to(words, "se", "f")
-    )
+    working = _arithmetic(words, "f", steps.f and say.f_step(steps.f))
+    if single:
+        working = steps_to(words, "se") + ([say.t_step(steps.coefficient["t"])] if steps.coefficient else [])
+    answer = [text.test, text.welch, text.warning("inference")]
+    prompt, marking = say.test(words.predictor_names), words.say.marking.test()
+    return Asked(prompt, 4, answer, marking, working, opening=text.hypotheses)
 
 
 @question
-def conditions(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
+def f_test(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
+    say, good, squares = words.say.questions, words.results.goodness, needed(steps.mean_squares or None)
+    test, told = needed(inference.overall_test_text(words)), words.say.inference
+    sums = {"ssr": numbers.exact(good.test.sum_sq, 5), "sse": numbers.exact(good.sse, 5)}
+    answer = [f"{told.overall_test(test)} {told.decision(test)}", text.warning("inference")]
+    working = [say.model_square_step(squares["model"]), say.residual_square_step(squares["residual"])]
+    working.append(say.ratio_step(squares["f"]))
+    found = number_asked("f", say.f_test(test=good.test, and_meaning=False, **sums), good.test.f)
+    prompt, marking = say.f_test(test=good.test, and_meaning=True, **sums), words.say.marking.f_test()
+    return Asked(prompt, 5, answer, marking, working, found, opening=[told.overall_null(), told.overall_alternative()])
+
+
+@question
+def pairs(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
+    answer, prompt = needed(text.pairs or None), words.say.questions.pairs(words.predictor_names[0])
+    return Asked(prompt, 4, [answer], words.say.marking.pairs(), tables=["pairs"])
+
+
+@question
+def conditions(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     checks = {name: check for name, check in text.checks.items() if name in words.results.diagnosis.conditions}
     if words.results.exact or not checks:
         return None
@@ -229,7 +340,17 @@ def conditions(words: Wording, text: Paragraphs, steps: Steps) -> Asked | None:
 
 
 @question
-def causation(words: Wording, text: Paragraphs, steps: Steps) -> Asked:
+def unusual(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    rows, answer = words.rows, needed(text.diagnostics.unusual or None)
+    measures = np.abs(rows.studentized), rows.leverage, rows.cooks_distance
+    if words.results.exact or any(np.isnan(values).all() for values in measures):
+        return None
+    largest = [(words.row_name(int(np.nanargmax(values))), float(np.nanmax(values))) for values in measures]
+    return Asked(words.say.questions.unusual(largest), 4, answer, words.say.marking.unusual(), figures=["influence"])
+
+
+@question
+def causation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, live = words.say.questions, words.results.predictors.live
     predictor = needed(max(live, key=words.is_randomized, default=None))
     facts = {"x": words.name(predictor), "assigned": (assigned := words.is_randomized(predictor))}

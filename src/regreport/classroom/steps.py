@@ -8,16 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from regreport.classroom.derivations import interval_steps
 from regreport.classroom.output import (
     MOST_PRODUCTS,
+    RATIO,
+    ROOT_OF_RATIO,
     PrintedOutput,
     interval_working,
     prediction_working,
     printed_output,
     residual_working,
+    worked,
 )
 from regreport.figures.teaching import shuffled_choices
-from regreport.mathematics.values import Math, filled
 from regreport.results.absent import needed, unless_absent
 from regreport.results.cases import Predictions
 from regreport.results.estimates import Bivariate
@@ -27,24 +30,9 @@ from regreport.wording.equation import Equation, column_name, write_equation
 from regreport.wording.inference import coefficient_interval_sentence, coefficient_test_sentence, quantity
 from regreport.wording.vocabulary import Variable
 
-RATIO, ROOT_OF_RATIO = r"\frac{#}{#}", r"\sqrt{\frac{#}{#}}"
 
-
-def worked(pattern: str, rule: Callable[..., float], result: float, *operands: float, digits: int = 4) -> str:
-    """Fill a LaTeX pattern, whose # signs stand for the operands, and add its result: 1,096.4 / 1,913.8 = 0.5729."""
-    if not all(map(math.isfinite, (result, *operands))):
-        return ""
-    decimals = numbers.decimals_for(result, digits)
-    printed = numbers.fixed(result, decimals)
-    for more in range(4, 17):
-        texts = [numbers.shortest(value, numbers.decimals_for(value, more)) for value in operands]
-        with np.errstate(all="ignore"):
-            if numbers.fixed(rule(*(np.float64(numbers.parsed(text)) for text in texts)), decimals) == printed:
-                return filled(f"{pattern} = #{len(texts)}", *texts, printed)
-    return Math(printed)
-
-
-def _step(write: Callable[["Steps"], Any]) -> "cached_property[Any]":
+def step(write: Callable[[Any], Any]) -> "cached_property[Any]":
+    """Make a method into a step that is worked out once, and is empty where a fact that it needs is absent."""
     return cached_property(lambda steps: unless_absent(write, steps) or {})
 
 
@@ -81,7 +69,7 @@ class Steps:
     def equation(self) -> Equation:
         return write_equation(self._words, self._output.coefficients)
 
-    @_step
+    @step
     def line(self) -> dict[str, str]:
         """Show the steps from the sums of squares to the two coefficients of a plain straight line."""
         if (s := self._line) is None:
@@ -99,7 +87,7 @@ class Steps:
             "r_squared": worked("#^2", np.square, self._good.r_squared, r),
         }
 
-    @_step
+    @step
     def origin_slope(self) -> str:
         results = self._results
         if results.simple is None or results.formula.intercept or self.weighted:
@@ -107,7 +95,7 @@ class Steps:
         x, y = results.value(results.formula.variables[0]).values, self._words.rows.response
         return worked(RATIO, np.divide, results.coefficients.value[0], float(x @ y), float(x @ x))
 
-    @_step
+    @step
     def groups(self) -> dict[str, str]:
         """Show how to get the sums of squares from the groups' sizes, means and SDs."""
         groups = self._results.groups
@@ -152,39 +140,10 @@ class Steps:
         if not base:
             return []
         pattern = ("e" if base == math.e else numbers.exact(base)) + "^{#}"
-        step = worked(pattern, lambda power: base**power, float(self._results.scale.ratio(value)), value, digits=3)
-        return [self._words.say.questions.value_step(name=self._words.outcome, value=step)] if step else []
+        working = worked(pattern, lambda power: base**power, float(self._results.scale.ratio(value)), value, digits=3)
+        return [self._words.say.questions.value_step(name=self._words.outcome, value=working)] if working else []
 
-    @cached_property
-    def log_slope(self) -> list[str]:
-        """Show the steps from a lone slope to the ratio or difference that is reported when there are logarithms."""
-        results, base = self._results, self._results.scale.base
-        difference = results.meanings[0].differences[0] if results.simple else None
-        if (
-            difference is None
-            or difference.kind not in ("step", "doubling")
-            or not (base or difference.kind == "doubling")
-        ):
-            return []
-        slope, change = self._results.coefficients.value[-1], difference.estimate.value
-        if not slope:
-            return []
-        pattern, result = r"# \times #", change
-        if base:
-            pattern, result = (
-                ("e" if base == math.e else numbers.exact(base)) + r"^{# \times #}",
-                results.scale.ratio(change),
-            )
-        working = worked(
-            pattern, lambda b, step: base ** (b * step) if base else b * step, result, slope, change / slope, digits=3
-        )
-        return [
-            self._words.say.questions.log_slope_step(
-                x=self.x, doubling=difference.kind == "doubling", step=change / slope, working=working
-            )
-        ]
-
-    @_step
+    @step
     def row(self) -> dict[str, Any]:
         words, at = self._words, needed(self._examples.row)
         case = needed(self._examples.row_case)
@@ -230,7 +189,7 @@ class Steps:
         operands = (test.sum_sq, test.df, self._good.sse, self._df)
         return worked(r"\frac{# / #}{# / #}", lambda a, b, c, d: (a / b) / (c / d), test.f, *operands)
 
-    @_step
+    @step
     def coefficient(self) -> dict[str, Any]:
         """Show how to get the interval and the t test for one coefficient."""
         words, results, j = self._words, self._results, self._examples.coefficient
@@ -252,9 +211,23 @@ class Steps:
             "test_meaning": coefficient_test_sentence(words, j),
         }
 
-    @_step
+    @cached_property
+    def cases(self) -> list[Predictions]:
+        """Return the new cases to work through, each by itself: the first few that are asked for, or an example."""
+        asked, example = self._results.predictions, self._examples.new_case
+        told = [asked.case(i) for i in range(min(len(asked), predictions.MOST_TOLD))] if asked else []
+        return [case for case in told if case.estimable[0]] or ([example.case(0)] if example else [])
+
+    @property
+    def has_more_cases(self) -> bool:
+        return len(self._results.predictions or ()) > predictions.MOST_TOLD
+
+    @step
     def prediction(self) -> dict[str, Any]:
-        words, case = self._words, needed(self._examples.new_case)
+        return self.prediction_of(needed(next(iter(self.cases), None)))
+
+    def prediction_of(self, case: Predictions) -> dict[str, Any]:
+        words = self._words
         working = prediction_working(words, self._output, case, predictions.prediction_decimals(words, case, 0))
         at = predictions.settings_of(words, case, 0)
         if not working or len(at) > MOST_PRODUCTS:
@@ -265,6 +238,7 @@ class Steps:
             "columns": self._transformed(case),
             "working": working,
             "back": self._in_original_units(float(case.mean.value[0])),
+            "intervals": interval_steps(words, case, 0, self._output.critical_t),
             "both_intervals": np.isfinite(case.low[0]) and self._results.diagnosis.response_kind != "binary",
             "meaning": " ".join(filter(None, meaning)),
         }

@@ -10,6 +10,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from regreport.classroom.answers import Asked
+from regreport.classroom.questions import usual_homework
 from regreport.document import markup
 from regreport.document.blocks import (
     Block,
@@ -35,8 +37,8 @@ from regreport.document.text import DocumentText
 from regreport.errors import RegreportError, closest, listing
 from regreport.figures.catalogue import FIGURES, build_figure
 from regreport.figures.plot import HALF, Figure
+from regreport.figures.sizes import for_slide, halved
 from regreport.mathematics.values import as_latex
-from regreport.figures.slides import for_slide
 from regreport.options import TEMPLATE_NAMES, user_path
 from regreport.results.absent import unless_absent
 from regreport.wording.context import Wording
@@ -44,6 +46,7 @@ from regreport.wording.templating import blaming_templates_in, environment
 from regreport.wording.typesetting import Typesetting
 
 MOST_LINES = 40
+Resize = Callable[[Figure], Figure]
 
 
 @lru_cache(maxsize=8)
@@ -73,15 +76,15 @@ class Composer:
         self, words: Wording, text: DocumentText, results: Callable[[], Any], on_figure: Callable[[Figure], None]
     ) -> None:
         self.words, self.text, self.results, self._on_figure = words, text, results, on_figure
-        self._figures: dict[tuple[str, bool], Figure] = {}
+        self._figures: dict[tuple[str, Resize | None], Figure] = {}
         self._tables: dict[str, TableBlock | None] = {}
 
-    def figure(self, name: str, on_slide: bool = False) -> Figure:
-        if (name, on_slide) not in self._figures:
+    def figure(self, name: str, resize: Resize | None = None) -> Figure:
+        if (name, resize) not in self._figures:
             figure = build_figure(_known("figure", name, FIGURES), self.words)
-            self._figures[name, on_slide] = figure = for_slide(figure) if on_slide else figure
+            self._figures[name, resize] = figure = resize(figure) if resize else figure
             self._on_figure(figure)
-        return self._figures[name, on_slide]
+        return self._figures[name, resize]
 
     def table(self, name: str) -> TableBlock | None:
         if name not in self._tables:
@@ -123,7 +126,7 @@ class _Filling:
         words, text = self._words, self._composer.text
         functions = (self.byline, self.figure, self.table, self.card, self.code, self.page_break, self.question)
         source = outline.render(
-            {function.__name__: function for function in (*functions, self.questions, self.as_slides)},
+            {function.__name__: function for function in (*functions, self.questions, self.answers, self.as_slides)},
             **words.shared,
             text=text,
             results=self._composer.results,
@@ -132,6 +135,7 @@ class _Filling:
             symbols=words.say.symbols,
             title=words.options.title or "",
             key=self._key,
+            brief=False,
             student=self._student,
         )
         blocks = self._parse(source)
@@ -160,7 +164,7 @@ class _Filling:
 
     def figure(self, name: str, *paragraphs: str | Iterable[str]) -> Markup:
         """Place a figure. The paragraphs go beside a small one, before a large one, or alone if there is none."""
-        figure = self._composer.figure(name, self._as_slides)
+        figure = self._composer.figure(name, for_slide if self._as_slides else None)
         flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
         texts: list[Block] = [paragraph(str(text)) for text in flat if text]
         if not figure.plots:
@@ -198,18 +202,37 @@ class _Filling:
         return self._place(lambda: [Question(str(prompt), room, self._parse(answer), label=self._label("question"))])
 
     def questions(self, *names: str) -> Markup:
-        """Place the built-in questions: those named, or those of --questions, or all that suit the model."""
+        """Place the built-in questions: those named, or those of --questions, or the usual ones."""
         self.asks_questions = True
         chosen = self._composer.text.questions(names or self._words.options.questions)
-        marking = Span(self._words.say.labels.marking(), ("strong",))
-        made = []
-        for asked in chosen:
-            if not self._key:
-                made.append(Question(asked.prompt, asked.lines))
-                continue
-            answer = with_equations_joined(map(equation, asked.working))
-            answer += [paragraph(text) for text in asked.answer if text]
-            points = filter(None, map(str.strip, asked.marking.split("•")))
-            answer += [Paragraph([marking]), Items([[paragraph(point)] for point in points])]
-            made.append(Question(asked.prompt, 0, answer, asked))
-        return self._place(lambda: [replace(question, label=self._label("question")) for question in made])
+        return self._place(lambda: [block for asked in chosen for block in self._asked(asked)])
+
+    def _asked(self, asked: Asked) -> list[Block]:
+        if not self._key:
+            return [*self._tables(asked), Question(asked.prompt, asked.lines, label=self._label("question"))]
+        points = filter(None, map(str.strip, asked.marking.split("•")))
+        heading = Paragraph([Span(self._words.say.labels.marking(), ("strong",))])
+        answer = [*_answer(asked), heading, Items([[paragraph(point)] for point in points])]
+        return [*self._tables(asked), Question(asked.prompt, 0, answer, asked, self._label("question"))]
+
+    def answers(self, *names: str) -> Markup:
+        """Place built-in questions with their answers, as a student hands them in."""
+        chosen = self._composer.text.questions(names or self._words.options.questions or usual_homework(self._words))
+        figures = {name: self._composer.figure(name, halved) for asked in chosen for name in asked.figures}
+        return self._place(lambda: [self._answered(asked, figures) for asked in chosen])
+
+    def _answered(self, asked: Asked, figures: dict[str, Figure]) -> Question:
+        answer = _answer(asked)
+        for figure in (figures[name] for name in asked.figures if figures[name].plots):
+            picture = Picture(figure, answer if len(figure.plots) == 1 else [], self._label("figure"))
+            answer = [picture] if picture.beside else [*answer, picture]
+        return Question(asked.prompt, 0, [*answer, *self._tables(asked)], label=self._label("question"))
+
+    def _tables(self, asked: Asked) -> list[Block]:
+        tables = filter(None, map(self._composer.table, asked.tables))
+        return [replace(table, label=self._label("table")) for table in tables]
+
+
+def _answer(asked: Asked) -> list[Block]:
+    opening, closing = ([paragraph(text) for text in texts if text] for texts in (asked.opening, asked.answer))
+    return [*opening, *with_equations_joined(map(equation, asked.working)), *closing]

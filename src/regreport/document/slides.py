@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 
 from regreport.document import blocks as b
 from regreport.figures.plot import Figure
-from regreport.figures.slides import grid_on_slide
+from regreport.figures.sizes import grid_on_slide
+from regreport.mathematics import lines, tree
 
 # In ems of the slide's text, of which an inch has 72 / 14.
 _INCH = 72 / 14
 _WIDTH, _HEIGHT, _BESIDE = 9 * _INCH, 4.25 * _INCH, 3.55 * _INCH
-_LETTER, _LINE, _GAP = 0.47, 1.28, 0.55
+_LETTER, _SYMBOL, _LINE, _GAP = 0.47, 0.48, 1.28, 0.55
 _SMALL, _CAPTION, _TITLE = 0.82, 0.72, 1.55  # The sizes of tables and code, of captions and of titles.
 _COVER = 10  # What the first slide's title takes beyond the others'.
 _LEAST_SCALE = 0.86  # Text shrinks this far to keep an idea on one slide.
@@ -48,6 +49,8 @@ def _parts(block: b.Block) -> list[b.Block]:
     if isinstance(block, b.TableBlock) and len(block.rows) > _MOST_ROWS:
         size = math.ceil(len(block.rows) / math.ceil(len(block.rows) / _MOST_ROWS))
         return [replace(block, rows=block.rows[at : at + size]) for at in range(0, len(block.rows), size)]
+    if isinstance(block, b.Equations) and _height(block, _WIDTH) > _HEIGHT and (half := len(block.rows) // 2):
+        return [*_parts(b.Equations(block.rows[:half])), *_parts(b.Equations(block.rows[half:]))]
     if isinstance(block, b.Items) and _height(block, _WIDTH) > _HEIGHT:
         return [b.Items([item], block.first and block.first + i) for i, item in enumerate(block.items)]
     return [block]
@@ -74,7 +77,7 @@ def _idea(title: b.HeadingBlock | None, parts: list[b.Block]) -> Iterator[Slide]
 
 
 def _continues(block: b.Block) -> bool:
-    return isinstance(block, b.Paragraph) and block.role == "equation"
+    return isinstance(block, b.Equations) or (isinstance(block, b.Paragraph) and block.role == "equation")
 
 
 def _text_slides(title: b.HeadingBlock | None, blocks: list[b.Block], height: float) -> Iterator[Slide]:
@@ -118,6 +121,8 @@ def _text_height(text: str, width: float) -> float:
 def _height(block: b.Block, width: float) -> float:
     if isinstance(block, b.Paragraph):
         return _text_height(b.plain(block.text), width)
+    if isinstance(block, b.Equations):
+        return _equations_height(block, width)
     if isinstance(block, b.Items):
         return sum(_height(inner, width - 1.5) for item in block.items for inner in item)
     if isinstance(block, b.Code):
@@ -127,6 +132,21 @@ def _height(block: b.Block, width: float) -> float:
     if isinstance(block, b.Card | b.TableBlock):
         return _SMALL * _table_height(block.as_table() if isinstance(block, b.Card) else block, width / _SMALL)
     return _HEIGHT
+
+
+def _equations_height(block: b.Equations, width: float) -> float:
+    """Return the height of equations that break before a relation or, failing that, between terms."""
+    aligned = lines.aligned(block.rows)
+    room = (width - 2) / _SYMBOL - max((lines.width(line.left) for line in aligned), default=0)
+    height = 2 * _GAP
+    for left, right in aligned:
+        if max(map(lines.width, tree.terms(right)), default=0) > room:
+            return math.inf
+        sides = [right] if lines.width(right) <= room else filter(None, tree.split_before(right, "relation"))
+        for side in sides:
+            count = 1 if lines.width(side) <= room else math.ceil(1.3 * lines.width(side) / room)
+            height += count * (1.35 * tree.levels(left + side) + 0.4)
+    return height
 
 
 def _table_height(table: b.TableBlock, width: float) -> float:

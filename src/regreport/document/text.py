@@ -6,8 +6,8 @@ from functools import cached_property
 from regreport import listings
 from regreport.classroom.answers import Asked
 from regreport.classroom.derivations import all_steps
+from regreport.classroom.lessons import LessonSteps
 from regreport.classroom.questions import ask
-from regreport.classroom.steps import Steps
 from regreport.listings import command
 from regreport.listings.plan import Plan
 from regreport.wording import remedies
@@ -38,9 +38,9 @@ class DocumentText(Paragraphs):
         return self.words.say.data.code_source(cleaned=plan.augmented, name=plan.file_name) if plan else ""
 
     @cached_property
-    def steps(self) -> Steps:
-        return Steps(self.words)
+    def steps(self) -> LessonSteps:
+        return LessonSteps(self.words)
 
     def questions(self, names: Sequence[str] = ()) -> list[Asked]:
-        """Return the questions that suit the model: all of them, or these in this order."""
+        """Return the questions that suit the model: the usual ones, or these in this order."""
         return ask(self, self.steps, names)

@@ -33,6 +33,7 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "other_column": other_columns.changed_figure,
     "influence": unusual.influence_figure,
     "diagnostics": overview.diagnostics_figure,
+    "logs": teaching.logs_figure,
     "segments": teaching.segments_figure,
     "sums_of_squares": teaching.sums_figure,
     "three_lines": teaching.lines_figure,

@@ -52,6 +52,22 @@ def _segments(x: Array, start: Array | float, end: Array) -> Line:
     return Line(layers.pieces(x, x), layers.pieces(start, end), "thin", 1)
 
 
+def logs_figure(words: Wording) -> Figure:
+    """Draw histograms of the logged response, or else of the first logged predictor, before and after the log."""
+    results, say = words.results, words.say.figures
+    if results.scale.base and results.scale.column:
+        pairs = [(words.original, layers.observed(words)), (words.y, words.rows.response)]
+    else:
+        x = needed(next((p for p in results.predictors.live if p.shape == "log"), None))
+        logged = words.vocabulary.variable(x.variables[0]), results.value(x.variables[0]).values
+        pairs = [(words.name(x), x.ordered), logged]
+    count, plots = Axis(say.count_axis(), limits=(0, None), whole=True), []
+    for variable, values in pairs:
+        alt = say.histogram_alt(variable=variable, span=variable.span(values.min(), values.max()))
+        plots.append(Plot(layers.axis(variable), count, [layers.histogram(values, layers.bin_edges(values))], alt))
+    return Figure("logs", plots, words.say.teaching.logs_caption(pairs[0][0]))
+
+
 def segments_figure(words: Wording) -> Figure:
     say, example = words.say.teaching, needed(words.results.examples.row)
     x, across, fit = model_view(words)

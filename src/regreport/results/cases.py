@@ -1,7 +1,8 @@
 """Predictions for new cases, and the cases that handouts and worksheets work through."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,18 @@ class Predictions:
 
     def __len__(self) -> int:
         return len(self.low)
+
+    def case(self, i: int) -> "Predictions":
+        """Return the predictions for one of the cases."""
+        one = slice(i, i + 1)
+        arrays: dict[str, Any] = {name: part[one] for name, part in vars(self).items() if isinstance(part, np.ndarray)}
+        return replace(
+            self,
+            cases={name: replace(column, values=column.values[one]) for name, column in self.cases.items()},
+            mean=Estimate(*(part[one] for part in astuple(self.mean))),
+            outside={name: beyond[one] for name, beyond in self.outside.items()},
+            **arrays,
+        )
 
     @property
     def extrapolation(self) -> Array:

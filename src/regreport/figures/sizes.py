@@ -1,11 +1,17 @@
-"""A figure at the size of a slide."""
+"""A figure at another size than the report's: on a slide, or on an answer sheet."""
 
 from dataclasses import replace
 
 from regreport.figures.groups import sideways_if_crowded
-from regreport.figures.plot import Figure, Plot
+from regreport.figures.plot import HALF, Figure, Plot
 
 _ENLARGEMENT = 1.35  # Plots are drawn smaller than they are shown, so that their text can be read across a room.
+
+
+def halved(figure: Figure) -> Figure:
+    """Return the figure with each plot half a page wide."""
+    plots = [replace(plot, size=(HALF[0], max(1.9, 0.6 + 0.115 * len(plot.y.categories)))) for plot in figure.plots]
+    return replace(figure, plots=list(map(sideways_if_crowded, plots)))
 
 
 def grid_on_slide(count: int) -> tuple[int, float, float]:
