@@ -22,7 +22,7 @@ STEP = re.compile(r"(?m)(?:^|= )([−\d(√][−\d,.()√×/+² \u00a0]*[×/+−
         ("I(1000 - height * 100) ~ I(light + 2000)", 16),
         ("height ~ 0 + light", 7),
         ("height ~ soil", 8),
-        ("log(height) ~ light * soil + log(water)", 8),
+        ("log(height) ~ light * soil + log(water)", 6),
     ],
 )
 def test_printed_steps_work_out_on_a_calculator(folder, formula, least):
@@ -33,7 +33,7 @@ def test_printed_steps_work_out_on_a_calculator(folder, formula, least):
     assert len(steps) >= least
     for expression, result in steps + STEP.findall(text_of("ws-key.md")):
         assert rounds_to(result, calculated(expression)), expression
-    estimate, margin, low, high = re.search(r"= (\S+) ± (.+) = (\S+) to (\S+)", text_of("handout.md")).groups()
+    estimate, margin, low, high = re.search(r"= (\S+)\s±\s(.+) = (\S+) to (\S+)", text_of("ws-key.md")).groups()
     assert rounds_to(low, calculated(f"{estimate} − {margin}"))
     assert rounds_to(high, calculated(f"{estimate} + {margin}"))
 

@@ -293,6 +293,13 @@ def test_segments_are_the_residuals_and_the_parts_of_the_sums_of_squares(draw, p
         assert plot.has_segments(x, start, x, end)
 
 
+def test_the_quadrants_are_divided_at_the_means(draw, plants):
+    (plot,) = draw("quadrants", plants, "height ~ light")
+    agree = plants[(plants.light > plants.light.mean()) == (plants.height > plants.height.mean())]
+    assert plot.has_points(agree.light, agree.height, among=plot.markers[: len(agree)])
+    assert plot.values(plot.lines[0])[0] == pytest.approx(plants.light.mean(), abs=0.03)
+
+
 def test_three_lines(draw, plants):
     (plot,) = draw("three_lines", plants, "height ~ light")
     x = span(plants.light)

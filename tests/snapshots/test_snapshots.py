@@ -33,14 +33,14 @@ EXAM_WORDS = {"cases": "students", "label": {"hours": "study time"}, "unit": {"h
 CASES = {
     "mean": Case("exam", "score ~ 1", also="summary json"),
     "simple": Case(
-        "exam", "score ~ hours", {**EXAM_WORDS, "predict": "hours=12"}, "handout worksheet summary json html"
+        "exam", "score ~ hours", {**EXAM_WORDS, "predict": "hours=12"}, "handout worksheet answers summary json html"
     ),
     "log-log": Case("homes", "log(price) ~ log(area)", {"cases": "homes", "unit": {"price": "€"}}, "handout worksheet"),
     "one-factor": Case("seedlings", "height ~ fertilizer", {"randomized": "fertilizer"}, "handout worksheet json"),
     "two-groups": Case("warpbreaks", "breaks ~ wool", {"alternative": "less", "level": 0.9}, "worksheet summary"),
     "two-factors": Case("warpbreaks", "breaks ~ wool * tension"),
     "several": Case("airquality", "Ozone ~ Solar.R + Wind + Temp", also="handout diagnostics summary json"),
-    "number-by-factor": Case("mtcars", "mpg ~ wt * factor(am)", {"cases": "cars"}, "worksheet"),
+    "number-by-factor": Case("mtcars", "mpg ~ wt * factor(am)", {"cases": "cars"}, "worksheet handout answers"),
     "number-by-number": Case("mtcars", "mpg ~ wt * hp"),
     "polynomial": Case("curve", "growth ~ dose + I(dose^2)"),
     "no-intercept": Case("homes", "price ~ 0 + area"),

@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 import regreport
 
 STUDY = "intercept=60, slope=2.5, r_squared=0.36, sigma=8"
-TEMPLATES = ("report", "diagnostics", "handout", "worksheet")
+TEMPLATES = ("report", "diagnostics", "handout", "worksheet", "answers")
 
 
 def stated(given, formula="y ~ x", **options):

@@ -36,8 +36,8 @@ def ask(text: Paragraphs, steps: LessonSteps, names: Sequence[str]) -> list[Aske
     """Return the questions of these names that suit the model, or with no names those of a usual worksheet."""
 
     def suited(names: Iterable[str]) -> list[Asked]:
-        made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) or [] for name in names}
-        each = {name: some if isinstance(some, list) else [some] for name, some in made.items()}
+        made = {name: unless_absent(QUESTIONS[name], text.words, text, steps) for name in names}
+        each = {name: some if isinstance(some, list) else [some] for name, some in made.items() if some}
         return [_named(asked, name, i) for name, some in each.items() for i, asked in enumerate(some, 1)]
 
     if unknown := [name for name in names if name not in QUESTIONS]:

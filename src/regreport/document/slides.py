@@ -39,7 +39,8 @@ def slides_of(blocks: Sequence[b.Block]) -> list[Slide]:
             ideas.append((block if isinstance(block, b.HeadingBlock) else ideas[-1][0], []))
         else:
             ideas[-1][1].extend(_parts(block))
-    return [slide for title, parts in ideas for slide in _idea(title, parts)]
+    shown: set[Figure] = set()
+    return [slide for title, parts in ideas for slide in _idea(title, parts, shown)]
 
 
 def _parts(block: b.Block) -> list[b.Block]:
@@ -56,8 +57,12 @@ def _parts(block: b.Block) -> list[b.Block]:
     return [block]
 
 
-def _idea(title: b.HeadingBlock | None, parts: list[b.Block]) -> Iterator[Slide]:
-    """Yield an idea's slides. A picture shares its slide with as much of the text just before it as fits."""
+def _idea(title: b.HeadingBlock | None, parts: list[b.Block], shown: set[Figure]) -> Iterator[Slide]:
+    """Yield an idea's slides, and add its figures to `shown`.
+
+    A figure shares its slide with the text before it, or else with the last paragraph of that. One that has been shown
+    already comes again only if all the text fits.
+    """
     if title and title.level == 1 and not parts:
         yield Slide(title, [])
     extra_lines = int(1.08 * _TITLE * _length(b.plain(title.text)) / _WIDTH) if title else 0
@@ -69,9 +74,12 @@ def _idea(title: b.HeadingBlock | None, parts: list[b.Block]) -> Iterator[Slide]
             continue
         plot_width, *room = _layout(part.figure, height)
         starts = [i for i in range(len(waiting)) if not _continues(waiting[i])]
-        first = next((i for i in starts if _scale(waiting[i:], *room) >= _LEAST_SCALE), len(waiting))
+        first = next((i for i in (0, *starts[-1:]) if _scale(waiting[i:], *room) >= _LEAST_SCALE), len(waiting))
+        if first and part.figure in shown:
+            continue
+        shown.add(part.figure)
         yield from _text_slides(title, waiting[:first], height)
-        yield Slide(title, waiting[first:], part, min(_scale(waiting[first:], *room), 1.08), plot_width)
+        yield Slide(title, waiting[first:], part, min(_scale(waiting[first:], *room), 1.14), plot_width)
         waiting = []
     yield from _text_slides(title, waiting, height)
 
@@ -106,7 +114,7 @@ def _layout(figure: Figure, height: float) -> tuple[float, float, float]:
 
 def _scale(blocks: Sequence[b.Block], width: float, height: float) -> float:
     """Return the largest size of text at which the blocks fit."""
-    sizes = (percent / 100 for percent in range(120, 30, -2))
+    sizes = (percent / 100 for percent in range(126, 30, -2))
     return next((s for s in sizes if s * sum(_height(block, width / s) for block in blocks) <= height), 0.3)
 
 

@@ -34,6 +34,7 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "influence": unusual.influence_figure,
     "diagnostics": overview.diagnostics_figure,
     "logs": teaching.logs_figure,
+    "quadrants": teaching.quadrants_figure,
     "segments": teaching.segments_figure,
     "sums_of_squares": teaching.sums_figure,
     "three_lines": teaching.lines_figure,

@@ -68,6 +68,19 @@ def logs_figure(words: Wording) -> Figure:
     return Figure("logs", plots, words.say.teaching.logs_caption(pairs[0][0]))
 
 
+def quadrants_figure(words: Wording) -> Figure:
+    """Divide the scatterplot at the two means, and colour each row by the sign of its product of deviations."""
+    say, simple = words.say.teaching, needed(words.results.simple)
+    x, across, _ = model_view(words)
+    rows = scattered(len(x), layers.MOST_PANEL_POINTS)
+    x, y = x[rows], words.rows.response[rows]
+    negative = (x - simple.mean_x) * (y - simple.mean_y) < 0
+    shown: list[Layer] = [layers.vertical(simple.mean_x), layers.horizontal(simple.mean_y)]
+    shown += [Points(x[negative == i], y[negative == i], i, label=name) for i, name in enumerate(say.product_labels)]
+    plot = Plot(across, layers.axis(words.y), shown, say.quadrants_alt(words.x), _BANNER)
+    return Figure("quadrants", [plot], say.quadrants_caption(len(rows)))
+
+
 def segments_figure(words: Wording) -> Figure:
     say, example = words.say.teaching, needed(words.results.examples.row)
     x, across, fit = model_view(words)
