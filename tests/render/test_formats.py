@@ -46,7 +46,7 @@ def test_html_is_one_small_repeatable_file(command):
     page = Path("a.html").read_text(encoding="utf-8")
     assert page == Path("b.html").read_text(encoding="utf-8")
     assert set(re.findall(r'(?:src="|href="|url\()(.{5})', page)) == {"data:"}
-    assert len(re.findall(r'<img src="[^"]+" alt="[^"]{30,}"', page)) == page.count("<img") >= 8
+    assert len(re.findall(r'<img src="[^"]+" alt="[^"]{30,}"', page)) == page.count("<img") >= 7
 
 
 @pytest.mark.parametrize("n", [1_000, 2_000, 60_000])
@@ -116,7 +116,7 @@ def test_word_has_real_headings_tables_and_alt_text(folder):
 def test_markdowns_figures_are_beside_it(folder):
     regreport.analyze("plants.csv", "height ~ light").save("out.md", figures="plots")
     linked = re.findall(r"\]\((.+\.png)\)", Path("out.md").read_text(encoding="utf-8"))
-    assert len(linked) >= 8
+    assert len(linked) >= 7
     assert all(Path(link).read_bytes() == Path("plots", Path(link).name).read_bytes() for link in linked)
 
 

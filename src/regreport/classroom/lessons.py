@@ -82,7 +82,9 @@ class LessonSteps(Steps):
             "error": worked(root, lambda s, a, b: s * (1 / a + 1 / b) ** 0.5, d.std_error, self._good.sigma, *sizes),
             "multiplier": numbers.number(multiplier, 4),
             "critical_t": self._output.critical_t,
-            "interval": filled(r"# \pm # \times # \approx #", *operands, self._words.say.tables.between(low, high)),
+            "interval": filled(
+                r"# \pm # \times # \approx #", *operands, self._words.say.tables.between(low=low, high=high)
+            ),
         }
 
     @step

@@ -154,6 +154,8 @@ class _Filling:
         return markup.placeholder(len(self._ready) - 1)
 
     def _label(self, kind: str) -> str:
+        if self._as_slides and kind != "question":  # A slide has no text that refers to a number.
+            return ""
         self._counts[kind] += 1
         return getattr(self._words.say.labels, kind)(self._counts[kind])
 

@@ -18,6 +18,7 @@ from regreport.wording.context import Wording
 
 LINEUP_PLOTS = 9
 MOST_SEGMENTS = 60
+_MOST_POINTS = 500  # A handout has twice the plots of a report, and is also to stay under a megabyte.
 _BANNER = (WIDE[0], 2.6)
 
 
@@ -72,7 +73,7 @@ def quadrants_figure(words: Wording) -> Figure:
     """Divide the scatterplot at the two means, and colour each row by the sign of its product of deviations."""
     say, simple = words.say.teaching, needed(words.results.simple)
     x, across, _ = model_view(words)
-    rows = scattered(len(x), layers.MOST_PANEL_POINTS)
+    rows = scattered(len(x), _MOST_POINTS)
     x, y = x[rows], words.rows.response[rows]
     negative = (x - simple.mean_x) * (y - simple.mean_y) < 0
     shown: list[Layer] = [layers.vertical(simple.mean_x), layers.horizontal(simple.mean_y)]
@@ -131,7 +132,7 @@ def lines_figure(words: Wording) -> Figure:
     x_on_y = (simple.mean_y - steep * simple.mean_x, steep) if steep else None
     lines = [tuple(words.results.coefficients.value), least_absolute_line(x, y), x_on_y]
     drawn = [(label, *line) for label, line in zip(say.line_labels, lines, strict=True) if line]
-    shown = layers.scatter(x, y)
+    shown = layers.scatter(x, y, layers.MOST_PANEL_POINTS)
     for series, (label, intercept, slope) in enumerate(drawn):
         shown.append(Line(fit.x, intercept + slope * fit.x, "series", series, label, sets_limits=not series))
     alt = say.lines_alt(x=words.x, slopes=[(label, slope) for label, _, slope in drawn])
@@ -191,8 +192,8 @@ def reach_figure(words: Wording) -> Figure:
     first, last = (along.low, along.high + 0.2 * width) if by else (first, along.high + 0.6 * width)
     values = by.distinct[:MOST_COLOURS] if by else [0.0]
     drawn = np.zeros(len(y), bool)
-    drawn[scattered(len(y), layers.MOST_POINTS)] = True
-    points: list[Layer] = [] if by else [*layers.scatter(along.column.values, y)]
+    drawn[scattered(len(y), layers.MOST_PANEL_POINTS)] = True
+    points: list[Layer] = [] if by else [*layers.scatter(along.column.values, y, layers.MOST_PANEL_POINTS)]
     lines: list[Layer] = [] if by else [layers.vertical(along.low), layers.vertical(along.high)]
     for series, value in enumerate(values):
         rows = by.column.values == value if by else np.ones(len(y), bool)
@@ -233,7 +234,7 @@ def lineup_figure(words: Wording) -> Figure:
     plots = [
         Plot(
             *axes,
-            [layers.horizontal(0), *layers.scatter(x, panel, layers.MOST_PANEL_POINTS)],
+            [layers.horizontal(0), *layers.scatter(x, panel, _MOST_POINTS)],
             say.lineup_alt(i),
             (THIRD[0], 1.2),
             say.lineup_title(i),
