@@ -12,11 +12,16 @@ from regreport.mathematics.tree import Row
 from regreport.mathematics.values import Math
 from regreport.wording.numbers import UNDEFINED
 
+_SYMBOL = re.compile(
+    r"(?<![\w'’/])([Fnprtz](?=\s[=<>]\s)|[Rr](?=²)|[Hbxβμ]\u0302?(?=[₀-₉])"
+    r"|(?:σ\u0302|[αεŷ]|[xy](?= stands| for ))(?!\w))"
+)
+
 
 @dataclass(frozen=True)
 class Span:
     text: str
-    styles: tuple[str, ...] = ()  # Of strong, em, code, sub and sup.
+    styles: tuple[str, ...] = ()  # Of strong, em, i, code, sub and sup.
     link: str = ""
     math: Row = ()  # If it is mathematics, `text` is its plain form.
 
@@ -65,16 +70,26 @@ class TableBlock:
         text_columns = [at for at, j in enumerate(kept) if j in self.text_columns]
         return replace(self, header=header, rows=rows, text_columns=text_columns) if len(kept) > 1 else None
 
-    def overhangs(self) -> list[list[float]]:
-        """Return the room to leave on the right of each cell, in digits' widths, so that decimal points line up."""
-        tails = [[_tail(cell) * (j not in self.text_columns) for j, cell in enumerate(row)] for row in self.rows]
-        longest = [max(column) for column in zip(*tails, strict=True)]
-        return [[most - tail for most, tail in zip(longest, row, strict=True)] for row in tails]
+    def offsets(self, sign_width: float = 1) -> list[list[float]]:
+        """Return the room to add to each centred number, in digits' widths, so that the decimal points line up.
+
+        The room goes on the right if it is positive, and on the left if it is negative.
+        """
+        columns = []
+        for j, cells in enumerate(zip(*self.rows, strict=True)):
+            sides = [None if j in self.text_columns else _sides(cell, sign_width) for cell in cells]
+            whole, tail = (max((side[k] for side in sides if side), default=0) for k in (0, 1))
+            columns.append([(tail - side[1]) - (whole - side[0]) if side else 0 for side in sides])
+        return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _tail(cell: str) -> float:
-    decimals = re.fullmatch(r"[^.]*\d\.(\d+)", cell)
-    return len(decimals[1]) + 0.5 if decimals else 0
+def _sides(cell: str, sign_width: float) -> tuple[float, float] | None:
+    """Return the widths of a number before its decimal point and from there on, or None for anything else."""
+    if not (number := re.fullmatch(r"([<>]\s)?([−+]?)([\d,]+)(\.\d+)?(%?)", cell)):
+        return None
+    bound, sign, whole, decimals, percent = number.groups("")
+    before = (sign_width + 0.5) * bool(bound) + sign_width * len(sign) + len(whole) - whole.count(",") / 2
+    return before, max(len(decimals) - 0.5, 0) + 1.5 * len(percent)
 
 
 @dataclass(frozen=True)
@@ -157,6 +172,13 @@ def with_equations_joined(blocks: Iterable[Block]) -> list[Block]:
 def printable(text: str) -> str:
     """Return the text without the control characters that XML forbids and that a PDF shows as boxes."""
     return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]", " ", text)
+
+
+def with_italic_symbols(text: Text) -> Iterator[Span]:
+    """Yield the spans with the symbols in them set apart in italic, as in p = 0.02, R² and H₀."""
+    for span in text:
+        pieces = [span.text] if span.math or span.styles or span.link else _SYMBOL.split(span.text)
+        yield from (replace(span, text=p, styles=("i",) * (i % 2) or span.styles) for i, p in enumerate(pieces) if p)
 
 
 def plain(text: Text) -> str:

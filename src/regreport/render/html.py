@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from regreport.document.blocks import Block, Document, TableBlock, Text, printable
+from regreport.document.blocks import Block, Document, TableBlock, Text, plain, printable, with_italic_symbols
 from regreport.document.slides import slides_of
 from regreport.figures.gallery import Gallery
 from regreport.render import math_html
@@ -35,7 +35,7 @@ def _embedded_font(style: str) -> Markup:
 
 def _inline(text: Text) -> Markup:
     parts = []
-    for span in text:
+    for span in with_italic_symbols(text):
         part = str(math_html.inline(span.math) if span.math else _kept_whole(span.text))
         for tag in reversed(span.styles):
             part = f"<{tag}>{part}</{tag}>"
@@ -51,17 +51,17 @@ def _kept_whole(text: str) -> Markup:
 def _cells(table: TableBlock) -> Markup:
     """Return the table's head and body. In a template, a thousand coefficients would take a second."""
 
-    def cell(tag: str, j: int, text: str, overhang: float = 0) -> str:
+    def cell(tag: str, j: int, text: str, offset: float = 0) -> str:
         if j in table.text_columns:
             look = ' class="text wide"' if any(len(word) > 24 for word in text.split()) else ' class="text"'
         else:
-            look = f' class="o{round(2 * overhang)}"' if overhang else ""
+            look = f' class="o{round(2 * offset)}"' if offset else ""
         return f"<{tag}{look}>{escape(text)}</{tag}>"
 
     header = "".join(cell("th", j, text) for j, text in enumerate(table.header))
     rows = [
-        "".join(cell("td", j, *pair) for j, pair in enumerate(zip(row, overhangs, strict=True)))
-        for row, overhangs in zip(table.rows, table.overhangs(), strict=True)
+        "".join(cell("td", j, *pair) for j, pair in enumerate(zip(row, offsets, strict=True)))
+        for row, offsets in zip(table.rows, table.offsets(), strict=True)
     ]
     body = "".join(f"<tr>{row}</tr>\n" for row in rows)
     return Markup(f"<thead><tr>{header}</tr></thead>\n<tbody>\n{body}</tbody>")
@@ -74,6 +74,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
         inline=_inline,
         equations=lambda block: math_html.displayed(block.rows),
         cells=_cells,
+        plain=plain,
         kept_whole=_kept_whole,
         kind=lambda block: type(block).__name__.removesuffix("Block").lower(),
     )

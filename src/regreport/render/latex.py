@@ -20,7 +20,14 @@ _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \setlength{\LTpre}{0.5em}
 \setlength{\LTpost}{0.5em}
 \raggedbottom"""
-_STYLES = {"strong": "textbf", "em": "emph", "code": "texttt", "sub": "textsubscript", "sup": "textsuperscript"}
+_STYLES = {
+    "strong": "textbf",
+    "em": "emph",
+    "i": "textit",
+    "code": "texttt",
+    "sub": "textsubscript",
+    "sup": "textsuperscript",
+}
 _HEADINGS = {2: "section", 3: "subsection"}
 _SETTINGS = {"equation": "center", "note": "quote"}
 _TABLE_WIDTH = 104  # In characters.
@@ -49,7 +56,7 @@ class _Writer:
 
     def _inline(self, text: b.Text) -> str:
         parts = []
-        for span in text:
+        for span in b.with_italic_symbols(text):
             part = f"${math_latex.inline(span.math, self._text)}$" if span.math else self._text(span.text)
             for style in reversed(span.styles):
                 part = f"\\{_STYLES[style]}{{{part}}}"
@@ -106,23 +113,25 @@ class _Writer:
         shrink = max(min(1, (_TABLE_WIDTH - sum(needs) + words) / (words or 1)), 0.3)
         shares = [need * shrink if j in table.text_columns else need for j, need in enumerate(needs)]
         columns = "".join(
-            rf">{{\ragged{'right' if j in table.text_columns else 'left'}}}"
+            rf">{{\{'raggedright' if j in table.text_columns else 'centering'}}}"
             rf"p{{\dimexpr {share / sum(shares):.3f}\linewidth-2\tabcolsep}}"
             for j, share in enumerate(shares)
         )
 
-        def row(cells: Sequence[str], overhangs: Sequence[float]) -> str:
-            pads = [rf"\hspace*{{{overhang / 2:g}em}}" * bool(overhang) for overhang in overhangs]
-            return (
-                " & ".join(self._text(cell) + pad for cell, pad in zip(cells, pads, strict=True)) + r" \tabularnewline"
-            )
+        def row(cells: Sequence[str], offsets: Sequence[float]) -> str:
+            pads = [rf"\hspace*{{{abs(offset) / 2:.2f}em}}" * bool(offset) for offset in offsets]
+            texts = [
+                pad + self._text(cell) if offset < 0 else self._text(cell) + pad
+                for cell, pad, offset in zip(cells, pads, offsets, strict=True)
+            ]
+            return " & ".join(texts) + r" \tabularnewline"
 
         def across(text: str) -> str:
             return rf"\multicolumn{{{len(needs)}}}{{@{{}}p{{\linewidth}}@{{}}}}{{{text}}} \tabularnewline"
 
         head = [r"\hline", row(table.header, [0] * len(needs)), r"\hline"]
         caption = [across(self._labelled(table.label, table.caption))] * bool(table.caption)
-        body = [row(*pair) + "*" * (len(table.rows) < 15) for pair in zip(table.rows, table.overhangs(), strict=True)]
+        body = [row(*pair) + "*" * (len(table.rows) < 15) for pair in zip(table.rows, table.offsets(1.55), strict=True)]
         note = [across(self._text(table.note))] * bool(table.note)
         lines = [*caption, *head, r"\endfirsthead", *head, r"\endhead", r"\hline", *note, r"\endlastfoot", *body]
         return "{\\small\n" + _within("longtable", "\n".join(lines), f"{{{columns}}}") + "}"

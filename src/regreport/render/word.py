@@ -20,6 +20,7 @@ from regreport.render.documents import DocumentSet, File
 from regreport.render.word_styles import TABLE_STYLE, blank_document
 
 _ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
+_FONTS = {"strong": "bold", "em": "italic", "i": "italic", "sub": "subscript", "sup": "superscript"}
 _DIGIT = 96  # Its width in a table, in twentieths of a point.
 
 
@@ -52,12 +53,12 @@ class _Writer:
         paragraph = self.file.add_paragraph()
         paragraph._p.style = style.replace(" ", "")  # By its id: a look-up by name reads every style.
         paragraph.paragraph_format.page_break_before, self._new_page = self._new_page or None, False
-        for span in text:
+        for span in b.with_italic_symbols(text):
             if span.math:
                 paragraph._p.append(parse_xml(math_word.inline(span.math)))
                 continue
             run = paragraph.add_run(b.printable(span.text + (f" ({span.link})" if span.link not in span.text else "")))
-            for tag, setting in (("strong", "bold"), ("em", "italic"), ("sub", "subscript"), ("sup", "superscript")):
+            for tag, setting in _FONTS.items():
                 if tag in span.styles:
                     setattr(run.font, setting, True)
             if "code" in span.styles:
@@ -119,17 +120,16 @@ class _Writer:
         if table.caption:
             self._labelled("Caption", table.label, table.caption).paragraph_format.keep_with_next = True
         rows = [table.header, *table.rows]
-        overhangs = [[0.0] * len(table.header), *table.overhangs()]
+        offsets = [[0.0] * len(table.header), *table.offsets()]
         lengths = [
-            [len(text) + room for text, room in zip(*row, strict=True)] for row in zip(rows, overhangs, strict=True)
+            [len(text) + abs(room) for text, room in zip(*row, strict=True)] for row in zip(rows, offsets, strict=True)
         ]
         needs = [min(max(column), 45) + 3 for column in zip(*lengths, strict=True)]
         widths = [round(need / sum(needs) * Emu(self._width).twips) for need in needs]
 
-        def cell(text: str, j: int, overhang: float, keep: bool) -> str:
-            side = (
-                "" if j in table.text_columns else f'<w:ind w:right="{round(overhang * _DIGIT)}"/><w:jc w:val="right"/>'
-            )
+        def cell(text: str, j: int, offset: float, keep: bool) -> str:
+            room = f'<w:ind w:{"left" if offset < 0 else "right"}="{round(abs(offset) * _DIGIT)}"/>'
+            side = "" if j in table.text_columns else f'{room}<w:jc w:val="center"/>'
             settings = f'<w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}{side}'
             run = f'<w:r><w:t xml:space="preserve">{escape(b.printable(text))}</w:t></w:r>'
             size = f'<w:tcPr><w:tcW w:w="{widths[j]}" w:type="dxa"/></w:tcPr>'
@@ -137,7 +137,7 @@ class _Writer:
 
         body = [
             f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (i == 0)}</w:trPr>"
-            + "".join(cell(text, j, overhangs[i][j], i == 0 or len(rows) < 20) for j, text in enumerate(row))
+            + "".join(cell(text, j, offsets[i][j], i == 0 or len(rows) < 20) for j, text in enumerate(row))
             + "</w:tr>"
             for i, row in enumerate(rows)
         ]
