@@ -1,6 +1,5 @@
 """Equations as HTML. WeasyPrint has no MathML, and a quiz keeps no stylesheet, so each element has its own style."""
 
-import unicodedata
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -108,7 +107,7 @@ def _node(node: Node, tight: bool) -> str:
             )
             return f'{_row(base, tight)}<{tag} style="{style}">{_row(sub or sup, True)}</{tag}>'
         case Accent(mark, (Symbol(text, "variable"),)):
-            return f"<i>{unicodedata.normalize('NFC', text + mark)}</i>"
+            return f"<i>{text}{mark}</i>"
         case Accent(mark, body):
             return _span(_row(body, tight), _drawn((mark, "0 0/100% .3em")) + "padding-top:.2em")
         case Brackets(opening, body, closing) if t.levels(body) > 1 and not tight:
