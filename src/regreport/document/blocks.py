@@ -13,7 +13,7 @@ from regreport.mathematics.values import Math
 from regreport.wording.numbers import UNDEFINED
 
 _SYMBOL = re.compile(
-    r"(?<![\w'’/])([Fnprtz](?=\s[=<>]\s)|[Rr](?=²)|[Hbxβμ]\u0302?(?=[₀-₉])"
+    r"(?<![\w'’/])([FNWbnprtz](?=\s[=<>]\s)|[Ft](?=\(\d)|[Rr](?=²)|[Hbxβμ]\u0302?(?=[₀-₉])"
     r"|(?:σ\u0302|[αεŷ]|[xy](?= stands| for ))(?!\w))"
 )
 

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,14 @@ from markupsafe import Markup, escape
 from regreport.document.blocks import Block, Document, TableBlock, Text, plain, printable, with_italic_symbols
 from regreport.document.slides import slides_of
 from regreport.figures.gallery import Gallery
+from regreport.figures.groups import sideways_if_crowded
+from regreport.figures.plot import Figure
 from regreport.render import math_html
 from regreport.render.documents import DocumentSet, File
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
+
+_PHONE_WIDTH = 3.4  # Inches.
 
 
 def files(documents: DocumentSet, path: Path) -> Iterator[File]:
@@ -86,6 +91,14 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
         return printable(_environment(tuple(folders)).get_template(name).render(values))
 
 
+def _phone_sources(figure: Figure, gallery: Gallery) -> list[Markup]:
+    """Draw a wide figure again for a phone, on which its labels would otherwise shrink past reading."""
+    if figure.plots[0].size[0] < _PHONE_WIDTH + 1:
+        return []
+    plots = [sideways_if_crowded(replace(plot, size=(_PHONE_WIDTH, plot.size[1]))) for plot in figure.plots]
+    return [data_url(image, "image/svg+xml") for image in gallery.images(replace(figure, plots=plots), "svg")]
+
+
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
     kind = "print" if printed else "svg"
@@ -98,6 +111,7 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         printed=printed,
         font="typeface:{}".format if printed else _embedded_font,
         sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
+        phone_sources=lambda figure: [] if printed else _phone_sources(figure, gallery),
     )
 
 

@@ -17,7 +17,7 @@ _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \setlength{\parskip}{0.5em}
 \setlength{\emergencystretch}{4em}
 \setlength{\extrarowheight}{2pt}
-\setlength{\LTpre}{0.5em}
+\setlength{\LTpre}{0.9em}
 \setlength{\LTpost}{0.5em}
 \raggedbottom"""
 _STYLES = {
@@ -114,7 +114,7 @@ class _Writer:
         shares = [need * shrink if j in table.text_columns else need for j, need in enumerate(needs)]
         columns = "".join(
             rf">{{\{'raggedright' if j in table.text_columns else 'centering'}}}"
-            rf"p{{\dimexpr {share / sum(shares):.3f}\linewidth-2\tabcolsep}}"
+            rf"p{{\dimexpr {0.999 * share / sum(shares):.4f}\linewidth-2\tabcolsep}}"
             for j, share in enumerate(shares)
         )
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
+from docx.enum.table import WD_ROW_HEIGHT_RULE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Emu, Inches
@@ -21,6 +22,7 @@ from regreport.render.word_styles import TABLE_STYLE, blank_document
 
 _ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
 _FONTS = {"strong": "bold", "em": "italic", "i": "italic", "sub": "subscript", "sup": "superscript"}
+_ANSWER_LINE = 0.3  # Inches.
 _DIGIT = 96  # Its width in a table, in twentieths of a point.
 
 
@@ -92,10 +94,18 @@ class _Writer:
                 case b.Question():
                     self._labelled("Question", block.label, block.prompt)
                     self.write(block.answer)
-                    for line in reversed(range(block.lines)):
-                        self._paragraph("Answer").paragraph_format.keep_with_next = bool(line)
+                    if block.lines:
+                        self._answer_space(block.lines)
                 case b.PageBreak():
                     self._new_page = True
+
+    def _answer_space(self, lines: int) -> None:
+        """Add one table cell to write in. Unlike empty paragraphs, it never splits, and typing uses up its room."""
+        table = self.file.add_table(1, 1)
+        row = table.rows[0]
+        row.height, row.height_rule = Inches(_ANSWER_LINE * lines), WD_ROW_HEIGHT_RULE.AT_LEAST
+        row._tr.get_or_add_trPr().insert(0, parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
+        row.cells[0].paragraphs[0]._p.style = "Answer"
 
     def _items(self, items: b.Items) -> None:
         for i, item in enumerate(items.items):

@@ -25,7 +25,7 @@ _STYLES = {
     "Note": (10.5, _INK, False, 0, 6, False),
     "Figure": (11, _INK, False, 6, 0, True),
     "Question": (10.5, _INK, False, 8, 4, True),
-    "Answer": (10.5, _INK, False, 9, 0, False),
+    "Answer": (10.5, _INK, False, 0, 0, False),
     "Listing": (9, _INK, False, 0, 8, False),
     "Table Text": (9.5, _INK, False, 1, 1, False),
     "Table Note": (9, _GREY, False, 2, 4, False),
