@@ -263,7 +263,7 @@ def test_the_residuals_under_a_normal_curve_and_their_quantiles(draw, plants):
 
 def test_an_influential_row_is_named_and_the_line_is_drawn_without_it(draw, plants):
     plants.loc[6, ["light", "height"]] = 30, 25
-    leverage, refit = draw("influence", plants, "height ~ light")
+    (leverage,), (refit,) = (draw(name, plants, "height ~ light") for name in ("influence", "main"))
     measures = smf.ols("height ~ light", plants).fit().get_influence()
     assert "7" in leverage.labels_near(measures.hat_matrix_diag[6], measures.resid_studentized_internal[6])
     assert refit.has_points(30, 25, among=refit.markers)
