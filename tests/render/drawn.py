@@ -41,7 +41,9 @@ def numbers(text):
 
 def strokes(path):
     """Return the corners of each unbroken part of a path."""
-    parts = [(numbers(part).reshape(-1, 2), "z" in part) for part in path.get("d", "").replace("h.1", "").split("M")[1:]]
+    parts = [
+        (numbers(part).reshape(-1, 2), "z" in part) for part in path.get("d", "").replace("h.1", "").split("M")[1:]
+    ]
     return [np.vstack([corners, corners[:1]]) if closed else corners for corners, closed in parts]
 
 

@@ -22,12 +22,16 @@ from regreport.wording.stated import quantity_name
 _REPORTED = ("b", "se", "r", "r_squared", "adj_r_squared", "sigma", "sst", "ssr", "sse", "f")
 
 
-def steps_to(words: Wording, *names: str) -> list[str]:
-    """Write the steps that give the quantities of these names, which is none if they were stated or fitted."""
+def steps_to(words: Wording, *names: str, column: int | None = None) -> list[str]:
+    """Write the steps that give the quantities of these names, which is none if they were stated or fitted.
+
+    With `column`, only that model column's quantities are wanted.
+    """
     if (statement := words.results.statement) is None:
         return []
     lines: list[str] = []
-    for step in statement.steps_to(*(quantity for quantity in statement.values if quantity.name in names)):
+    wanted = [quantity for quantity in statement.values if quantity.name in names and column in (None, quantity.of)]
+    for step in statement.steps_to(*wanted):
         formula = filled(step.pattern, *(quantity_name(words, quantity) for quantity in step.inputs))
         working = worked(step.pattern, step.compute, *(statement.values[q] for q in (step.target, *step.inputs)))
         sides = [quantity_name(words, step.target), formula, *map(Math, as_latex(working).split(" = "))]

@@ -190,6 +190,10 @@ class LessonSteps(Steps):
         meaning = " ".join(terms.interaction_sentences(self._words))
         return {"f": working if self._results.errors.classical else "", "meaning": meaning}
 
+    def without_interaction_test(self, paragraphs: list[str]) -> list[str]:
+        """Return the paragraphs on the terms, less the one that has a question or a section of its own."""
+        return [text for text in paragraphs if not self.interacts or text != self.interaction.get("meaning")]
+
 
 def _sum(addends: list[str]) -> str:
     return " + ".join(addends).replace("+ {−", "- {").replace("+ −", "- ")

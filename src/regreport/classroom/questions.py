@@ -62,6 +62,17 @@ def _named(asked: Asked, name: str, turn: int) -> Asked:
     return replace(asked, name=name, numbers=found)
 
 
+def without_repeated_steps(questions: Sequence[Asked]) -> list[Asked]:
+    """Leave out the steps that an earlier answer has shown, but keep the last step of each."""
+    shown: set[str] = set()
+    shorter = []
+    for asked in questions:
+        working = [step for step in asked.working[:-1] if step not in shown]
+        shorter.append(replace(asked, working=[*working, *asked.working[-1:]]))
+        shown.update(asked.working)
+    return shorter
+
+
 def usual_homework(words: Wording) -> list[str]:
     """Return the questions of an answer sheet for which none are chosen. It makes up no case to predict."""
     cases = words.results.predictions
@@ -140,7 +151,13 @@ def slope(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     prompt = words.say.questions.slope(names=words.predictor_names, plain=plain, by_eye=by_eye)
     crossed, causal = any(meaning.moderators for meaning in results.meanings), any(map(words.is_randomized, live))
     marking = words.say.marking.slope(several=len(live) > 1, crossed=crossed, causal=causal, by_eye=by_eye)
-    return Asked(prompt, 3 if plain else 5, [*text.slopes, text.warning("slope")], marking, steps.log_slope)
+    return Asked(
+        prompt,
+        3 if plain else 5,
+        [*steps.without_interaction_test(text.slopes), text.warning("slope")],
+        marking,
+        steps.log_slope,
+    )
 
 
 @question
@@ -274,6 +291,10 @@ def extrapolation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked
     return Asked(prompt, 2, [answer], words.say.marking.extrapolation(), choice=choice)
 
 
+def _steps_to_the_error(words: Wording) -> list[str]:
+    return steps_to(words, "se", column=words.results.examples.coefficient)
+
+
 @question
 def interval(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, step, b = (
@@ -292,7 +313,7 @@ def interval(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
         3,
         [step["interval_meaning"]],
         words.say.marking.interval(),
-        [*steps_to(words, "se"), say.interval_step(step["interval"])],
+        [*_steps_to_the_error(words), say.interval_step(step["interval"])],
         found,
     )
 
@@ -304,7 +325,7 @@ def test(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     needed(inference.single_test_text(words) if single else inference.overall_test_text(words))
     working = _arithmetic(words, "f", steps.f and say.f_step(steps.f))
     if single:
-        working = steps_to(words, "se") + ([say.t_step(steps.coefficient["t"])] if steps.coefficient else [])
+        working = _steps_to_the_error(words) + ([say.t_step(steps.coefficient["t"])] if steps.coefficient else [])
     answer = [text.test, text.welch, text.warning("inference")]
     prompt, marking = say.test(words.predictor_names), words.say.marking.test()
     return Asked(prompt, 4, answer, marking, working, opening=text.hypotheses)

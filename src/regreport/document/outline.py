@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from regreport.classroom.answers import Asked
-from regreport.classroom.questions import usual_homework
+from regreport.classroom.questions import usual_homework, without_repeated_steps
 from regreport.document import markup
 from regreport.document.blocks import (
     Block,
@@ -221,7 +221,7 @@ class _Filling:
         """Place built-in questions with their answers, as a student hands them in."""
         chosen = self._composer.text.questions(names or self._words.options.questions or usual_homework(self._words))
         figures = {name: self._composer.figure(name, halved) for asked in chosen for name in asked.figures}
-        return self._place(lambda: [self._answered(asked, figures) for asked in chosen])
+        return self._place(lambda: [self._answered(asked, figures) for asked in without_repeated_steps(chosen)])
 
     def _answered(self, asked: Asked, figures: dict[str, Figure]) -> Question:
         answer = _answer(asked)

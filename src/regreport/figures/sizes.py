@@ -19,7 +19,7 @@ def grid_on_slide(count: int) -> tuple[int, float, float]:
     rows = 1 if count <= 3 else 2 if count <= 6 else 3
     if count == 1:
         return rows, 5.2, 3.55
-    return rows, 8.9 / -(-count // rows), 2.6 if rows == 1 else 3.5 / rows
+    return rows, 8.9 / -(-count // rows), 2.75 if rows == 1 else 3.5 / rows
 
 
 def for_slide(figure: Figure) -> Figure:

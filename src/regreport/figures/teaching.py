@@ -149,6 +149,7 @@ def _curve_figure(
         shown.append(
             Points(np.array([value]), np.zeros(1), style="marked", label=say.observed_label(letter=letter, value=value))
         )
+    beyond = "" if abs(value) <= grid[-1] else " " + say.off_the_axis(letter=letter, value=value)
     plot = Plot(
         Axis(letter),
         Axis(say.density_axis(), ticks=False),
@@ -156,7 +157,12 @@ def _curve_figure(
         say.curve_alt(letter=letter, value=value, p=p_value),
         HALF,
     )
-    return Figure("", [plot], say.curve_caption(letter=letter, far=p_value < 0.001))
+    return Figure("", [plot], say.curve_caption(letter=letter, far=p_value < 0.001) + beyond)
+
+
+def _reach(statistic: float, least: float) -> float:
+    """Return how far a curve's axis runs: past the statistic, unless that would squeeze the curve into a spike."""
+    return max(least, 1.15 * statistic) if statistic < 35 else least
 
 
 def t_figure(words: Wording) -> Figure:
@@ -165,7 +171,7 @@ def t_figure(words: Wording) -> Figure:
     if column is None:
         return Figure("t_curve")
     b, side = results.coefficients[column], words.options.alternative
-    t, reach = b.statistic, min(max(4, 1.15 * abs(b.statistic)), 40)
+    t, reach = b.statistic, _reach(abs(b.statistic), least=4)
     grid = np.union1d(np.linspace(-reach, reach, 301), np.clip([-t, t], -reach, reach))
     tails = {"two-sided": [grid <= -abs(t), grid >= abs(t)], "greater": [grid >= t], "less": [grid <= t]}[side]
     p_value = single.p_value if single else b.p_value
@@ -176,7 +182,7 @@ def f_figure(words: Wording) -> Figure:
     test = words.results.goodness.test
     if np.isnan(test.f):
         return Figure("f_curve")
-    a, b, reach = test.df, test.df_residual, min(max(5, 1.15 * test.f), 40)
+    a, b, reach = test.df, test.df_residual, _reach(test.f, least=5)
     grid = np.union1d(np.linspace(0.05, reach, 301), np.clip(test.f, 0.05, reach))
     share = a * grid / (a * grid + b)
     density = np.exp(a / 2 * np.log(share) + b / 2 * np.log1p(-share) - special.betaln(a / 2, b / 2)) / grid
