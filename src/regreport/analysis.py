@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from regreport.errors import RegreportError, listing
 from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, READING_OPTIONS, WORDING_OPTIONS, Options, user_path
+from regreport.progress import Progress, no_progress
 from regreport.publishing.targets import Targets
 from regreport.render.formats import FORMATS
 
@@ -25,13 +26,16 @@ Data: TypeAlias = "pd.DataFrame | FilePath | IO[bytes]"
 MOST_WORKERS = 16  # The main process cannot prepare versions for more.
 
 
-def analyze(data: "Data | None", formula: str | Sequence[str], **options: Any) -> "Analysis":
+def analyze(
+    data: "Data | None", formula: str | Sequence[str], *, progress: Progress | None = None, **options: Any
+) -> "Analysis":
     """Fit `formula` to a DataFrame or a file. Keywords mirror the command's options: level=0.9, unit={"x": "cm"}.
 
     With None for the data, `given` holds stated results.
     Several formulas are compared, and the first is written up. A refusal raises RegreportError.
+    A long computation calls `progress(unit, done, total)` as it goes.
     """
-    return Analysis(data, Options().updated({"formula": formula, **options}))
+    return Analysis(data, Options().updated({"formula": formula, **options}), progress)
 
 
 def list_columns(data: Data, **options: Any) -> str:
@@ -74,13 +78,13 @@ def start_workers(targets: Targets, options: Options) -> AbstractContextManager[
 class Analysis:
     """An analysis is a fitted model with its checks and its write-up. In a notebook it shows the report."""
 
-    def __init__(self, data: "Data | None", options: Options) -> None:
+    def __init__(self, data: "Data | None", options: Options, progress: Progress | None = None) -> None:
         from regreport.document.text import DocumentText
         from regreport.study.sources import results_of
         from regreport.wording.context import Wording
 
         with _explaining_failures([]):
-            self._study = results_of(data, options)
+            self._study = results_of(data, options, progress or no_progress)
             self._text = DocumentText(Wording(self._study))
         self.columns = self._study.table.names
 

@@ -3,6 +3,7 @@
 import gc
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from shutil import get_terminal_size
 from typing import Any
@@ -96,19 +97,19 @@ def _default_name(source: str, template: str) -> str:
 def _write_up(source: str | None, options: Options, targets: analysis.Targets, quiet: bool) -> list[Path]:
     # The workers load matplotlib while this process loads the rest and fits the model.
     with analysis.start_workers(targets, options) as executor, closing(StatusLine(not quiet)) as status:
+
+        def progress(unit: str, done: int, total: int) -> None:
+            interrupts.raise_if_received()
+            if done < total:
+                status.count(unit, done, total)
+
         status.say("Reading the data and fitting the model")
-        fitted = analysis.Analysis(source, options)
+        fitted = analysis.Analysis(source, options, progress)
         status.say("Checking the conditions and writing")
         if options.has_versions:  # Only then is there enough garbage to be worth collecting.
             gc.freeze()
             gc.enable()
-
-        def progress(done: int, total: int) -> None:
-            interrupts.raise_if_received()
-            if done < total:
-                status.count(done, total)
-
-        paths, warnings = fitted.publish(targets, executor, progress)
+        paths, warnings = fitted.publish(targets, executor, partial(progress, "version"))
         summary = "" if quiet else fitted.summary(min(get_terminal_size().columns - 1, 100), source)
     for warning in filter(None, (misplaced_options(options, fitted.columns), *warnings)):
         show(f"Warning: {warning}", sys.stderr)

@@ -47,17 +47,17 @@ class StatusLine:
     def say(self, text: str) -> None:
         self._text = text
 
-    def count(self, done: int, total: int) -> None:
-        self._text = f"[{'#' * (20 * done // total):-<20}] version {done + 1} of {total}"
+    def count(self, unit: str, done: int, total: int) -> None:
+        self._text = f"[{'#' * (20 * done // total):-<20}] {unit} {done + 1:,} of {total:,}"
 
     def _keep_showing(self) -> None:
         shown = 0
         while not self._done.wait(0.2 if shown else 1):
             shown += 1
             spinner = "|/-\\"[shown % 4]
-            show(f"{spinner} {self._text:<50}", sys.stderr, end="\r")
+            show(f"{spinner} {self._text:<60}", sys.stderr, end="\r")
         if shown:
-            show(" " * 52, sys.stderr, end="\r")
+            show(" " * 62, sys.stderr, end="\r")
 
     def close(self) -> None:
         self._done.set()

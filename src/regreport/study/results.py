@@ -19,6 +19,7 @@ from regreport.models.groups import compare_groups, welch_difference
 from regreport.models.linear import fit_model
 from regreport.models.sample import complete_rows
 from regreport.options import Options
+from regreport.progress import Progress, no_progress
 from regreport.reading import Table, guarded
 from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
@@ -38,7 +39,8 @@ from regreport.study.repeats_remedy import allow_for_repeats
 
 
 class Study(ModelResults):
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: Options, progress: Progress = no_progress) -> None:
+        self._progress = progress
         self.table, self.inputs = table, (inputs := gather_inputs(table, options))
         options, formula = inputs.options, inputs.formulas[0]
         sample, self._dropped = complete_rows(inputs.kept, formula, options.weights, options.cluster)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from regreport.errors import RegreportError
 from regreport.options import Options
+from regreport.progress import Progress, no_progress
 from regreport.reading import read_table
 from regreport.study.inputs import wanted_names
 from regreport.study.results import Study
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
     from regreport.study.versions import Student
 
 
-def results_of(data: Any, options: Options) -> "Study | StatedResults":
+def results_of(data: Any, options: Options, progress: Progress = no_progress) -> "Study | StatedResults":
     if not options.given:
-        return Study(read_table(data, options, wanted_names(options)), options)
+        return Study(read_table(data, options, wanted_names(options)), options, progress)
     if data is not None:
         raise RegreportError("give a data file or --given, not both: stated results take the place of the data.")
     from regreport.study.stated.results import StatedResults
