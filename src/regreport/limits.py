@@ -12,3 +12,7 @@ POLYNOMIAL_DEGREE = 20
 PREDICTIONS = 100_000
 LISTED_ROWS = 1_000_000  # In --exclude or --explain-rows, with their ranges.
 VERSIONS = 1_000
+HYPOTHESES = 100
+RESAMPLES = (10, 1_000_000)  # The fewest and the most, in --bootstrap or --permutations.
+RESAMPLED_VALUES = 20_000_000  # Resamples × model columns.
+RESAMPLING_WORK = 2 * 10**12  # Resamples × rows × (model columns + 10)².

@@ -34,6 +34,9 @@ class Options:
     level: float = 0.95
     alpha: float = 0.05
     alternative: str = "two-sided"
+    test: tuple[str, ...] = ()
+    bootstrap: int | None = None
+    permutations: int | None = None
     explain_rows: tuple[int, ...] = ()
     predict: tuple[str | Mapping[str, object], ...] = ()
     predict_from: Any = None  # A path or a DataFrame.
@@ -188,6 +191,16 @@ def _digits(name: str, value: Any) -> int:
     return int(value)
 
 
+def _resamples(name: str, value: Any) -> int:
+    text, (fewest, most) = _text(name, value).strip(), limits.RESAMPLES
+    digits = re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", text)
+    if not (digits.isdecimal() and len(digits) < 40 and fewest <= int(digits) <= most):
+        raise RegreportError(
+            f"{flag(name)} takes a whole number from {fewest} to {most:,}, such as 5000; '{value}' is not one."
+        )
+    return int(digits)
+
+
 def _probability(name: str, value: Any) -> float:
     low, high, usual = (0.5, 0.999999, 0.95) if name == "level" else (1e-12, 0.5, 0.05)
     text = _text(name, value).strip().replace(",", ".")
@@ -248,6 +261,9 @@ _PARSERS = {
     "where": _condition,
     "level": _probability,
     "alpha": _probability,
+    "test": _formulas,
+    "bootstrap": _resamples,
+    "permutations": _resamples,
     "explain_rows": _row_numbers,
     "predict": _cases_to_predict,
     "predict_from": lambda name, value: value,

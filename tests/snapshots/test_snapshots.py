@@ -49,6 +49,7 @@ CASES = {
     "robust-ordered": Case("airquality", "Temp ~ Wind", {"se": "hc3", "order": "Day"}),
     "influential": Case("influential", "sales ~ staff", {"id": "shop"}, "diagnostics summary"),
     "remedy": Case("curve", "growth ~ dose", also="diagnostics summary json"),
+    "tests": Case("mtcars", "mpg ~ wt + hp", {"test": ["wt < 100*hp", "wt = -4, hp = 0"]}, "handout"),
     "aliased": Case("simulated", "y ~ x + z + I(x + z)"),
     "compared": Case("homes", ["log(price) ~ log(area) + district", "log(price) ~ log(area)"], also="json"),
     "predictions": Case("mtcars", "mpg ~ wt + qsec", {"predict": ["wt=3, qsec=18", "wt=7, qsec=15"]}, "summary"),

@@ -12,7 +12,7 @@ from regreport.checks.check import Check, grade
 from regreport.checks.linearity import CurveVerdict, check_linearity
 from regreport.checks.repeats import clustering, judge_repeats
 from regreport.checks.residuals import Residuals, lag_correlation
-from regreport.checks.serial import DurbinWatson, one_way_share, season_length, serial_test
+from regreport.checks.serial import DurbinWatson, one_way_share, season_length, serial_test, textbook_p_value
 from regreport.checks.timeline import SORTED, judge_timeline
 from regreport.columns import Array
 from regreport.results.checks import ResidualTest, Verdict
@@ -105,8 +105,11 @@ def _check_file_order(residuals: Residuals) -> Verdict:
 
 def _quoted_test(residuals: Residuals) -> ResidualTest | None:
     test = residuals.once(durbin_watson)
-    usable = test and residuals.once(check_independence).reason != "no_order"
-    return ResidualTest("durbin_watson", test.statistic, None) if test and usable else None
+    if test is None or residuals.once(check_independence).reason == "no_order":
+        return None
+    sequence = None if residuals.model.sample.order is None else residuals.sequence
+    p_value = textbook_p_value(residuals.model.fit, sequence, test.statistic)
+    return ResidualTest("durbin_watson", test.statistic, p_value)
 
 
 CHECK = Check(

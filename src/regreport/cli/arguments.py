@@ -22,6 +22,9 @@ GROUPS = {
         _option("--level", "0.95", "The level of every interval."),
         _option("--alpha", "0.05", "The significance level of every test."),
         _option("--alternative", "SIDE", "two-sided, greater or less, for a single slope."),
+        _option("--test", "HYPOTHESIS", 'Test "x = 0.5", "x > 0" or "a = 0, b = 0". Repeatable.', multiple=True),
+        _option("--bootstrap", "N", "Intervals from N resamples of the rows."),
+        _option("--permutations", "N", "Test each term by N shuffles."),
         _option("--explain-rows", "1,2,3", "Explain these rows' fitted values and residuals.", multiple=True),
         _option("--predict", "CASE", 'Predict a new case: "x=3, g=a". Repeatable.', multiple=True),
         _option("--predict-from", "FILE", "Predict every case in a table."),
@@ -65,7 +68,7 @@ GROUPS = {
         _option("--roster", "FILE", "Make a version for each name in this file."),
         _option("--sample-size", "80%", "The share, or the number, of rows in a version."),
         _option("--keep", "COLUMN", "Another column for the students' data. Repeatable.", multiple=True),
-        _option("--seed", "N", "The same seed gives the same versions."),
+        _option("--seed", "N", "The same seed gives the same versions and resamples."),
     ],
     "Reading, only where the file is ambiguous": [
         _option("--sheet", "NAME", "The workbook's sheet."),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from regreport import listings
+from regreport.classroom import further_tests
 from regreport.classroom.answers import Asked
 from regreport.classroom.derivations import all_steps
 from regreport.classroom.lessons import LessonSteps
@@ -16,6 +17,9 @@ from regreport.wording.paragraphs import Paragraphs, paragraph, paragraphs
 
 class DocumentText(Paragraphs):
     derivations = paragraphs(all_steps)
+    worked_tests = cached_property(lambda self: further_tests.worked_tests(self.words))
+    bootstrap_steps = paragraphs(further_tests.bootstrap_steps)
+    permutation_steps = paragraphs(further_tests.permutation_steps)
     remedy_command = paragraph(lambda words: command.remedy_command(words.results))
     remedy_lead = paragraph(remedies.command_lead)
     command = paragraph(lambda words: command.reproducing_command(words.results, words.options))

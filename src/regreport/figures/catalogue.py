@@ -9,6 +9,7 @@ from regreport.figures import (
     groups,
     other_columns,
     overview,
+    resampling,
     several,
     teaching,
     unanswered,
@@ -40,6 +41,9 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "three_lines": teaching.lines_figure,
     "t_curve": teaching.t_figure,
     "f_curve": teaching.f_figure,
+    "hypotheses": resampling.hypotheses_figure,
+    "bootstrap": resampling.bootstrap_figure,
+    "permutation": resampling.permutation_figure,
     "extrapolation": teaching.reach_figure,
     "lineup": teaching.lineup_figure,
     "data": unanswered.data_figure,
@@ -48,7 +52,7 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
 
 
 # The figures that can be drawn from stated results.
-WITHOUT_ROWS = {name: FIGURES[name] for name in ("t_curve", "f_curve")}
+WITHOUT_ROWS = {name: FIGURES[name] for name in ("t_curve", "f_curve", "hypotheses")}
 WITHOUT_ROWS |= {"main": equation_figure, "data": partial(equation_figure, with_answers=False)}
 
 

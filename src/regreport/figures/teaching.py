@@ -14,6 +14,7 @@ from regreport.numerics.distributions import t_density
 from regreport.numerics.other_lines import least_absolute_line
 from regreport.numerics.positions import scattered
 from regreport.results.absent import needed
+from regreport.results.estimates import FTest
 from regreport.wording.context import Wording
 
 LINEUP_PLOTS = 9
@@ -170,16 +171,22 @@ def t_figure(words: Wording) -> Figure:
     column, single = results.examples.coefficient, results.single_test
     if column is None:
         return Figure("t_curve")
-    b, side = results.coefficients[column], words.options.alternative
-    t, reach = b.statistic, _reach(abs(b.statistic), least=4)
+    b = results.coefficients[column]
+    return t_curve(words, b.statistic, words.options.alternative, single.p_value if single else b.p_value)
+
+
+def t_curve(words: Wording, t: float, side: str, p_value: float) -> Figure:
+    reach = _reach(abs(t), least=4)
     grid = np.union1d(np.linspace(-reach, reach, 301), np.clip([-t, t], -reach, reach))
     tails = {"two-sided": [grid <= -abs(t), grid >= abs(t)], "greater": [grid >= t], "less": [grid <= t]}[side]
-    p_value = single.p_value if single else b.p_value
-    return _curve_figure(words, "t", grid, t_density(grid, results.errors.df), tails, t, p_value)
+    return _curve_figure(words, "t", grid, t_density(grid, words.results.errors.df), tails, t, p_value)
 
 
 def f_figure(words: Wording) -> Figure:
-    test = words.results.goodness.test
+    return f_curve(words, words.results.goodness.test)
+
+
+def f_curve(words: Wording, test: FTest) -> Figure:
     if np.isnan(test.f):
         return Figure("f_curve")
     a, b, reach = test.df, test.df_residual, _reach(test.f, least=5)

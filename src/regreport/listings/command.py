@@ -112,6 +112,7 @@ def remedy_arguments(results: Results) -> list[str] | None:
     cases = results.predictions.cases.values() if results.predictions else ()
     loggable = all(column.is_factor or (column.values > 0).all() for column in cases)
     about_the_old_model = ("alternative", "predict_from") if loggable else ("alternative", "predict_from", "predict")
+    options = replace(options, test=()) if remedy.formula else options  # Its coefficients are other ones.
     if isinstance(remedy, RepeatsRemedy) and remedy.formula is None:
         options = replace(options, cluster=remedy.column.name, se=defaults.se)
     return arguments_of(

@@ -136,7 +136,10 @@ class Plan:
     @cached_property
     def _model_names(self) -> list[str]:
         options = self.results.options
-        return list(dict.fromkeys(filter(None, (*self.results.formula.columns, options.weights, options.cluster))))
+        order = options.order if any(h.kind == "durbin_watson" for h in self.results.hypotheses) else None
+        return list(
+            dict.fromkeys(filter(None, (*self.results.formula.columns, options.weights, options.cluster, order)))
+        )
 
     @cached_property
     def _all_names(self) -> list[str]:

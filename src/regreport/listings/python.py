@@ -16,8 +16,10 @@ import numpy as np
 from regreport.columns import Column, unused_name
 from regreport.formula import Node, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.listings.further_tests import suit_a_formula
 from regreport.listings.plan import Plan
 from regreport.listings.python_expressions import ATOM, POLY, Expr, PythonWriter, binary, grouped_by, literal
+from regreport.listings.python_tests import python_paragraphs
 from regreport.listings.source_text import (
     WIDTH,
     bracketed,
@@ -42,9 +44,10 @@ _WORST_CONDITION = 1e10  # Beyond this, statsmodels' pseudoinverse loses digits,
 
 def python_code(plan: Plan) -> str:
     listing = _PythonListing(plan)
-    by_formula = listing.formula_is_safe()
+    by_formula = listing.formula_is_safe() and suit_a_formula(plan.results)
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
+    fitting += (line for lines in python_paragraphs(plan, _column, listing.ill_conditioned) for line in ("", *lines))
     code = re.sub(r'"(?:\\.|[^"\\])*"', "", "\n".join(preparation + fitting))
     uses_numpy = "np." in code or (by_formula and "np." in listing.formula)
     imports = ["import numpy as np"] if uses_numpy else []

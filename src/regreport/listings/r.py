@@ -12,6 +12,7 @@ from regreport.formula import name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.listings.plan import Plan
 from regreport.listings.r_expressions import RWriter, symbol
+from regreport.listings.r_tests import r_paragraphs
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
 
@@ -21,7 +22,8 @@ _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 def r_code(plan: Plan) -> str:
     listing = _RListing(plan)
     packages = [] if plan.results.errors.classical or plan.no_errors else ["library(lmtest)", "library(sandwich)"]
-    return paragraphs(packages, [*listing.reading(), *listing.rows(), *listing.conversions()], listing.fitting())
+    preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
+    return paragraphs(packages, preparation, listing.fitting(), *r_paragraphs(plan, listing.column))
 
 
 def _call(opening: str, *items: str, closing: str = ")") -> str:

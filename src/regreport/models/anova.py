@@ -1,5 +1,6 @@
 """How the variation divides: the model as a whole, and term by term."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +42,12 @@ def sequential(model: LinearModel) -> dict[int, FTest]:
 
 def type_two(model: LinearModel) -> dict[int, FTest]:
     """Test each term after all others but those that contain it. R: car::Anova(model, type = 2)."""
-    fit, terms, tests = model.fit, model.formula.terms, {}
+    return {term: _test_apart_from(model, own, higher) for term, own, higher in type_two_directions(model)}
+
+
+def type_two_directions(model: LinearModel) -> Iterator[tuple[int, Array, Array]]:
+    """Yield each term, the directions that it adds to the other terms, and those that its interactions then add."""
+    fit, terms = model.fit, model.formula.terms
     regular = not len(model.aliased) and (model.formula.intercept or fit.constant is None)
     interactions = [i for i in model.live_terms if len(terms[i].parts) > 1]
     for term in model.live_terms:
@@ -57,8 +63,7 @@ def type_two(model: LinearModel) -> dict[int, FTest]:
             directions = _beyond(base, fit.r[:, own])
             higher = _beyond(np.column_stack([base, directions]), fit.r[:, above]) if above else base[:, :0]
         if directions.size:
-            tests[term] = _test_apart_from(model, directions, higher)
-    return tests
+            yield term, directions, higher
 
 
 def _test_apart_from(model: LinearModel, directions: Array, higher: Array) -> FTest:

@@ -39,17 +39,29 @@ def covariance(fit: Fit, kind: str, clusters: Array | None = None) -> Covariance
         count = int(np.count_nonzero(np.bincount(clusters)))
         scores = np.array([np.bincount(clusters, column * e) for column in fit.basis.T])
         df = count - 1
-        matrix = scores @ scores.T * (count / df if df else np.nan) * (fit.n - 1) / fit.df_residual
+        matrix = scores @ scores.T * sample_size_factor(fit, kind, count)
     elif kind == "classical":
         matrix = np.eye(fit.rank) * fit.sigma**2
     else:
         if kind in ("hc2", "hc3"):
-            pinned = fit.leverage == 1
-            leverage_one_rows = fit.basis[pinned]
-            e = np.where(pinned, 0, e) / np.where(pinned, 1, 1 - fit.leverage) ** (0.5 if kind == "hc2" else 1)
+            leverage_one_rows, e = fit.basis[fit.leverage == 1], e / residual_divisors(fit, kind)
         matrix = np.zeros((fit.rank, fit.rank))
         for rows in blocks(fit.n, fit.rank):
             scores = fit.basis[rows] * e[rows, None]
             matrix += scores.T @ scores
-        matrix *= fit.n / df if kind == "hc1" else 1
+        matrix *= sample_size_factor(fit, kind, fit.n)
     return Covariance(kind, matrix, df, leverage_one_rows)
+
+
+def residual_divisors(fit: Fit, kind: str) -> Array | float:
+    """Return what robust errors divide each residual by. It is infinite for a row that they must leave out."""
+    if kind not in ("hc2", "hc3"):
+        return 1.0
+    return np.where(fit.leverage == 1, np.inf, 1 - fit.leverage) ** (0.5 if kind == "hc2" else 1)
+
+
+def sample_size_factor(fit: Fit, kind: str, units: int) -> float:
+    """Return the correction that robust errors make to the variance, for this many rows or clusters."""
+    if kind not in ("hc1", "cluster"):
+        return 1.0
+    return units / (units - 1) * (fit.n - 1) / fit.df_residual if units > 1 else np.nan

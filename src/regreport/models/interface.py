@@ -12,7 +12,7 @@ from regreport.formula import Formula
 from regreport.models.design import Design
 from regreport.models.response import response_values
 from regreport.models.sample import Sample
-from regreport.numerics.distributions import t_p_value
+from regreport.numerics.distributions import f_p_value, t_p_value
 from regreport.results import Kind
 from regreport.results.estimates import Estimate, FTest, StandardErrors
 from regreport.results.response import ResponseValues
@@ -99,6 +99,17 @@ class Model(ABC):
         value, margin = value + offset, self.errors.critical_t * error
         statistic = value / np.where(error > 0, error, np.nan)
         return Estimate(value, error, statistic, t_p_value(statistic, self.errors.df), value - margin, value + margin)
+
+    def test_restrictions(self, rows: Array, values: Array) -> FTest:
+        """Run Wald's F test that rows·β = values. The errors of sums and differences give the correlations."""
+        each, f = self.estimate(rows, -values), np.nan
+        scaled, correlations = rows / each.std_error[:, None], np.eye(len(rows))
+        for i in range(1, len(rows)):
+            plus, minus = (self.value_and_error(scaled[:i] + sign * scaled[i])[1] ** 2 for sign in (1, -1))
+            correlations[i, :i] = correlations[:i, i] = (plus - minus) / (plus + minus)
+        if np.isfinite(correlations).all():
+            f = float(each.statistic @ np.linalg.lstsq(correlations, each.statistic, rcond=None)[0]) / len(rows)
+        return FTest(len(rows), self.errors.df, np.nan, f, f_p_value(f, len(rows), self.errors.df))
 
     @cached_property
     def coefficients(self) -> Estimate:

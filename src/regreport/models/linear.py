@@ -73,13 +73,13 @@ class LinearModel(Model):
         beyond = (fit.coordinates(rows) ** 2).sum(axis=1) > reach.max() * (1 + 1e-8)
         return beyond | ~fit.estimable(rows, self.aliased)
 
-    def test(self, directions: Array) -> FTest:
+    def test(self, directions: Array, along: Array | None = None) -> FTest:
         """Run wald's F test that the mean has no part along these orthonormal columns of the basis.
 
-        With classical errors it is the usual F test.
+        With classical errors it is the usual F test. `along` is the estimate of that part, if not the fit's own.
         """
         df, spread = directions.shape[1], self.covariance
-        along = self.fit.effects @ directions
+        along = self.fit.effects @ directions if along is None else along
         along = np.where(abs(along) < 2e-15 * np.linalg.norm(self.fit.effects), 0, along)
         f = np.nan
         if df and not np.isnan(spread.variance(directions.T)).any():
@@ -91,6 +91,10 @@ class LinearModel(Model):
     def test_columns(self, positions: Array) -> FTest:
         rows = np.eye(len(self.design.columns))[positions[~np.isnan(self.fit.coefficients[positions])]]
         return self.test(np.linalg.qr(self.fit.coordinates(rows).T)[0])
+
+    def test_restrictions(self, rows: Array, values: Array) -> FTest:
+        directions, triangle = np.linalg.qr(self.fit.coordinates(rows).T)
+        return self.test(directions, np.linalg.solve(triangle.T, self.fit.value(rows) - values))
 
     def without(self, positions: Array) -> "LinearModel":
         """Refit the same model, coded the same way, without these rows of the sample."""

@@ -1,6 +1,6 @@
 """What each row does to the fit. Every leave-one-out measure comes from the one QR, with no refit.
 
-The measures are those of R's hatvalues, rstandard, rstudent, cooks.distance and dffits.
+The measures are those of R's hatvalues, rstandard, rstudent, cooks.distance, dffits and dfbetas.
 """
 
 from collections.abc import Sequence
@@ -69,6 +69,11 @@ class FittedRows(Rows):
 
     def design_rows(self, positions: Sequence[int]) -> Array:
         return self._design.take(np.array(positions, dtype=np.intp)).matrix()
+
+    def dfbetas(self, column: int) -> Array:
+        direction = self._fit.coordinates(np.eye(1, len(self._fit.centres), column))[0]
+        pull = self._fit.basis @ (direction / np.linalg.norm(direction))
+        return pull * self.studentized / np.sqrt(self._one_minus_leverage)
 
     def adjusted(self, column: int) -> Array:
         # In the basis this is a row of R⁻¹, so nothing is refitted.

@@ -12,6 +12,7 @@ from regreport.listings.command import remedy_arguments
 from regreport.results import Results
 from regreport.results.cases import Predictions
 from regreport.results.estimates import FTest
+from regreport.results.hypotheses import Hypothesis
 from regreport.wording.paragraphs import Paragraphs, sentence_list
 
 FORMAT = 1
@@ -125,6 +126,7 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     yield "tests", _residual_tests(results)
     if results.predictions is not None:
         yield "predictions", _records(prediction_columns(results.predictions))
+    yield from _further_test_entries(results)
     yield from _comparison_entries(results)
     yield "checks", {name: {"status": verdict.status} for name, verdict in diagnosis.checks.items()}
     yield "response_patterns", results.response_values.patterns
@@ -143,7 +145,40 @@ def _residual_tests(results: Results) -> Record:
     return {
         test.name: {"statistic": test.statistic} | ({} if test.p_value is None else {"p_value": test.p_value})
         for test in reversed(list(results.residual_tests.values()))
-    }
+    } | ({"lack_of_fit": _f_record(results.lack_of_fit)} if results.lack_of_fit else {})
+
+
+def _f_record(test: FTest) -> Record:
+    return {"f": test.f, "df": test.df, "df_residual": test.df_residual, "p_value": test.p_value}
+
+
+def _hypothesis_record(results: Results, hypothesis: Hypothesis) -> Record:
+    """Give a single test in the terms typed: of the left side less the right."""
+    found: Record = {"hypothesis": hypothesis.typed}
+    if hypothesis.test:
+        return found | _f_record(hypothesis.test)
+    found |= {"statistic": hypothesis.statistic, "alternative": hypothesis.side, "p_value": hypothesis.p_value}
+    if b := hypothesis.estimate:
+        (restriction,) = hypothesis.restrictions
+        sign, sides = (-1, {"greater": "less", "less": "greater"}) if restriction.negated else (1, {})
+        estimate, *ends = (sign * (value - restriction.value) for value in (b.value, b.low, b.high))
+        found |= {"statistic": sign * hypothesis.statistic, "alternative": sides.get(hypothesis.side, hypothesis.side)}
+        found |= {"estimate": estimate, "std_error": b.std_error, "conf_low": min(ends), "conf_high": max(ends)}
+        found["df_residual"] = results.errors.df
+    return found
+
+
+def _further_test_entries(results: Results) -> Iterator[tuple[str, Any]]:
+    if results.hypotheses:
+        yield "hypotheses", [_hypothesis_record(results, hypothesis) for hypothesis in results.hypotheses]
+    if b := results.bootstrap:
+        columns = {"term": [column.name for column in results.model_columns], "std_error": b.std_error}
+        used = np.isfinite(b.estimates).sum(axis=0)
+        yield "bootstrap", _records(columns | {"conf_low": b.low, "conf_high": b.high, "resamples": used})
+    if found := results.permutations:
+        tests = {test.term: {"p_value": test.p_value, "as_extreme": test.as_extreme} for test in found.tests}
+        untested, terms = {"p_value": None, "as_extreme": None}, enumerate(results.formula.terms)
+        yield "permutation", [{"term": term.label, **tests.get(i, untested)} for i, term in terms]
 
 
 def _group_entries(results: Results) -> Iterator[tuple[str, Any]]:
@@ -155,7 +190,7 @@ def _group_entries(results: Results) -> Iterator[tuple[str, Any]]:
     found = {"difference": pairs.value, "conf_low": pairs.low, "conf_high": pairs.high, "p_value": pairs.p_value}
     yield "pairwise", _records(names | found)
     if welch := groups.welch:
-        yield "welch", {"f": welch.f, "df": welch.df, "df_residual": welch.df_residual, "p_value": welch.p_value}
+        yield "welch", _f_record(welch)
 
 
 def _comparison_entries(results: Results) -> Iterator[tuple[str, Any]]:

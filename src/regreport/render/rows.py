@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from regreport.columns import unused_name
 from regreport.errors import RegreportError
 from regreport.results import Results
 
@@ -27,6 +28,8 @@ def augmented(results: Results) -> "pd.DataFrame":
         ".stud.resid": rows.studentized,
         ".dffits": rows.dffits,
     }
+    for j in results.estimated:
+        added[unused_name(f".dfbetas.{results.model_columns[j].name}", list(added))] = rows.dfbetas(j)
     data = source.used_rows()
     # A file that was augmented before has these names already. Its own columns keep them; the new ones get a dot more.
     while not added.keys().isdisjoint(data.columns):

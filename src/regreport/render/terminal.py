@@ -6,14 +6,17 @@ import unicodedata
 from collections.abc import Sequence
 
 from regreport.columns import typeable
+from regreport.document.tables import resampling
 from regreport.document.tables.estimates import coefficients
 from regreport.document.text import DocumentText
 from regreport.errors import listing
 from regreport.listings import command as commands
 from regreport.options import Options
+from regreport.results.absent import unless_absent
 from regreport.results.data import ColumnSummary, DataOverview
 from regreport.wording.data import advised_note
 from regreport.wording.other_columns import what_to_run
+from regreport.wording.paragraphs import further_tests
 from regreport.wording.phrasebook import Phrasebook
 
 MOST_COEFFICIENTS = 15
@@ -51,12 +54,21 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     verdicts = [(check.title, text.verdict(name), check.brief) for name, check in text.checks.items()]
     parts = [*wrapped(text.equation.fitted), "\n".join(lines)]
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
+    for about, told in further_tests(text).items():
+        parts += [*wrapped(*told), _resampling_table(text, about)]
     parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
     parts += wrapped(what_to_run(words))
     parts += wrapped(" ".join([text.rows_in_brief or text.gaps, *text.advised_notes[:MOST_PARAGRAPHS]]), *text.hints)
     return "\n\n".join(filter(None, parts)).replace("\u00a0", " ")
+
+
+def _resampling_table(text: DocumentText, about: str) -> str:
+    make = {"bootstrap": resampling.bootstrap, "permutation": resampling.permutation}.get(about)
+    table = unless_absent(make, text.words) if make else None
+    table = table and table.without_empty_columns()
+    return "\n".join(_aligned([table.header, *table.rows[:MOST_COEFFICIENTS]], table.text_columns)) if table else ""
 
 
 def column_listing(overview: DataOverview, data: str, options: Options) -> str:

@@ -11,9 +11,11 @@ from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
 from regreport.results.data import DataSource, Rows
 from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, SingleTest, StandardErrors
+from regreport.results.hypotheses import Hypothesis
 from regreport.results.models import Comparison, Groups, ModelColumn, WelchDifference
 from regreport.results.other_columns import OtherColumns
 from regreport.results.predictors import Predictor, Predictors
+from regreport.results.resampling import Bootstrap, Permutations
 from regreport.results.response import ResponseValues
 from regreport.results.scale import ResponseScale
 from regreport.results.stated import Statement
@@ -79,6 +81,10 @@ class Results:
     remedy: Remedy | None = None
     other_columns: OtherColumns = OtherColumns()
     comparison: Comparison | None = None
+    hypotheses: Sequence[Hypothesis] = ()
+    lack_of_fit: FTest | None = None
+    bootstrap: Bootstrap | None = None
+    permutations: Permutations | None = None
 
     def __setattr__(self, name: str, fact: object) -> None:
         if name in vars(self):

@@ -95,6 +95,10 @@ class Rows(ABC):
         """Return these rows of the design matrix."""
 
     @abstractmethod
+    def dfbetas(self, column: int) -> Array:
+        """Return how far each row moves a model column's coefficient, in standard errors of the fit without it."""
+
+    @abstractmethod
     def adjusted(self, column: int) -> Array:
         """Return the residuals of a model column on the other columns, for an added-variable plot."""
 

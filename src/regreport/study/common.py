@@ -15,6 +15,7 @@ from regreport.results.estimates import FTest, SingleTest
 from regreport.results.lazy import on_first_use
 from regreport.results.predictors import Predictor
 from regreport.results.terms import InterceptMeaning, TermMeaning
+from regreport.study.hypotheses import test_hypotheses
 from regreport.study.intercept import explain_intercept
 from regreport.study.scale import response_scale
 from regreport.study.terms import explain_terms, interaction_tests
@@ -35,6 +36,7 @@ class ModelResults(Results):
             model.errors,
         )
         self.predictors, self.single_test = ModelPredictors(model), _single_test(model, options.alternative)
+        self.hypotheses = test_hypotheses(self, model)
 
     @on_first_use
     def intercept(self) -> InterceptMeaning | None:
@@ -58,5 +60,8 @@ def _single_test(model: Model, alternative: str) -> SingleTest | None:
             column, alternative, float(t_p_value(b.statistic, model.errors.df, alternative)), side * b.value < 0
         )
     if alternative != "two-sided":
-        raise RegreportError("--alternative is for a model with a single slope, and this one has more. Leave it out.")
+        raise RegreportError(
+            "--alternative is for a model with a single slope, and this one has more.\n"
+            'Name the coefficient and the side instead, as in --test "x > 0".'
+        )
     return None

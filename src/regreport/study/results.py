@@ -16,6 +16,7 @@ from regreport.errors import RegreportError
 from regreport.models import anova
 from regreport.models.descriptives import aliases, bivariate, standardized_coefficients
 from regreport.models.groups import compare_groups, welch_difference
+from regreport.models.lack_of_fit import lack_of_fit
 from regreport.models.linear import fit_model
 from regreport.models.sample import complete_rows
 from regreport.options import Options
@@ -36,6 +37,7 @@ from regreport.study.new_cases import predict_cases
 from regreport.study.other_columns import beside_the_checks, search_other_columns, with_dependence
 from regreport.study.remedies import find_remedy
 from regreport.study.repeats_remedy import allow_for_repeats
+from regreport.study.resampling import resample
 
 
 class Study(ModelResults):
@@ -52,6 +54,7 @@ class Study(ModelResults):
         super().__init__(model, options, predictions)
         self.n, self.exact, self.rows = model.fit.n, model.fit.exact, model.rows
         self.shown_checks = [name for name, check in CHECKS.items() if check.applies(self)]
+        self.bootstrap, self.permutations = resample(self, model, self._progress)
 
     def predict(self, file: object) -> Predictions:
         return predict_cases(self.model, self.table, self.options, (), file)
@@ -102,6 +105,10 @@ class Study(ModelResults):
     @on_first_use
     def type_two(self) -> Mapping[int, FTest]:
         return anova.type_two(self.model)
+
+    @on_first_use
+    def lack_of_fit(self) -> FTest | None:
+        return lack_of_fit(self.model, [self.columns[name].values for name in self.formula.predictor_columns])
 
     @on_first_use
     def standardized(self) -> Array:

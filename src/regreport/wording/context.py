@@ -128,12 +128,12 @@ class Wording:
         return self.say.phrases.row(number=self.rows.numbers[position], id=self.row_id(position))
 
     def f_text(self, test: FTest | None) -> TestText | None:
-        return self._test_text(self.say.phrases.f_statistic(test), test.p_value) if test and test.p_value >= 0 else None
+        return self.test_text(self.say.phrases.f_statistic(test), test.p_value) if test and test.p_value >= 0 else None
 
     def t_text(self, t: float, p_value: float, df: float | None = None) -> TestText | None:
         statistic = self.say.phrases.t_statistic(t=t, df=df or self.results.errors.df)
-        return None if math.isnan(p_value) else self._test_text(statistic, p_value)
+        return None if math.isnan(p_value) else self.test_text(statistic, p_value)
 
-    def _test_text(self, statistic: str, p_value: float) -> TestText:
+    def test_text(self, statistic: str, p_value: float) -> TestText:
         alpha = self.options.alpha
         return TestText(statistic, numbers.p_statement(p_value, alpha), evidence_strength(p_value), p_value < alpha)

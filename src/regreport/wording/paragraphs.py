@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any
 
 from regreport.results.absent import unless_absent
 from regreport.wording import (
@@ -14,6 +15,7 @@ from regreport.wording import (
     intercept,
     other_columns,
     predictions,
+    resampling,
     response,
     stated,
     summary,
@@ -22,6 +24,7 @@ from regreport.wording import (
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
+from regreport.wording.hypotheses import describe_hypotheses
 
 
 def joined(sentences: str | Iterable[str]) -> str:
@@ -69,6 +72,9 @@ class Paragraphs:
     predictions = paragraphs(predictions.new_case_paragraphs)
     comparison = paragraph(comparison.comparison_sentences)
     other_columns = paragraph(other_columns.changed_paragraph)
+    tests = cached_property(lambda self: describe_hypotheses(self.words))
+    bootstrap = cached_property(lambda self: unless_absent(resampling.describe_bootstrap, self.words))
+    permutation = cached_property(lambda self: unless_absent(resampling.describe_permutations, self.words))
 
     def __init__(self, words: Wording) -> None:
         self.words = words
@@ -126,6 +132,16 @@ class Paragraphs:
         return self.diagnostics.undermined.get(about, "")
 
 
+def further_tests(text: Paragraphs) -> dict[str, list[str]]:
+    """Return a paragraph on each test or method of resampling that the user asked for, by its kind."""
+    told: dict[str, list[Any]] = {
+        "hypothesis": text.tests,
+        "bootstrap": [text.bootstrap],
+        "permutation": [text.permutation],
+    }
+    return {about: [joined(part.sentences) for part in parts if part] for about, parts in told.items()}
+
+
 def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
     """Return the main sentences, each with what it is about."""
     found = [("summary", text.summary), ("intercept", text.intercept)]
@@ -142,6 +158,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "residual": text.explained_rows,
         "comparison": [text.comparison],
         "other_columns": [text.other_columns],
+        **further_tests(text),
         "hint": [*text.hints, text.response_note],
         "data": [text.rows, text.gaps, *text.advised_notes],
     }

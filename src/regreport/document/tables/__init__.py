@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from regreport.document.blocks import TableBlock
-from regreport.document.tables import checks, estimates, fit, variables
+from regreport.document.tables import checks, estimates, fit, resampling, variables
 from regreport.wording.context import Wording
 
 TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
@@ -23,6 +23,8 @@ TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
     "anova_type2": fit.type_two,
     "comparison": fit.comparison,
     "tests": checks.residual_tests,
+    "bootstrap": resampling.bootstrap,
+    "permutation": resampling.permutation,
     "vif": checks.inflation,
     "unusual": checks.unusual_rows,
     "unusual_values": checks.unusual_values,

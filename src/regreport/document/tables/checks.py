@@ -23,8 +23,11 @@ _ROWS_FOR_A_MEDIAN = 50_000
 def residual_tests(words: Wording) -> TableBlock | None:
     say, rows = words.say.tables, []
     for test in words.results.residual_tests.values():
-        p_value = "" if test.p_value is None else numbers.p_value(test.p_value)
-        rows.append([*say.tests_of[test.name], numbers.below_one(test.statistic), p_value])
+        may_mean_nothing = test.name == "durbin_watson" and not words.options.order  # It goes by the file's order.
+        p_value = "" if test.p_value is None or may_mean_nothing else numbers.p_value(test.p_value)
+        name, aim = say.tests_of[test.name]
+        name = say.one_sided(name) if p_value and test.name == "durbin_watson" else name
+        rows.append([name, aim, numbers.below_one(test.statistic), p_value])
     return TableBlock(say.tests(), say.tests_header, rows, (0, 1)) if rows else None
 
 

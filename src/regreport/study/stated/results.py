@@ -32,6 +32,8 @@ _NEED_DATA = (
     "weights",
     "se",
     "cluster",
+    "bootstrap",
+    "permutations",
     "order",
     "where",
     "exclude",

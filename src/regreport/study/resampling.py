@@ -1,0 +1,115 @@
+"""Runs --bootstrap and --permutations, and sets what they find beside the formulas' results."""
+
+import math
+
+import numpy as np
+
+from regreport import limits
+from regreport.columns import Array
+from regreport.errors import RegreportError
+from regreport.models.anova import type_two_directions
+from regreport.models.bootstrap import bootstrap_estimates, sampling_units
+from regreport.models.linear import LinearModel
+from regreport.models.permutation import shuffled_statistics
+from regreport.options import Options
+from regreport.progress import Progress
+from regreport.results import Results
+from regreport.results.resampling import Bootstrap, Permutations, PermutationTest
+
+CLEARLY_LARGER = 1.25  # One standard error over another.
+FEW_UNITS = 30
+FEW_IN_A_TAIL = 10
+OFTEN_LOST = 0.01
+MOST_LOST = 0.25  # What rests on one cluster is lost in about 37% of resamples, and what rests on two in 14%.
+_TIE = 1e-9
+
+
+def resample(results: Results, model: LinearModel, progress: Progress) -> tuple[Bootstrap | None, Permutations | None]:
+    """Run each method that the options ask for, once neither has been refused."""
+    options = results.options
+    for name in ("bootstrap", "permutations"):
+        if count := getattr(options, name):
+            _check_request(f"--{name}", count, model)
+    permutations = _permutations(results, model, options.permutations, progress) if options.permutations else None
+    return _bootstrap(model, options, options.bootstrap, progress) if options.bootstrap else None, permutations
+
+
+def _check_request(option: str, count: int, model: LinearModel) -> None:
+    n, width = model.fit.n, len(model.design.columns)
+    if model.fit.exact:
+        raise RegreportError(
+            f"the model fits every row exactly, so {option} has no scatter to work with. Leave it out."
+        )
+    most = min(limits.RESAMPLED_VALUES // width, limits.RESAMPLING_WORK // (n * (width + 10) ** 2))
+    if count > most:
+        raise RegreportError(
+            f"{option} {count} is past the limit for {n:,} rows and {width:,} coefficients, which is {most:,}.\n"
+            "Ask for fewer, or use fewer rows or terms."
+        )
+
+
+def _bootstrap(model: LinearModel, options: Options, count: int, progress: Progress) -> Bootstrap:
+    estimates = bootstrap_estimates(model, count, np.random.default_rng([options.seed, 2]), progress)
+    missing, (units, _), tail = np.isnan(estimates), sampling_units(model), (1 - options.level) / 2
+    lost, (error, low, high) = missing.sum(axis=0), np.full((3, estimates.shape[1]), np.nan)
+    b, fit = model.coefficients, model.fit
+    directions = fit.coordinates(np.eye(len(lost)))
+    sizes = np.linalg.norm(directions, axis=1)
+    # Resampling cannot show the error of a row that the fit passes through, such as the only one of its level.
+    pinned = np.linalg.norm(directions @ fit.basis[fit.leverage == 1].T, axis=1) > 1e-8 * sizes
+    for j in np.flatnonzero(~pinned & (lost <= MOST_LOST * count)):
+        values = estimates[~missing[:, j], j]
+        if values.std() > 1e-10 * fit.sigma * sizes[j]:
+            error[j], (low[j], high[j]) = values.std(ddof=1), np.quantile(values, [tail, 1 - tail])
+    lost[model.aliased] = 0
+    known = np.flatnonzero(np.isfinite(error)).tolist()
+    shown = [j for j in known if model.design.columns[j].parts] or known
+    return Bootstrap(
+        *(units, estimates, lost, int(missing[:, model.estimated].any(axis=1).sum()), error, low, high, shown),
+        wider=[j for j in shown if error[j] > CLEARLY_LARGER * b.std_error[j]],
+        narrower=[j for j in shown if error[j] * CLEARLY_LARGER < b.std_error[j]],
+        disputed=[j for j in shown if b.std_error[j] > 0 and (low[j] <= 0 <= high[j]) != (b.low[j] <= 0 <= b.high[j])],
+        often_lost=[j for j in shown if lost[j] > OFTEN_LOST * count],
+        few_units=units < FEW_UNITS,
+        few_resamples=count * tail < FEW_IN_A_TAIL,
+    )
+
+
+def _permutations(results: Results, model: LinearModel, count: int, progress: Progress) -> Permutations:
+    options, usual = results.options, results.type_two
+    directions = {term: own for term, own, _ in type_two_directions(model) if not math.isnan(usual[term].f)}
+    if not directions:
+        raise RegreportError(
+            "--permutations tests the model's terms, and this model has none that can be tested. Leave it out."
+        )
+    shuffled = shuffled_statistics(model, directions, count, [options.seed, 3], progress)
+    tests = [_test(results, model, term, directions[term], *shuffled.pop(term)) for term in directions]
+    least, (units, clusters) = 1 / (1 + count), sampling_units(model)
+    if clusters is not None:  # The signs of the data themselves, and their opposites, are always as extreme.
+        least = max(least, 0.5 ** (units - (options.alternative == "two-sided")))
+    return Permutations(
+        count,
+        tests,
+        untested=[term for term in model.live_terms if term not in directions],
+        disputed=[t.term for t in tests if (t.p_value < options.alpha) != (t.formula_p_value < options.alpha)],
+        least_p_value=least,
+        can_reject=least < options.alpha,
+    )
+
+
+def _test(
+    results: Results, model: LinearModel, term: int, directions: Array, along: Array, f: Array
+) -> PermutationTest:
+    """Compare the first of the statistics, which is that of the data, with the others."""
+    single, df = results.single_test, directions.shape[1]
+    if single is None:
+        extreme = f[1:] >= f[0] - _TIE * (1 + f[0])
+        return PermutationTest(term, df, "F", f[0], f[1:], extreme, results.type_two[term].p_value)
+    estimates = along * (model.fit.r_inverse[-1] @ directions[:, 0])
+    t = np.copysign(np.sqrt(f), estimates)
+    size = {"greater": t, "less": -t}.get(single.alternative, abs(t))
+    extreme = size[1:] >= size[0] - _TIE * (1 + abs(size[0]))
+    # Without weights or robust errors, the slopes themselves fall in the same order as their t.
+    if model.errors.classical and model.sample.weights is None:
+        return PermutationTest(term, df, "estimate", estimates[0], estimates[1:], extreme, single.p_value)
+    return PermutationTest(term, df, "t", t[0], t[1:], extreme, single.p_value)
