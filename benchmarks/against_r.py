@@ -22,9 +22,9 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 
 from oracle.agreement import options_of, pairs, results_of  # noqa: E402
-from oracle.listings import listing_error, python_intervals, r_code, reads_augmented, study_of, write_rows  # noqa: E402  # noqa: E402
+from oracle.listings import listing_error, python_intervals, r_code, reads_augmented, write_rows  # noqa: E402  # noqa: E402
 
-from regreport import Analysis, RegreportError  # noqa: E402
+from regreport import RegreportError, analyze  # noqa: E402
 
 DATA_SETS = (
     *("airquality", "attitude", "ChickWeight", "chickwts", "CO2", "esoph", "faithful", "infert", "iris"),
@@ -160,17 +160,17 @@ def rscript(code, folder, *arguments):
 
 def run_ours(case, folder):
     try:
-        study = study_of(folder / case["data"], case["formula"], **options_of(case, folder))
+        analysis = analyze(folder / case["data"], case["formula"], **options_of(case, folder))
     except RegreportError as refusal:
         return {"refusal": str(refusal).splitlines()[0]}
-    write_rows(study, folder)
+    write_rows(study := analysis._study, folder)
     (folder / "listing.R").write_text(r_code(study), encoding="utf-8")
     with warnings.catch_warnings(action="ignore"):
         try:
             intervals = python_intervals(study, folder)
         except Exception as error:
             intervals = {"error": repr(error)}
-    return {"results": results_of(Analysis(study), ROWS_COMPARED), "study": study, "python": intervals}
+    return {"results": results_of(analysis, ROWS_COMPARED), "study": study, "python": intervals}
 
 
 def set_aside(ours, theirs):

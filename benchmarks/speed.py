@@ -1,6 +1,7 @@
 """Times regreport on simulated data, and prints the tables of docs/speed.md. For Linux and macOS.
 
 python benchmarks/speed.py peers      beside statsmodels and, if Rscript is on the PATH, R Markdown and easystats
+python benchmarks/speed.py bootstrap  a report with 10,000 resamples, beside R's boot alone
 python benchmarks/speed.py formats    every template and format, by the command and by the API
 python benchmarks/speed.py scale      thirty versions against one; ten million rows against one million
 """
@@ -94,6 +95,15 @@ def peers(folder, settings):
             row(name, mine[0], theirs[0], f"{theirs[0] / mine[0]:.1f}×", round(mine[1]), round(theirs[1]))
 
 
+def bootstrap(folder, settings):
+    job = workload("small", folder, settings)
+    commands = [ours(job, folder / "out.html", "--bootstrap", "10000"), ["Rscript", PEERS / "by_boot.R", *job[:2]]]
+    mine, theirs = in_turn(commands, settings.runs)
+    header("Job", "regreport (s)", "boot (s)", "Ratio", "regreport (MB)", "boot (MB)")
+    sizes = round(mine[1]), round(theirs[1])
+    row("10,000 resamples of 1,000 rows", mine[0], theirs[0], f"{theirs[0] / mine[0]:.1f}×", *sizes)
+
+
 def _api_seconds(job, folder):
     import regreport
 
@@ -144,7 +154,7 @@ def scale(folder, settings):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("table", choices=["peers", "formats", "scale"])
+    parser.add_argument("table", choices=["peers", "bootstrap", "formats", "scale"])
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="for formats: names from workloads.py")
