@@ -22,6 +22,12 @@ from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
 
 _PHONE_WIDTH = 3.4  # Inches.
+# These keep a page of large plots under a megabyte. Most of a plot's bytes place its letters one by one.
+_SHORTER_SVG = (
+    (rb"(?<=\d) \n([MLQC]) (?=-?\d)", rb"\1"),
+    (rb'transform="translate\((\d+\.\d)\d* 0\)"/>', rb'x="\1"/>'),
+    (rb'<!DOCTYPE[^>]*>|(?<=<g) id="\w+"|(?<=>)\n +(?=<)', b""),
+)
 
 
 def files(documents: DocumentSet, path: Path) -> Iterator[File]:
@@ -31,6 +37,12 @@ def files(documents: DocumentSet, path: Path) -> Iterator[File]:
 
 def data_url(content: bytes, media_type: str) -> Markup:
     return Markup(f"data:{media_type};base64,{base64.b64encode(content).decode()}")
+
+
+def _svg_url(image: bytes) -> Markup:
+    for verbose, brief in _SHORTER_SVG:
+        image = re.sub(verbose, brief, image)
+    return data_url(image, "image/svg+xml")
 
 
 @cache
@@ -96,7 +108,7 @@ def _phone_sources(figure: Figure, gallery: Gallery) -> list[Markup]:
     if figure.plots[0].size[0] < _PHONE_WIDTH + 1:
         return []
     plots = [sideways_if_crowded(replace(plot, size=(_PHONE_WIDTH, plot.size[1]))) for plot in figure.plots]
-    return [data_url(image, "image/svg+xml") for image in gallery.images(replace(figure, plots=plots), "svg")]
+    return [_svg_url(image) for image in gallery.images(replace(figure, plots=plots), "svg")]
 
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
@@ -110,8 +122,8 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         slides=slides_of(document.blocks) if document.as_slides else None,
         printed=printed,
         font="typeface:{}".format if printed else _embedded_font,
-        sources=lambda figure: [data_url(image, "image/svg+xml") for image in gallery.images(figure, kind)],
-        phone_sources=lambda figure: [] if printed else _phone_sources(figure, gallery),
+        sources=lambda figure: [_svg_url(image) for image in gallery.images(figure, kind)],
+        phone_sources=lambda figure: [] if printed or document.as_slides else _phone_sources(figure, gallery),
     )
 
 
