@@ -73,6 +73,11 @@ def test_a_long_equation_breaks_between_terms():
     assert first.left + first.right + sum((line.right for line in rest), ()) == row
 
 
+def test_a_term_that_is_longer_than_a_line_breaks_between_words():
+    found = lines.broken([parse(r"y = 2 \times \text{" + "long label " * 20 + "}")])
+    assert max(lines.width(line.right) for line in found) <= lines.LINE
+
+
 def test_an_unknown_command_names_its_file_and_line(tmp_path):
     with pytest.raises(RegreportError, match=r"own\.md\.j2, line 5: \\oops is not"):
         written(tmp_path, "# T\n\n\\(x\n+ 1\\)\nSo \\( \\oops{x} \\).\n", "md")

@@ -14,7 +14,7 @@ from regreport.wording.numbers import UNDEFINED
 
 _SYMBOL = re.compile(
     r"(?<![\w'’/])([FNWbnprtz](?=\s[=<>]\s)|[Ft](?=\(\d)|[Rr](?=²)|[Hbxβμ]\u0302?(?=[₀-₉])"
-    r"|(?:σ\u0302|[αεŷ]|[xy](?= stands| for ))(?!\w))"
+    r"|(?:σ\u0302|[αεŷ]|[xy](?= stands)|(?<=, )x(?= for ))(?!\w))"
 )
 
 

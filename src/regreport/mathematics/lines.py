@@ -1,6 +1,7 @@
 """Sets displayed equations out in lines, with their first relations one above another."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from regreport.mathematics import tree as t
@@ -39,6 +40,19 @@ def aligned(rows: Sequence[Row]) -> list[Line]:
     return lines
 
 
+def _pieces(row: Row, room: float) -> Iterator[Row]:
+    """Yield the row's terms. One that is too long for a line of its own comes word by word."""
+    for term in t.terms(row):
+        if width(term) <= room:
+            yield term
+            continue
+        for node in term:
+            if isinstance(node, Symbol) and node.kind == "text":
+                yield from ((Symbol(word, "text"),) for word in re.split(r"(?<= )(?=\S)", node.text))
+            else:
+                yield (node,)
+
+
 def broken(rows: Sequence[Row]) -> list[Line]:
     """Align the equations and break the long ones: before a relation where that will do, or else between terms."""
     whole, lines = aligned(rows), []
@@ -46,7 +60,7 @@ def broken(rows: Sequence[Row]) -> list[Line]:
     for left, right in whole:
         pieces: list[Row] = [()]
         for side in t.split_before(right, "relation"):
-            for part in [side] if width(side) <= room else t.terms(side):
+            for part in [side] if width(side) <= room else _pieces(side, room):
                 overflows = pieces[-1] and width(pieces[-1] + part) > room
                 pieces[-1:] = [pieces[-1], part] if overflows else [pieces[-1] + part]
         lines += [Line(() if i else left, piece) for i, piece in enumerate(pieces)]

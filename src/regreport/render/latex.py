@@ -19,6 +19,7 @@ _PREAMBLE = r"""\usepackage[T1]{fontenc}
 \setlength{\extrarowheight}{2pt}
 \setlength{\LTpre}{0.9em}
 \setlength{\LTpost}{0.5em}
+\allowdisplaybreaks
 \raggedbottom"""
 _STYLES = {
     "strong": "textbf",
@@ -79,7 +80,8 @@ class _Writer:
             case b.Paragraph(text, role):
                 return _within(_SETTINGS[role], self._inline(text)) if role in _SETTINGS else self._inline(text)
             case b.Equations(rows):
-                return f"\\[\n{math_latex.displayed(rows, self._text)}\n\\]"
+                lines = math_latex.displayed(rows, self._text)
+                return _within("align*" if lines[1:] else "equation*", " \\\\\n".join(lines))
             case b.Items(items, first):
                 marks = [r"\textbullet" if first is None else f"{first + i}." for i in range(len(items))]
                 entries = (rf"\item[{mark}] {self.joined(item)}" for mark, item in zip(marks, items, strict=True))

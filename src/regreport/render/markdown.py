@@ -83,7 +83,8 @@ def _parts(block: b.Block, links: Mapping[Figure, list[str]]) -> Iterator[str]:
         case b.Paragraph():
             yield ("> " if block.role in ("note", "equation") else "") + _inline(block.text)
         case b.Equations():
-            yield f"$$\n{math_latex.displayed(block.rows, _in_math)}\n$$"
+            latex = " \\\\\n".join(lines := math_latex.displayed(block.rows, _in_math))
+            yield f"$$\n\\begin{{aligned}}\n{latex}\n\\end{{aligned}}\n$$" if lines[1:] else f"$$\n{latex}\n$$"
         case b.Items():
             marks = ["- " if block.first is None else f"{block.first + i}. " for i in range(len(block.items))]
             texts = [_joined(item, links) for item in block.items]

@@ -18,13 +18,13 @@ def inline(row: Row, escape: Escape) -> str:
     return latex + " {}" * latex.endswith("\\")
 
 
-def displayed(rows: Sequence[Row], escape: Escape) -> str:
+def displayed(rows: Sequence[Row], escape: Escape) -> list[str]:
+    """Return the lines. If there are several, each has an & at which to align it."""
     found = lines.broken(rows)
-    if len(found) == 1:
-        return inline(found[0].left + found[0].right, escape)
-    indents = [r"\quad " * t.is_kind(right[0], "operator") for _, right in found]
-    texts = [f"{{{inline(a, escape)}}} &{gap}{inline(b, escape)}" for (a, b), gap in zip(found, indents, strict=True)]
-    return "\\begin{aligned}\n" + " \\\\\n".join(texts) + "\n\\end{aligned}"
+    if len(found) < 2:
+        return [inline(left + right, escape) for left, right in found]
+    indents = [r"\quad " * (not left and not t.is_kind(right[0], "relation")) for left, right in found]
+    return [f"{{{inline(a, escape)}}} &{gap}{inline(b, escape)}" for (a, b), gap in zip(found, indents, strict=True)]
 
 
 def _node(node: Node, escape: Escape) -> str:

@@ -48,7 +48,9 @@ def _node(node: Node) -> str:
             is_text = kind in ("text", "name", "space") or (kind == "number" and "," in text) or text in "()[]{}|%#&∑∗"
             look = "<m:rPr><m:nor/></m:rPr>" if is_text else ""
             font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-            return f'<m:r>{look}{font}<m:t xml:space="preserve">{escape(printable(text))}</m:t></m:r>'
+            # LibreOffice takes a straight quotation mark, or a last backslash, for a part of its own syntax.
+            shown = escape(printable(text), {'"': "”"}) + "\u200b" * text.endswith("\\")
+            return f'<m:r>{look}{font}<m:t xml:space="preserve">{shown}</m:t></m:r>'
         case Fraction(top, bottom):
             return f"<m:f>{_part('num', top)}{_part('den', bottom)}</m:f>"
         case Root(body):

@@ -22,6 +22,7 @@ from regreport.render.word_styles import TABLE_STYLE, blank_document
 
 _ROLES = {"body": "Normal", "byline": "Subtitle", "equation": "Equation", "note": "Note"}
 _FONTS = {"strong": "bold", "em": "italic", "i": "italic", "sub": "subscript", "sup": "superscript"}
+_MOST_EQUATIONS = 8  # In one object, which cannot break across pages.
 _ANSWER_LINE = 0.3  # Inches.
 _DIGIT = 96  # Its width in a table, in twentieths of a point.
 
@@ -82,7 +83,9 @@ class _Writer:
                     )
                     self._paragraph(_ROLES[block.role], block.text).paragraph_format.keep_with_next = leads_in or None
                 case b.Equations():
-                    self._paragraph("Equation")._p.append(parse_xml(math_word.displayed(block.rows)))
+                    for start in range(0, len(block.rows), _MOST_EQUATIONS):
+                        rows = block.rows[start : start + _MOST_EQUATIONS]
+                        self._paragraph("Equation")._p.append(parse_xml(math_word.displayed(rows)))
                 case b.Items():
                     self._items(block)
                 case b.TableBlock() | b.Card():
