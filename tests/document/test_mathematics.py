@@ -109,6 +109,12 @@ def test_plain_overrides_of_symbols_reach_the_equations(tmp_path):
     assert r"s = \sqrt{\frac{\mathrm{RSS}}{n - 2}}" in text and "b_{1}" in text
 
 
+def test_a_prompt_may_hold_mathematics_but_a_value_in_one_stays_text(tmp_path):
+    outline = '{{ question("Find \\(\\beta_1\\).", 0) }}{{ question("Find " ~ y, 0) }}'
+    text = written(tmp_path, outline, "md", label={"y": r"\(x\)"})
+    assert r"Find $\beta_{1}$." in text and r"Find \\(x\\)" in text
+
+
 def test_equations_in_a_row_are_aligned(tmp_path):
     text = written(tmp_path, "$$ a = 1 $$\n$$ b + c = \\frac{{ n }}{2} $$\n", "md")
     assert text == "$$\n\\begin{aligned}\n{a} &= 1 \\\\\n{b + c} &= \\frac{8}{2}\n\\end{aligned}\n$$\n"

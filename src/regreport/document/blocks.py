@@ -131,6 +131,11 @@ class Question:
     answer: "list[Block]" = field(default_factory=list)
     built_in: Asked | None = None  # Its numbers and choices, for a quiz.
     label: str = ""
+    styled: Text = ()  # The prompt, where it has mathematics or emphasis.
+
+    @property
+    def text(self) -> Text:
+        return self.styled or [Span(self.prompt)]
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,13 @@ def parse(source: str, ready: Callable[[int], list[Block]]) -> list[Block]:
     return _blocks(iter(_parser().parse(apart)), ready)
 
 
+def spans_of(value: str) -> list[Span]:
+    """Return the spans of a function's argument. It is text, unless the outline typed it in a block."""
+    if not isinstance(value, Markup | Math):
+        return [Span(str(value))]
+    return _spans(_parser().parseInline(str(escaped(value)).strip())[0])
+
+
 def _blocks(tokens: "Iterator[Token]", ready: Callable[[int], list[Block]]) -> list[Block]:
     """Return the blocks up to the token that closes their container."""
     found: list[Block] = []

@@ -168,7 +168,7 @@ class _Filling:
         """Place a figure. The paragraphs go beside a small one, before a large one, or alone if there is none."""
         figure = self._composer.figure(name, for_slide if self._as_slides else None)
         flat = [text for given in paragraphs for text in ([given] if isinstance(given, str) else given)]
-        texts: list[Block] = [paragraph(str(text)) for text in flat if text]
+        texts: list[Block] = [Paragraph(markup.spans_of(text)) for text in flat if text]
         if not figure.plots:
             return self._place(lambda: texts) if texts else Markup()
         if len(figure.plots) == 1 and figure.plots[0].size[0] <= HALF[0]:
@@ -201,7 +201,8 @@ class _Filling:
         """Place a question. Its answer is the body of a call block, which a student's copy never runs."""
         self.asks_questions = True
         answer, room = (caller(), 0) if self._key else ("", min(int(lines), MOST_LINES))
-        return self._place(lambda: [Question(str(prompt), room, self._parse(answer), label=self._label("question"))])
+        asked = Question(plain(spans := markup.spans_of(prompt)), room, styled=spans)
+        return self._place(lambda: [replace(asked, answer=self._parse(answer), label=self._label("question"))])
 
     def questions(self, *names: str) -> Markup:
         """Place the built-in questions: those named, or those of --questions, or the usual ones."""

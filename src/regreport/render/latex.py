@@ -95,7 +95,8 @@ class _Writer:
                 return _within("flushleft", "\\small\\ttfamily\n" + "\\\\\n".join(map(self._text, lines)))
             case b.Question():
                 room = "\n\\par\\nopagebreak\\rule{0pt}{0.22in}\\hrulefill" * block.lines
-                return f"\\medskip{self._labelled(block.label, block.prompt)}{room}\n\n{self.joined(block.answer)}"
+                prompt = self._labelled(block.label, "") + self._inline(block.text)
+                return f"\\medskip{prompt}{room}\n\n{self.joined(block.answer)}"
             case b.PageBreak():
                 return r"\clearpage"
 

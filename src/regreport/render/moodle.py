@@ -77,7 +77,7 @@ class _Quiz:
     def _question(self, kind: str, name: str, shown: Sequence[b.Block], prompt: str, asked: b.Question) -> xml.Element:
         question = xml.SubElement(self.root, "question", type=kind)
         _text(xml.SubElement(question, "name"), name)
-        self._html(xml.SubElement(question, "questiontext"), [*shown, b.paragraph(prompt)])
+        self._html(xml.SubElement(question, "questiontext"), [*shown, b.Paragraph(asked.styled or [b.Span(prompt)])])
         self._html(xml.SubElement(question, "generalfeedback"), asked.answer)
         xml.SubElement(question, "defaultgrade").text = "1"
         return question

@@ -95,7 +95,7 @@ class _Writer:
                 case b.Code():
                     self._paragraph("Listing", [b.Span(block.text)])
                 case b.Question():
-                    self._labelled("Question", block.label, block.prompt)
+                    self._paragraph("Question", [b.Span(block.label + " ", ("strong",)), *block.text])
                     self.write(block.answer)
                     if block.lines:
                         self._answer_space(block.lines)

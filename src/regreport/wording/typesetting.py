@@ -12,6 +12,8 @@ _PARTS = re.compile(
     | ^(?P<indent>[ ]*)\$\$ (?P<displayed>(?:(?!\$\$|\n\s*\n).)+) \$\$(?=[ \t\r]*$)""",
     re.VERBOSE,
 )
+# A prompt with mathematics is moved into a block, because a string would lose the backslashes of \beta and \frac.
+_PROMPT = re.compile(r"""(\{[{%][-+]?\s*(?:call\s+)?question\(\s*)(["'])((?:(?!\2).)*\\\((?:(?!\2).)*)\2(?=\s*[,)])""")
 _VALUE = re.compile(r"(?s)\{\{(?!\{)-?(.*?)-?\}\}")
 
 
@@ -19,6 +21,7 @@ class Typesetting(Extension):
     """Hands each equation's source to `typeset`, a function that the environment supplies."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        source = _PROMPT.sub(r"{% set typeset_prompt %}\3{% endset %}\1typeset_prompt", source)
         return _PARTS.sub(_as_call, source) if re.search(r"\\\(|\$\$", source) else source
 
 
