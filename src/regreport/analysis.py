@@ -216,7 +216,7 @@ class Analysis:
         chosen = _with_only((*DOCUMENT_OPTIONS, *WORDING_OPTIONS), self._text.words.options, options)
         targets.refuse_idle_options([name for name, value in options.items() if value], chosen)
         if (chosen.bootstrap or chosen.permutations) and chosen.seed != self._study.options.seed:
-            raise RegreportError("give seed to analyze(), which has already drawn the resamples.")
+            raise RegreportError("give seed to analyze(), since it also decides the resamples.")
         changed = copy(self)
         if options:
             changed._text = DocumentText(Wording(self._text.words.results, chosen))

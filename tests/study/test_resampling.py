@@ -127,21 +127,22 @@ def test_progress_is_reported_and_can_stop_the_work(plants):
     calls = []
     regreport.analyze(
         plants, "height ~ light + soil", bootstrap=3000, permutations=99, progress=lambda *c: calls.append(c)
-    )
-    assert ("shuffle", 198, 198) in calls and calls[-1] == ("resample", 3000, 3000) and len(calls) > 6
+    ).to_dict()
+    assert ("resample", 3000, 3000) in calls and calls[-1] == ("shuffle", 198, 198) and len(calls) > 6
 
     def stop(unit, done, total):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        regreport.analyze(plants, "height ~ light", bootstrap=10**6, progress=stop)
+        regreport.analyze(plants, "height ~ light", bootstrap=10**6, progress=stop).render("md")
 
 
 def test_memory_does_not_grow_with_resamples_times_rows(plants):
     tall = pd.concat([plants] * 50, ignore_index=True)
     regreport.analyze(plants, "height ~ light")
     tracemalloc.start()
-    regreport.analyze(tall, "height ~ light", bootstrap=2000, permutations=2000)
+    study = study_of(tall, "height ~ light", bootstrap=2000, permutations=2000)
+    assert study.bootstrap.count == len(study.permutations.tests[0].shuffled) == 2000
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2000 * len(tall) * 8 / 5

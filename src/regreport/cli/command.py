@@ -102,6 +102,8 @@ def _write_up(source: str | None, options: Options, targets: analysis.Targets, q
             interrupts.raise_if_received()
             if done < total:
                 status.count(unit, done, total)
+            else:
+                status.say("Writing")
 
         status.say("Reading the data and fitting the model")
         fitted = analysis.Analysis(source, options, progress)

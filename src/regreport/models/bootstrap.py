@@ -42,7 +42,8 @@ def bootstrap_estimates(model: LinearModel, count: int, rng: np.random.Generator
     cross_products, estimates = _cross_products(model), np.full((count, len(fit.centres)), np.nan)
     for batch in batches(count, units + fit.rank**2, "resample", progress):
         size = batch.stop - batch.start
-        drawn = rng.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
+        drawn = rng.integers(units, size=(size, units))
+        drawn += units * np.arange(size)[:, None]
         sums = cross_products(np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units).astype(float))
         values, axes = np.linalg.eigh(sums[:, :, :-1])
         singular, loadings = values < _SINGULAR * np.maximum(values[:, -1:], 1), to_coefficients @ axes

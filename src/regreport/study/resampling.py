@@ -24,14 +24,16 @@ MOST_LOST = 0.25  # What rests on one cluster is lost in about 37% of resamples,
 _TIE = 1e-9
 
 
-def resample(results: Results, model: LinearModel, progress: Progress) -> tuple[Bootstrap | None, Permutations | None]:
-    """Run each method that the options ask for, once neither has been refused."""
+def check_resampling(results: Results, model: LinearModel) -> None:
+    """Refuse any resampling that the options ask for and that cannot be done."""
     options = results.options
     for name in ("bootstrap", "permutations"):
         if count := getattr(options, name):
             _check_request(f"--{name}", count, model)
-    permutations = _permutations(results, model, options.permutations, progress) if options.permutations else None
-    return _bootstrap(model, options, options.bootstrap, progress) if options.bootstrap else None, permutations
+    if options.permutations and all(math.isnan(test.f) for test in results.type_two.values()):
+        raise RegreportError(
+            "--permutations tests the model's terms, and this model has none that can be tested. Leave it out."
+        )
 
 
 def _check_request(option: str, count: int, model: LinearModel) -> None:
@@ -48,7 +50,7 @@ def _check_request(option: str, count: int, model: LinearModel) -> None:
         )
 
 
-def _bootstrap(model: LinearModel, options: Options, count: int, progress: Progress) -> Bootstrap:
+def run_bootstrap(model: LinearModel, options: Options, count: int, progress: Progress) -> Bootstrap:
     estimates = bootstrap_estimates(model, count, np.random.default_rng([options.seed, 2]), progress)
     missing, (units, _), tail = np.isnan(estimates), sampling_units(model), (1 - options.level) / 2
     lost, (error, low, high) = missing.sum(axis=0), np.full((3, estimates.shape[1]), np.nan)
@@ -75,13 +77,9 @@ def _bootstrap(model: LinearModel, options: Options, count: int, progress: Progr
     )
 
 
-def _permutations(results: Results, model: LinearModel, count: int, progress: Progress) -> Permutations:
+def run_permutations(results: Results, model: LinearModel, count: int, progress: Progress) -> Permutations:
     options, usual = results.options, results.type_two
     directions = {term: own for term, own, _ in type_two_directions(model) if not math.isnan(usual[term].f)}
-    if not directions:
-        raise RegreportError(
-            "--permutations tests the model's terms, and this model has none that can be tested. Leave it out."
-        )
     shuffled = shuffled_statistics(model, directions, count, [options.seed, 3], progress)
     tests = [_test(results, model, term, directions[term], *shuffled.pop(term)) for term in directions]
     least, (units, clusters) = 1 / (1 + count), sampling_units(model)

@@ -29,6 +29,7 @@ from regreport.results.estimates import Bivariate, FTest, Goodness
 from regreport.results.lazy import on_first_use
 from regreport.results.models import Groups, WelchDifference
 from regreport.results.other_columns import OtherColumns
+from regreport.results.resampling import Bootstrap, Permutations
 from regreport.study.common import ModelResults
 from regreport.study.comparison import compare_models
 from regreport.study.examples import choose_examples
@@ -37,7 +38,7 @@ from regreport.study.new_cases import predict_cases
 from regreport.study.other_columns import beside_the_checks, search_other_columns, with_dependence
 from regreport.study.remedies import find_remedy
 from regreport.study.repeats_remedy import allow_for_repeats
-from regreport.study.resampling import resample
+from regreport.study.resampling import check_resampling, run_bootstrap, run_permutations
 
 
 class Study(ModelResults):
@@ -54,7 +55,7 @@ class Study(ModelResults):
         super().__init__(model, options, predictions)
         self.n, self.exact, self.rows = model.fit.n, model.fit.exact, model.rows
         self.shown_checks = [name for name, check in CHECKS.items() if check.applies(self)]
-        self.bootstrap, self.permutations = resample(self, model, self._progress)
+        check_resampling(self, model)
 
     def predict(self, file: object) -> Predictions:
         return predict_cases(self.model, self.table, self.options, (), file)
@@ -105,6 +106,16 @@ class Study(ModelResults):
     @on_first_use
     def type_two(self) -> Mapping[int, FTest]:
         return anova.type_two(self.model)
+
+    @on_first_use
+    def bootstrap(self) -> Bootstrap | None:
+        count = self.options.bootstrap
+        return run_bootstrap(self.model, self.options, count, self._progress) if count else None
+
+    @on_first_use
+    def permutations(self) -> Permutations | None:
+        count = self.options.permutations
+        return run_permutations(self, self.model, count, self._progress) if count else None
 
     @on_first_use
     def lack_of_fit(self) -> FTest | None:
