@@ -139,6 +139,12 @@ def test_nothing_overflows_a_slide(folder, formula):
     assert pages[0].mediabox.width / pages[0].mediabox.height == pytest.approx(16 / 9, rel=0.01)
 
 
+def test_stated_results_get_slides_with_each_groups_line(folder):
+    given = "intercept=2, b(x)=1.5, b(gb)=1, b(x:gb)=0.25, b(ga)=0"
+    text = text_of(regreport.analyze(None, "y ~ x * g", given=given).save("s.html", template="slides")[0])
+    assert "=3.00+1.75×x" in re.sub(r"\s", "", text)
+
+
 def test_slides_are_refused_in_a_format_without_pages(folder):
     with pytest.raises(regreport.RegreportError, match=r"\.pdf or \.html"):
         regreport.analyze("plants.csv", "height ~ light").save("s.docx", template="slides")

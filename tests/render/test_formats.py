@@ -76,6 +76,15 @@ def test_the_pdf_is_tagged_bookmarked_and_short(folder):
 
 
 @needs_pdf
+def test_a_line_with_a_remedy_and_influential_rows_keeps_to_four_pages(folder):
+    rng = np.random.default_rng(1)
+    x = rng.lognormal(1, 3, 60)
+    data = pd.DataFrame({"x": x, "y": 8 * x**0.75 * rng.lognormal(0, 0.7, 60)})
+    pages = [page.extract_text() for page in pypdf.PdfReader(regreport.analyze(data, "y ~ x").save("o.pdf")[0]).pages]
+    assert all(part in " ".join(pages[:4]) for part in ("Remedies", "without the influential", "Analysis of variance"))
+
+
+@needs_pdf
 def test_diagnostics_fit_on_two_pages_when_everything_is_wrong(folder):
     rng = np.random.default_rng(3)
     data = pd.DataFrame(rng.lognormal(size=(80, 20))).add_prefix("measurement_")

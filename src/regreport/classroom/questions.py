@@ -336,12 +336,15 @@ def f_test(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     say, good, squares = words.say.questions, words.results.goodness, needed(steps.mean_squares or None)
     test, told = needed(inference.overall_test_text(words)), words.say.inference
     sums = {"ssr": numbers.exact(good.test.sum_sq, 5), "sse": numbers.exact(good.sse, 5)}
-    answer = [f"{told.overall_test(test)} {told.decision(test)}", text.warning("inference")]
+    two_sided, kind = words.options.alternative == "two-sided", words.results.kind
+    hypotheses = text.hypotheses if two_sided else [told.overall_null(), told.overall_alternative()]
+    finding = say.f_of_a_line(x=words.x, test=test) if kind == "simple" else told.overall_test(test)
+    finding = text.test if two_sided and kind == "groups" else f"{finding} {told.decision(test)}"
     working = [say.model_square_step(squares["model"]), say.residual_square_step(squares["residual"])]
     working.append(say.ratio_step(squares["f"]))
     found = number_asked("f", say.f_test(test=good.test, and_meaning=False, **sums), good.test.f)
     prompt, marking = say.f_test(test=good.test, and_meaning=True, **sums), words.say.marking.f_test()
-    return Asked(prompt, 5, answer, marking, working, found, opening=[told.overall_null(), told.overall_alternative()])
+    return Asked(prompt, 5, [finding, text.warning("inference")], marking, working, found, opening=hypotheses)
 
 
 @question

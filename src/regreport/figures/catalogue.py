@@ -31,6 +31,7 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "spread": conditions.spread_figure,
     "normality": conditions.normality_figure,
     "remedy": conditions.remedy_figure,
+    "remedied": partial(conditions.remedy_figure, with_before=False),
     "other_column": other_columns.changed_figure,
     "influence": unusual.influence_figure,
     "diagnostics": overview.diagnostics_figure,

@@ -215,7 +215,7 @@ def crossed_plot(words: Wording, rows: Rows, pair: tuple[Node, Node]) -> Plot | 
     return Plot(axis, _residual_axis(words, rows), drawn, alt, legend_title=group.label)
 
 
-def remedy_figure(words: Wording) -> Figure:
+def remedy_figure(words: Wording, *, with_before: bool = True) -> Figure:
     results, say, remedy = words.results, words.say.figures, words.results.remedy
     if remedy is None or remedy.rows is None or remedy.change is None:
         return Figure("remedy")
@@ -223,10 +223,11 @@ def remedy_figure(words: Wording) -> Figure:
     several = remedy.concern == "linearity" and len(results.predictors.live) > 1
     along = _plottable(words.rows, results.diagnosis.along("linearity")) if several else None
     plots = []
-    for rows, title in ((words.rows, say.before), (remedy.rows, say.after)):
+    for rows, title in ((words.rows, say.before), (remedy.rows, say.after))[0 if with_before else 1 :]:
         # Both panels keep the predictor's own scale, even if the new model takes its log.
         rows = copy(rows)
         rows.values = {**words.rows.values, **rows.values}
         plot = qq_plot(words, rows.standardized) if normality else pair and crossed_plot(words, rows, pair)
         plots.append(replace(plot or residual_plot(words, rows, along), title=title(rows.formula.source)))
-    return Figure("remedy", plots, say.remedy_caption(normality=normality, concern=remedy.concern, eased=remedy.eased))
+    facts = {"normality": normality, "concern": remedy.concern, "eased": remedy.eased}
+    return Figure("remedy", plots, say.remedy_caption(with_before=with_before, **facts))

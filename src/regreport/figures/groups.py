@@ -28,7 +28,7 @@ def split_by(factor: Predictor, values: Array) -> list[Array]:
 def sideways_if_crowded(plot: Plot) -> Plot:
     """Turn a plot whose category names would not fit side by side."""
     names = plot.x.categories
-    if not names or len(names) * (4.3 * max(map(len, names)) + 4) <= 72 * plot.size[0] - 45:
+    if not names or not plot.x.ticks or len(names) * (4.3 * max(map(len, names)) + 4) <= 72 * plot.size[0] - 45:
         return plot
     turned: list[Layer] = [replace(layer, x=layer.y, y=layer.x) for layer in plot.layers]  # type: ignore[arg-type]
     turned = [replace(layer, counts=layer.counts.T) if isinstance(layer, Density) else layer for layer in turned]

@@ -163,7 +163,7 @@ def _curve_figure(
 
 def _reach(statistic: float, least: float) -> float:
     """Return how far a curve's axis runs: past the statistic, unless that would squeeze the curve into a spike."""
-    return max(least, 1.15 * statistic) if statistic < 35 else least
+    return max(least, 1.15 * statistic) if statistic < 4 * least else least
 
 
 def t_figure(words: Wording) -> Figure:
