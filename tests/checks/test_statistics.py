@@ -10,12 +10,12 @@ from checks.samples import study
 
 from regreport.checks.collinearity import generalized_vifs
 from regreport.checks.constant_variance import breusch_pagan, spread_between
+from regreport.checks.curves import find_curve
 from regreport.checks.independence import durbin_watson
 from regreport.checks.influence import cooks_chance
-from regreport.checks.linearity import find_curve
+from regreport.checks.left_out import leave_out
 from regreport.checks.normality import distribution_shape
 from regreport.checks.residuals import Residuals
-from regreport.checks.stray_rows import leave_out
 from regreport.models.least_squares import least_squares
 from regreport.numerics.positions import Positions
 from regreport.numerics.quantiles import qq_envelope

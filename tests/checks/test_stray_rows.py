@@ -8,7 +8,7 @@ from reader import sentences, text_of
 from scipy import stats
 
 import regreport
-from regreport.checks.stray_rows import leave_out
+from regreport.checks.left_out import leave_out
 from regreport.figures.fitted import main_figure
 from regreport.figures.plot import Line, Notes
 from regreport.figures.unanswered import data_figure

@@ -8,10 +8,10 @@ import numpy as np
 from regreport.checks import CHECKS
 from regreport.checks.check import FEW_DF, PERSISTS, SUGGESTIVE, Check
 from regreport.checks.influence import COMMANDING_RANK, InfluenceVerdict, check_influence
+from regreport.checks.left_out import leave_out
 from regreport.checks.linearity import CurveVerdict, firm_curve
 from regreport.checks.residuals import Residuals
 from regreport.checks.rivals import OVERWHELMING_GAP, curve_fits_better
-from regreport.checks.stray_rows import leave_out
 from regreport.results.checks import Diagnosis, Verdict
 
 NEARLY_ALL = 0.95  # Of the residual sum of squares.

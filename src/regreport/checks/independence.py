@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from regreport.checks.check import Check, grade
+from regreport.checks.clustering import clustering
 from regreport.checks.linearity import CurveVerdict, check_linearity
-from regreport.checks.repeats import clustering, judge_repeats
+from regreport.checks.repeats import judge_repeats
 from regreport.checks.residuals import Residuals, lag_correlation
 from regreport.checks.serial import DurbinWatson, one_way_share, season_length, serial_test, textbook_p_value
 from regreport.checks.timeline import SORTED, judge_timeline

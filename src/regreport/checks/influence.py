@@ -8,9 +8,10 @@ from scipy import special
 
 from regreport.checks.changes import PossibleChanges, is_wide
 from regreport.checks.check import CLEAR, FEWEST_DF, Check
+from regreport.checks.left_out import leave_out
 from regreport.checks.residuals import Residuals
 from regreport.checks.rivals import unexplained_rows
-from regreport.checks.stray_rows import StrayRows, leave_out
+from regreport.checks.stray_rows import StrayRows
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from regreport.checks.missed_pattern import MissedPattern, orthonormal
+from regreport.checks.missed_pattern import MissedPattern, added_columns
 from regreport.columns import Array
 from regreport.formula import Node
 from regreport.models.linear import LinearModel
@@ -93,14 +93,8 @@ def _products(model: LinearModel, pair: tuple[Node, Node], rows: slice) -> Array
 
 def _test(model: LinearModel, pair: tuple[Node, Node], looks: int) -> MissedInteraction | None:
     fit, width = model.fit, _products(model, pair, slice(1)).shape[1]
-    gram, inside, along = np.zeros((width, width)), np.zeros((fit.rank, width)), np.zeros(width)
-    for rows in blocks(fit.n, width):
-        columns = _products(model, pair, rows)
-        gram += columns.T @ columns
-        inside += fit.basis[rows].T @ columns
-        along += fit.weighted_residuals[rows] @ columns
-    recipes = orthonormal(gram - inside.T @ inside, np.diag(gram))
-    effects, df = along @ recipes, int(recipes.any(axis=0).sum())
+    recipes, effects, _ = added_columns(fit, lambda rows: _products(model, pair, rows), width)
+    df = int(recipes.any(axis=0).sum())
     if not df or fit.exact or fit.df_residual - df < FEWEST_DF_LEFT:
         return None
     return MissedInteraction(fit, df, float(effects @ effects), 1 / looks, model, pair, recipes @ effects)

@@ -1,6 +1,7 @@
 """A pattern in the residuals that some added columns account for, and the evidence for it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.distributions import f_p_value
+from regreport.numerics.positions import blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,23 @@ class MissedPattern(ABC):
         return float(scores @ scores / self.sum_sq / self.variance * len(scores) / max(len(scores) - self.df - 1, 1))
 
 
-def orthonormal(gram: Array, sizes: Array) -> Array:
+def added_columns(fit: Fit, build: Callable[[slice], Array], width: int) -> tuple[Array, Array, Array]:
+    """Return what some new columns add to the fit, without a refit. `build` gives them for a run of rows.
+
+    The results are the combinations of them that are orthonormal beside the model, the residuals' effect along each
+    combination, and the part of each column that lies in the fit's basis.
+    """
+    gram, inside, along = np.zeros((width, width)), np.zeros((fit.rank, width)), np.zeros(width)
+    for rows in blocks(fit.n, width):
+        columns = build(rows)
+        gram += columns.T @ columns
+        inside += fit.basis[rows].T @ columns
+        along += fit.weighted_residuals[rows] @ columns
+    recipes = _orthonormal(gram - inside.T @ inside, np.diag(gram))
+    return recipes, along @ recipes, inside
+
+
+def _orthonormal(gram: Array, sizes: Array) -> Array:
     """Return the Gram–Schmidt combinations of columns with these inner products; a redundant column gets zeros."""
     recipes = np.zeros_like(gram)
     for j in range(len(gram)):

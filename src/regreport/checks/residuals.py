@@ -124,3 +124,8 @@ def in_sequence(order: Array) -> Array:
 def lag_correlation(values: Array, lag: int = 1) -> float:
     total = values @ values
     return float(values[lag:] @ values[:-lag] / total) if total else 0.0
+
+
+def robust_sd(errors: Array) -> float:
+    """Return the SD that normal errors with this median size would have."""
+    return 1.4826 * float(np.median(np.abs(errors)))

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
+from regreport.checks.left_out import LeftOut, leave_out, log_choices
 from regreport.checks.linearity import CurveVerdict, check_linearity, firm_curve
 from regreport.checks.residuals import Residuals
-from regreport.checks.stray_rows import LeftOut, StrayRows, find_stray_rows, leave_out, log_choices
+from regreport.checks.stray_rows import StrayRows, find_stray_rows
 from regreport.columns import Array
 from regreport.models.least_squares import least_squares
 from regreport.models.linear import LinearModel

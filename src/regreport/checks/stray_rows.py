@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
 from regreport.checks.check import CLEAR, FEWEST_DF
-from regreport.checks.residuals import Residuals
+from regreport.checks.left_out import LeftOut, leave_out
+from regreport.checks.residuals import Residuals, robust_sd
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.positions import scattered
@@ -23,90 +23,10 @@ LEAST_MISS = 3.0
 LARGEST_SHARE = 0.4  # Of all rows, and of the rows of any one level.
 # The nearest stray row is missed by this many times as much as the farthest other row.
 LEAST_GAP = 1.3
-# Rows matter if they hold this share of the residual sum of squares, or the smaller share and this Cook's distance.
-MATTERING_SHARE = (0.5, 0.1)
-JOINT_COOKS_DISTANCE = 1.0
 CLUSTER_LEVERAGE = 0.5
 _AFFORDABLE = 2_000_000  # Doubtful rows × columns.
 _SMALL_SAMPLE = 500
 _ROWS_BEFORE_THE_GAP = 10
-_MAD_TO_SD = 1.4826
-
-
-@dataclass(frozen=True, eq=False)
-class LeftOut:
-    """Some rows as the fit to all the others sees them. Nothing is refitted: their part is taken from the full fit."""
-
-    fit: Fit
-    rows: Array
-    errors: Array  # Observed less predicted, weighted like the residuals.
-    misses: Array  # The size of each error over its standard error.
-    sse: float  # Of the other rows.
-    shift: Array  # How far the fit moves towards these rows when they are put back, in its basis.
-
-    @property
-    def cooks_distance(self) -> float:
-        return float(self.shift @ self.shift / self.fit.rank / self.fit.sigma**2)
-
-    @property
-    def on_one_side(self) -> bool:
-        return bool((self.errors > 0).all() or (self.errors < 0).all())
-
-    @property
-    def share(self) -> float:
-        """The share of the residual sum of squares that goes with these rows."""
-        return 1 - self.sse / self.fit.sse
-
-    @property
-    def shared_shift_sum_sq(self) -> float:
-        """What one indicator for all these rows would take from the residual sum of squares."""
-        room = len(self.rows) - (self.fit.basis[self.rows].sum(axis=0) ** 2).sum()
-        return float(self.fit.weighted_residuals[self.rows].sum() ** 2 / room) if room > 1e-9 else 0.0
-
-    def log_chance(self, *, shared: bool = False) -> float:
-        """Return the log of the F test's p-value for a shift of each of these rows, or for one that they share."""
-        fit = self.fit
-        df, left = (1, fit.sse - self.shared_shift_sum_sq) if shared else (len(self.rows), self.sse)
-        a, b, x = (fit.df_residual - df) / 2, df / 2, min(max(left / fit.sse, 1e-14), 1.0)
-        if (chance := special.betainc(a, b, x)) > 1e-300:
-            return float(np.log(chance))
-        return float(a * np.log(x) + (b - 1) * np.log1p(-x) - np.log(a) - special.betaln(a, b))  # The leading term.
-
-    @property
-    def matters(self) -> bool:
-        return self.share >= MATTERING_SHARE[self.cooks_distance >= JOINT_COOKS_DISTANCE]
-
-    @cached_property
-    def log_p_value(self) -> float:
-        """Return the log of a bound on the chance that normal errors set any rows so far apart.
-
-        It is Bonferroni's, over every set that could have been picked, and so holds for any design and sample size.
-        """
-        n, count = self.fit.n, len(self.rows)
-        chance, choices = min(self.log_chance(), self.log_chance(shared=True)), log_choices(n, count)
-        if count > 1 and self.on_one_side and chance < np.log(CLEAR / n) < chance + choices:
-            # Far fewer sets lie close together in the predictors: each is one row and some of its nearest neighbours.
-            own = self.fit.basis[self.rows]
-            centre = own[np.argmin(((own - own.mean(axis=0)) ** 2).sum(axis=1))]
-            distances = self.fit.leverage - 2 * self.fit.basis @ centre
-            near = int(np.count_nonzero(distances <= distances[self.rows].max() + 1e-12))
-            choices = min(choices, np.log(n * (near - count + 1) ** 2) + log_choices(near - 1, count - 1))
-        return float(min(chance + choices + np.log(2 * count), 0))  # The last term allows for the several sizes of set.
-
-
-def log_choices(n: int, count: int) -> float:
-    return float(-np.log(n + 1) - special.betaln(n - count + 1, count + 1))
-
-
-def leave_out(fit: Fit, rows: Array) -> LeftOut:
-    basis, residuals = fit.basis[rows], fit.weighted_residuals[rows]
-    # The ridge gives a row that the others cannot predict a vast standard error, and so no miss.
-    leverage = np.linalg.solve((1 + 1e-12) * np.eye(fit.rank) - basis.T @ basis, basis.T).T
-    shift = residuals @ leverage
-    errors = residuals + basis @ shift
-    sse = max(fit.sse - float(errors @ residuals), 1e-14 * fit.sse)
-    variances = sse / max(fit.df_residual - len(rows), 1) * (1 + np.abs(np.einsum("ij,ij->i", leverage, basis)))
-    return LeftOut(fit, rows, errors, np.abs(errors) / np.sqrt(variances), sse, shift)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +74,7 @@ def find_stray_rows(residuals: Residuals) -> list[StrayRows]:
 
 def _doubtful_rows(fit: Fit, shift: Array) -> Array:
     distances = np.abs(fit.weighted_residuals - fit.basis @ shift)
-    scale = _MAD_TO_SD * np.median(distances[scattered(fit.n, 2_000)])
+    scale = robust_sd(distances[scattered(fit.n, 2_000)])
     rows = np.flatnonzero(distances > ORDINARY_MISS * scale)
     if fit.n > _SMALL_SAMPLE:  # The trimmed fit is then close enough to show where a gap could be.
         ordered = np.sort(np.append(distances[rows], ORDINARY_MISS * scale))

@@ -7,31 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from regreport.checks.column_names import names_a_transform
-from regreport.checks.derived import is_counted_in, is_cut_of, is_part_of, likeness
-from regreport.columns import Array, Column
+from regreport.checks.clustering import within_groups
+from regreport.columns import Column
 from regreport.errors import RegreportError
-from regreport.formula import Node, Term, call
+from regreport.formula import Formula, Term, call
 from regreport.formula.syntax import name_node
 from regreport.models.linear import LinearModel, fit_design, fit_model
+from regreport.models.sample import Sample
 from regreport.numerics.distributions import f_p_value
-from regreport.numerics.positions import scattered
 from regreport.results.estimates import Estimate
 from regreport.results.other_columns import ChangedConclusion, Repeats, Timeline
+from regreport.study.restating_columns import COPY, FINDING, MOST_LEVELS, ROWS_TO_COMPARE, is_copy, is_news
 
 EVIDENCE = 0.004  # That the column belongs in the model, after multiplying by the number of columns tried.
-FINDING, CLEAR_FINDING, NEW_FINDING = 0.05, 0.01, 0.0001  # P-values of the coefficient.
+CLEAR_FINDING, NEW_FINDING = 0.01, 0.0001  # P-values of the coefficient.
 VANISHES, SHRINKS = 0.4, 0.15  # The largest share of the estimate that may remain.
 MOVES = 2.0  # Standard errors by which an estimate must move where there was no finding before.
-COPY, NEAR_COPY = 0.98, 0.92  # Correlations. A near copy can take over a finding, but cannot reverse much of it.
-TURNED = -0.5  # The share of the estimate that a near copy cannot bring about.
-RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
-MOST_LEVELS, MOST_UNITS = 12, 60
+MOST_UNITS = 60
 FEW_LEVELS = 6
 GROUPS_PREFERRED = 3.0  # A person names the species before another measurement that differs among species.
 REVERSAL_PREFERRED = 1.5
 MOST_REFITS = 8
-_ROWS_TO_COMPARE = 2_000
 
 
 def main_coefficient(model: LinearModel) -> int | None:
@@ -56,15 +52,17 @@ def main_coefficient(model: LinearModel) -> int | None:
     return next(iter(chosen), None)
 
 
-def added_variable(column: Column, as_groups: bool) -> Node:
+def with_term(model: LinearModel, column: Column, as_groups: bool) -> tuple[Formula, Sample]:
+    """Return the model's formula with a term for the column, and its sample with the column."""
     node = name_node(column.name)
-    return call("factor", node) if as_groups and not column.is_factor else node
+    term = Term((call("factor", node) if as_groups and not column.is_factor else node,))
+    sample = replace(model.sample, columns={**model.sample.columns, column.name: column})
+    return replace(model.formula, terms=(*model.formula.terms, term)), sample
 
 
 def with_column(model: LinearModel, column: Column, as_groups: bool) -> LinearModel:
     """Return the model refitted with a term for the column, on the rows that have it."""
-    sample = replace(model.sample, columns={**model.sample.columns, column.name: column})
-    formula = replace(model.formula, terms=(*model.formula.terms, Term((added_variable(column, as_groups),))))
+    formula, sample = with_term(model, column, as_groups)
     return fit_model(formula, sample.take(~np.isnan(column.values)), model.errors.kind, model.level)
 
 
@@ -78,18 +76,18 @@ def find_changed_conclusion(
     units = dependence.column if isinstance(dependence, Repeats) else None
     ranked = []
     for column in columns:
-        as_groups = column.is_factor or column is units or len(np.unique(column.values[:_ROWS_TO_COMPARE])) <= 2
+        as_groups = column.is_factor or column is units or len(np.unique(column.values[:ROWS_TO_COMPARE])) <= 2
         if (gain := _screen(model, coefficient, column, as_groups, column is units, len(columns))) > 0:
             preferred = column is units or (as_groups and len(np.unique(column.values)) <= FEW_LEVELS)
             ranked.append((gain * (GROUPS_PREFERRED if preferred else 1), column, as_groups))
     ranked.sort(key=lambda tried: -tried[0])
     best, best_score = None, 0.0
-    for gain, column, as_groups in islice((t for t in ranked if not _is_copy(model, t[1], COPY)), MOST_REFITS):
+    for gain, column, as_groups in islice((t for t in ranked if not is_copy(model, t[1], COPY)), MOST_REFITS):
         if gain * REVERSAL_PREFERRED <= best_score:
             break
         changed = _refit(model, coefficient, column, as_groups)
         # Units absorb any finding that is about the units themselves.
-        if changed and (column is not units or changed.outcome == "reverses") and _is_news(model, changed, columns):
+        if changed and (column is not units or changed.outcome == "reverses") and is_news(model, changed, columns):
             score = gain * (REVERSAL_PREFERRED if changed.outcome == "reverses" else 1)
             best, best_score = (changed, score) if score > best_score else (best, best_score)
     return best
@@ -170,7 +168,7 @@ def _fixes(column: Column, model: LinearModel, coefficient: int) -> bool:
     x, known = model.design.value(node), ~np.isnan(column.values)
     values = (x.values if level is None else x.values == level)[known] * 1.0
     groups = np.unique(column.values[known], return_inverse=True)[1]
-    inside = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    inside = within_groups(values[:, None], groups, None)
     return bool(inside.var() < 0.005 * values.var())
 
 
@@ -179,39 +177,3 @@ def _has_sign_in_every_group(model: LinearModel, column: Column, sign: float) ->
     groups = (column.values == value for value in np.unique(column.values[~np.isnan(column.values)]))
     plain = model.sample.weights is None and not model.formula.offsets
     return plain and all(np.ptp(x[rows]) and sign * (x[rows] - x[rows].mean()) @ y[rows] > 0 for rows in groups)
-
-
-def _is_copy(model: LinearModel, column: Column, bound: float) -> bool:
-    """Tell whether the column's name or values follow those of the response or a predictor."""
-    rows, used = scattered(model.fit.n, _ROWS_TO_COMPARE), [model.sample.columns[n] for n in model.formula.columns]
-    if any(names_a_transform(column.name, other.name) for other in used):
-        return True
-    numbers = [other.values for other in used if other.kind != "text"] + [model.design.response]
-    return column.kind != "text" and any(likeness(column.values[rows], values[rows]) >= bound for values in numbers)
-
-
-def _is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[Column]) -> bool:
-    """Tell whether the column is more than a near copy, a cut or a part of the response or the predictor."""
-    column, rows = changed.column, scattered(model.fit.n, _ROWS_TO_COMPARE)
-    x = model.design.columns[changed.coefficient].parts[0][0]
-    used = {name: model.sample.columns[name] for name in model.formula.columns}
-    wholes = [used[name] for name in (*model.formula.response.columns, *x.columns) if used[name].kind == "number"]
-    values: Array = column.values[rows]
-    predictor = model.design.value(x)
-    overturns = changed.outcome == "reverses" and changed.before.p_value < FINDING
-    if (
-        not (overturns or changed.as_groups or predictor.is_factor)
-        and likeness(values, predictor.values[rows]) >= RIVAL
-    ):
-        return False
-    if changed.after.value / changed.before.value > TURNED and _is_copy(model, column, NEAR_COPY):
-        return False
-    few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
-    if changed.outcome != "reverses" and few and any(is_cut_of(values, whole.values[rows]) for whole in wholes):
-        return False
-    numbers = [other for other in (*used.values(), *columns) if other.kind == "number" and other is not column]
-    for whole in wholes if column.kind == "number" else ():
-        others = [o.values[rows] for o in numbers if not names_a_transform(o.name, whole.name) and o is not whole]
-        if is_counted_in(values, whole.values[rows]) or is_part_of(values, whole.values[rows], others):
-            return False
-    return True

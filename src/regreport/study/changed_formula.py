@@ -10,12 +10,8 @@ from regreport.results.checks import ModelChange
 
 
 def changed_formula(possible: PossibleChanges, change: ModelChange, names: Sequence[str]) -> Formula:
-    """Return the changed formula, parsed from the text that the user will paste so that the two cannot differ."""
+    """Return the model's formula with this change."""
     formula = possible.model.formula
-
-    def spell(name: str) -> str:
-        return typeable(name, names)
-
     new = {node.text: _transformed("log", node) for node in change.logged}
     if change.inverted:
         new[change.inverted.text] = _transformed("reciprocal", change.inverted)
@@ -31,9 +27,18 @@ def changed_formula(possible: PossibleChanges, change: ModelChange, names: Seque
         terms.insert(after, Term((square,)))
     response = _transformed(change.response, formula.response) if change.response else formula.response
     changed = replace(formula, response=response, terms=tuple(terms), intercept=formula.intercept or change.intercept)
+    return as_typed(changed, names)
+
+
+def as_typed(formula: Formula, names: Sequence[str]) -> Formula:
+    """Return the formula as parsed from the text that the user will paste, so that the two cannot differ."""
+
+    def spell(name: str) -> str:
+        return typeable(name, names)
+
     # A column that was named and taken out still drops the rows that lack it.
     removed = "".join(f" - {node.written(spell, chr(39))}" for node in formula.removed)
-    return parse_formula(changed.written(spell, "'") + removed, names)
+    return parse_formula(formula.written(spell, "'") + removed, names)
 
 
 def _transformed(function: str, node: Node) -> Node:

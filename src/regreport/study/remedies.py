@@ -10,9 +10,9 @@ from regreport.checks import CHECKS
 from regreport.checks.changes import PossibleChanges
 from regreport.checks.diagnosis import diagnose
 from regreport.checks.influence import InfluenceVerdict
+from regreport.checks.left_out import leave_out
 from regreport.checks.linearity import CurveVerdict
 from regreport.checks.residuals import Residuals
-from regreport.checks.stray_rows import leave_out
 from regreport.columns import Array
 from regreport.errors import RegreportError
 from regreport.models.anova import goodness

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from regreport.checks.clustering import within_groups
 from regreport.checks.diagnosis import diagnose
-from regreport.checks.repeats import MANY_GROUPS, within_groups
+from regreport.checks.repeats import MANY_GROUPS
 from regreport.checks.residuals import Residuals
-from regreport.columns import typeable
 from regreport.errors import RegreportError
-from regreport.formula import Term, parse_formula
 from regreport.models.covariance import covariance
 from regreport.models.linear import LinearModel, fit_model
 from regreport.results.checks import Diagnosis
 from regreport.results.other_columns import ChangedConclusion, Repeats, RepeatsRemedy
-from regreport.study.changed_conclusion import added_variable, main_coefficient
+from regreport.study.changed_conclusion import main_coefficient, with_term
+from regreport.study.changed_formula import as_typed
 
 MOST_BLOCKS = 60
 MOST_BLOCK_CELLS = 2_000_000
@@ -67,19 +67,13 @@ def _varies_between(model: LinearModel, repeats: Repeats, coefficient: int | Non
 
 def _with_blocks(model: LinearModel, repeats: Repeats, names: Sequence[str]) -> LinearModel | None:
     """Return the model with a term for the groups, unless they are too many or would absorb one of its terms."""
-    count, formula, column = int(repeats.groups.max()) + 1, model.formula, repeats.column
+    count, column = int(repeats.groups.max()) + 1, repeats.column
     if count > MOST_BLOCKS or count * model.fit.n > MOST_BLOCK_CELLS or model.kind == "mean":
         return None
-
-    def spell(name: str) -> str:
-        return typeable(name, names)
-
-    blocked = replace(formula, terms=(*formula.terms, Term((added_variable(column, True),))))
-    removed = "".join(f" - {n.written(spell, chr(39))}" for n in formula.removed if column.name not in n.columns)
-    sample = replace(model.sample, columns={**model.sample.columns, column.name: column}, dependence=None)
+    blocked, sample = with_term(model, column, True)
+    blocked = replace(blocked, removed=tuple(node for node in blocked.removed if column.name not in node.columns))
     try:
-        parsed = parse_formula(blocked.written(spell, "'") + removed, names)
-        refit = fit_model(parsed, sample, model.errors.kind, model.level)
+        refit = fit_model(as_typed(blocked, names), replace(sample, dependence=None), model.errors.kind, model.level)
     except RegreportError:
         return None
     return refit if refit.fit.rank == model.fit.rank + count - 1 and not refit.fit.exact else None

@@ -1,0 +1,55 @@
+"""Recognizes a column that changes a finding only because it restates the response or a predictor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regreport.checks.column_names import names_a_transform
+from regreport.checks.derived import is_counted_in, is_cut_of, is_part_of, likeness
+from regreport.columns import Array, Column
+from regreport.models.linear import LinearModel
+from regreport.numerics.positions import scattered
+from regreport.results.other_columns import ChangedConclusion
+
+FINDING = 0.05  # The p-value of the coefficient.
+COPY, NEAR_COPY = 0.98, 0.92  # Correlations. A near copy can take over a finding, but cannot reverse much of it.
+TURNED = -0.5  # The share of the estimate that a near copy cannot bring about.
+RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
+MOST_LEVELS = 12
+ROWS_TO_COMPARE = 2_000
+
+
+def is_copy(model: LinearModel, column: Column, bound: float) -> bool:
+    """Tell whether the column's name or values follow those of the response or a predictor."""
+    rows, used = scattered(model.fit.n, ROWS_TO_COMPARE), [model.sample.columns[n] for n in model.formula.columns]
+    if any(names_a_transform(column.name, other.name) for other in used):
+        return True
+    numbers = [other.values for other in used if other.kind != "text"] + [model.design.response]
+    return column.kind != "text" and any(likeness(column.values[rows], values[rows]) >= bound for values in numbers)
+
+
+def is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[Column]) -> bool:
+    """Tell whether the column is more than a near copy, a cut or a part of the response or the predictor."""
+    column, rows = changed.column, scattered(model.fit.n, ROWS_TO_COMPARE)
+    x = model.design.columns[changed.coefficient].parts[0][0]
+    used = {name: model.sample.columns[name] for name in model.formula.columns}
+    wholes = [used[name] for name in (*model.formula.response.columns, *x.columns) if used[name].kind == "number"]
+    values: Array = column.values[rows]
+    predictor = model.design.value(x)
+    overturns = changed.outcome == "reverses" and changed.before.p_value < FINDING
+    if (
+        not (overturns or changed.as_groups or predictor.is_factor)
+        and likeness(values, predictor.values[rows]) >= RIVAL
+    ):
+        return False
+    if changed.after.value / changed.before.value > TURNED and is_copy(model, column, NEAR_COPY):
+        return False
+    few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
+    if changed.outcome != "reverses" and few and any(is_cut_of(values, whole.values[rows]) for whole in wholes):
+        return False
+    numbers = [other for other in (*used.values(), *columns) if other.kind == "number" and other is not column]
+    for whole in wholes if column.kind == "number" else ():
+        others = [o.values[rows] for o in numbers if not names_a_transform(o.name, whole.name) and o is not whole]
+        if is_counted_in(values, whole.values[rows]) or is_part_of(values, whole.values[rows], others):
+            return False
+    return True
