@@ -124,7 +124,7 @@ def test_a_reversal_gives_both_estimates_and_fails_no_condition():
     assert changed.before.value == pytest.approx(np.polyfit(data.x, data.y, 1)[0])
     assert changed.after.value == pytest.approx(np.linalg.lstsq(design, data.y, rcond=None)[0][0])
     record = regreport.analyze(data, "y ~ x").to_dict()
-    assert "Within each kind group, however, the slope is negative, with no sign of a curve." in said(record, "summary")
+    assert "Within each kind group, however, the slope is negative." in said(record, "summary")
     assert record["checks"]["independence"]["status"] == "not_checked"
     assert named(data, randomized="x") == []
 

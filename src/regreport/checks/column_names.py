@@ -1,6 +1,7 @@
 """What a column's name suggests that it holds. A name only makes a column a candidate; the residuals decide."""
 
 import re
+from itertools import takewhile
 
 _UNITS = re.compile(
     "id|subj(ect)?|participant|patient|person|individual|respondent|volunteer|student|pupil|child|infant|athlete|player"
@@ -18,7 +19,10 @@ _AMOUNTS = {"n", "num", "number", "total", "years", "months", "days", "hours", "
 _LABEL_WORDS = ("id", "no", "nr", "num", "number", "code", "name")
 # From the coarsest to the finest.
 CALENDAR = ("year|yr", "quarter|qtr", "month|mon|mo", "week|wk", "date|day", "hour|hr", "time|minute")
-_SEQUENCE = re.compile("|".join([*CALENDAR, "datetime|timestamp|period|trend|t|order|sequence|seq|run|trial|session"]))
+_COUNTERS = re.compile("order|sequence|seq|run|trial")
+_SEQUENCE = re.compile("|".join([*CALENDAR, _COUNTERS.pattern, "datetime|timestamp|period|trend|t|session"]))
+_BACKGROUND = re.compile("age|sex|gender|male|female|race|species|region|year|baseline|base|pre|pretest|before|initial")
+_OUTCOMES = re.compile("vote|voted|outcome|result|win|won|winner|passed|died|survived")
 _NOT_OF_MEASUREMENT = {"birth", "born", "dob", "built", "founded", "per"}
 
 
@@ -52,6 +56,30 @@ def names_a_treatment(name: str) -> bool:
 def names_a_time(name: str) -> bool:
     words = words_of(name)
     return not names_another_event(name) and any(map(_SEQUENCE.fullmatch, words[:1] + words[-1:]))
+
+
+def names_a_counter(name: str) -> bool:
+    """Tell whether the name is that of a serial number, such as order or run, which need not follow time."""
+    return any(map(_COUNTERS.fullmatch, words_of(name))) and not any(
+        calendar_rank(w) is not None for w in words_of(name)
+    )
+
+
+def names_a_background(name: str) -> bool:
+    """Tell whether the name is that of something settled before the response, such as age, sex or a baseline."""
+    return any(map(_BACKGROUND.fullmatch, words_of(name)))
+
+
+def names_an_outcome(name: str) -> bool:
+    return bool(_OUTCOMES.fullmatch(_labelled_thing(name)))
+
+
+def name_one_quantity(name: str, other: str) -> bool:
+    """Tell whether two names share two full words, as RootDryMass and ShootDryMass do. A rate's base does not count."""
+    first, second = (
+        {w for w in takewhile("per".__ne__, words_of(n)) if len(w) > 2 and w.isalpha()} for n in (name, other)
+    )
+    return len(first & second) >= 2
 
 
 def names_another_event(name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from regreport.checks.check import FEWEST_DF, Check, grade
+from regreport.checks.check import CLEAR, FEWEST_DF, Check, grade
 from regreport.checks.residuals import Residuals
 from regreport.columns import Array
 from regreport.formula import Node
@@ -124,7 +124,9 @@ def check_spread(residuals: Residuals) -> Verdict:
     sizes = (spread_ratio, SPREAD_RATIO), (change.variation, SPREAD_VARIATION)
     status, reason = grade(p_value, model.fit.df_residual, *sizes)
     ratio, doubt = GROUP_SD_RULE if only_groups else FAN_RULE
-    if reason == "none" and spread_ratio >= ratio and p_value < doubt:
+    if (reason == "none" and spread_ratio >= ratio and p_value < doubt) or (
+        reason == "none" and spread_ratio >= SPREAD_RATIO[0] and _usual_test_is_clear(residuals)
+    ):
         status, reason = "caution", "possible"
     if status == "problem" and not model.errors.classical:
         status = "caution"  # Robust and cluster errors do not assume one variance.
@@ -138,6 +140,11 @@ def check_spread(residuals: Residuals) -> Verdict:
     }
     # Robust errors do not mend σ̂.
     return Verdict(status, reason, p_value, facts, along, still_undermines=("sigma",) * (reason == "clear"))
+
+
+def _usual_test_is_clear(residuals: Residuals) -> bool:
+    test = residuals.once(breusch_pagan)
+    return test is not None and test.p_value is not None and test.p_value < CLEAR
 
 
 def _describe(where: Positions | Array, residuals: Array) -> tuple[str, Array]:

@@ -6,30 +6,35 @@ from dataclasses import replace
 import numpy as np
 
 from regreport.checks import CHECKS
-from regreport.checks.check import FEW_DF, PERSISTS, SUGGESTIVE, Check
+from regreport.checks.check import CLEAR, FEW_DF, PERSISTS, SUGGESTIVE, Check
+from regreport.checks.constant_variance import part_sds
+from regreport.checks.derived import ranks
 from regreport.checks.influence import COMMANDING_RANK, InfluenceVerdict, check_influence
 from regreport.checks.left_out import leave_out
 from regreport.checks.linearity import CurveVerdict, firm_curve
+from regreport.checks.normality import distribution_shape
 from regreport.checks.residuals import Residuals
 from regreport.checks.rivals import OVERWHELMING_GAP, curve_fits_better
 from regreport.results.checks import Diagnosis, Verdict
 
 NEARLY_ALL = 0.95  # Of the residual sum of squares.
 WIDE_FAN = 2.5  # The largest SD over the smallest.
+WIDE_GROUPS = 4.0  # The same among groups, whose own test of spread may have found nothing.
+SPREAD_TREND, FEWEST_FOR_A_TREND = 0.7, 4  # The rank correlation of their spreads with their means, and the groups.
 FIRST = 0.5  # The rank of stray rows that outweigh every pattern among the rest.
 
 
 def diagnose(residuals: Residuals) -> Diagnosis:
     verdicts = {name: _verdict(check, residuals) for name, check in CHECKS.items()}
     verdicts |= _allowing_for_rows(residuals, verdicts)
-    if _skewed_by_a_fan(residuals, verdicts):
+    if _skewed_by_a_fan(residuals, verdicts) or _skewed_by_group_spreads(residuals, verdicts):
         verdicts["constant_variance"] = replace(verdicts["constant_variance"], status="problem", reason="clear")
     if _off_the_curve(verdicts["linearity"], residuals.once(check_influence)):
         verdicts["influence"] = replace(verdicts["influence"], stands_alone=True)
     if verdicts["influence"].stands_alone and verdicts["normality"].facts.get("shape") == "outliers":
         verdicts["normality"] = replace(verdicts["normality"], stands_alone=True)  # The rows are its cause.
-    ranks = {name: CHECKS[name].rank if verdict.rank is None else verdict.rank for name, verdict in verdicts.items()}
-    main = min((name for name in CHECKS if verdicts[name].status == "problem"), key=ranks.__getitem__, default=None)
+    priority = {name: CHECKS[name].rank if verdict.rank is None else verdict.rank for name, verdict in verdicts.items()}
+    main = min((name for name in CHECKS if verdicts[name].status == "problem"), key=priority.__getitem__, default=None)
     for name in CHECKS[main].symptoms if main else ():
         if verdicts[name].flagged and not verdicts[name].stands_alone:
             verdicts[name] = replace(verdicts[name], follows=main)
@@ -62,6 +67,26 @@ def _skewed_by_a_fan(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> b
     narrow, wide = spread.facts["sds"].values
     grows = spread.facts["shape"] in ("widens", "groups")
     return bool(grows and wide >= WIDE_FAN * narrow and spread.p_value < SUGGESTIVE and not spread.without_rows)
+
+
+def _skewed_by_group_spreads(residuals: Residuals, verdicts: Mapping[str, Verdict]) -> bool:
+    """Tell whether one factor's spreads differ widely, and grow with the means or account for the non-normality."""
+    model, spread = residuals.model, verdicts["constant_variance"]
+    if model.kind != "groups" or verdicts["normality"].status != "problem" or not model.errors.classical:
+        return False
+    if spread.status == "problem" or spread.without_rows or spread.along is None or spread.facts["smallest_group"]:
+        return False
+    codes, errors = model.design.value(spread.along).values.astype(np.intp), model.fit.weighted_residuals
+    # Quartiles show that the spreads differ in the bulk of the groups, and not by an outlier or two.
+    ranges = [np.ptp(np.quantile(errors[codes == code], [0.25, 0.75])) for code in np.unique(codes)]
+    sds = part_sds(codes, errors)
+    if min(ranges) <= 0 or max(ranges) < WIDE_GROUPS * min(ranges) or sds.max() < WIDE_GROUPS * sds.min():
+        return False
+    means = np.bincount(codes, model.rows.fitted) / np.bincount(codes)
+    if len(means) >= FEWEST_FOR_A_TREND and np.corrcoef(ranks(means), ranks(np.array(ranges)))[0, 1] >= SPREAD_TREND:
+        return True
+    shape = distribution_shape(errors / sds[codes])
+    return shape is not None and shape.p_value >= CLEAR
 
 
 def _off_the_curve(bend: Verdict, influence: InfluenceVerdict) -> bool:

@@ -22,7 +22,10 @@ from regreport.results.other_columns import Repeats, Timeline
 SERIAL_CORRELATION = (0.1, 0.25)  # For a caution and a problem.
 FILE_ORDER_CORRELATION = 0.5
 FILE_ORDER_EVIDENCE = 0.001
+OVERRIDING_CURVE = 0.9  # A curve with this share of the residuals' variation accounts for their runs.
 BEFORE_A_CURVE = 0.9  # The rank of repeats that account for more of the residuals' variation than a curve does.
+# Groups that only their layout suggests, with less of the variation than this, rank after the spread and the shape.
+MODEST_GROUPS, AFTER_THE_SHAPE = 0.3, 4.5
 
 
 def durbin_watson(residuals: Residuals) -> DurbinWatson | None:
@@ -48,6 +51,8 @@ def _check_repeats(residuals: Residuals, repeats: Repeats) -> Verdict | None:
     bend = residuals.once(check_linearity)
     outweighs = isinstance(bend, CurveVerdict) and bend.curve.explained < found.share
     rank, alone = BEFORE_A_CURVE if outweighs else None, outweighs or repeats.kind == "named"
+    if repeats.kind != "named" and found.share < MODEST_GROUPS:
+        rank = AFTER_THE_SHAPE
     return Verdict(status, "repeats", found.p_value * repeats.looks, facts, stands_alone=alone, rank=rank)
 
 
@@ -60,6 +65,7 @@ def _check_timeline(residuals: Residuals, timeline: Timeline) -> Verdict | None:
     column, *finer = (part.label or part.name for part in (timeline.column, *timeline.finer))
     within = timeline.within and (timeline.within.label or timeline.within.name)
     facts = _serial_facts(test, season) | {"column": column, "finer": finer, "within": within}
+    facts["numbers_rows"] = timeline.numbers_rows and not season
     return Verdict(status, "timeline", 0.0 if season else test.p_value * timeline.looks, facts)
 
 
@@ -87,6 +93,8 @@ def _curve_explains(residuals: Residuals, test: DurbinWatson, rows: Array | slic
     bend = residuals.once(check_linearity)
     if not isinstance(bend, CurveVerdict) or not bend.flagged:
         return False
+    if bend.status == "problem" and bend.curve.explained >= OVERRIDING_CURVE:
+        return True
     return lag_correlation(bend.curve.remainder[rows]) < test.correlation / 2
 
 

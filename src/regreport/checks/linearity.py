@@ -20,6 +20,7 @@ SANDWICH_DF = 150  # With this many, a sandwich estimate is steady enough to str
 CURVE = (0.15, 0.3)  # For a caution and a problem: the curve's root mean square, in SDs of the scatter around it.
 # A curve with less of the residual variation than this cannot explain dependence or a fan, and ranks after them.
 MODEST_SHARE, MODEST_RANK = 0.15, 3.2
+EXPLAINS_A_PULL = 0.75  # With this share, it accounts for the pull of the rows at its ends.
 INTERACTION = (0.2, 0.4)  # The same for an interaction that no curve gives away.
 INTERACTION_LOOKS = 2  # Each pair of predictors counts as this many looks, so that the search adds few false alarms.
 MOST_OF_A_CURVE = 0.7  # Slopes that differ by group are named if they explain this much of a bend along the fit.
@@ -89,7 +90,13 @@ def _check_curves(residuals: Residuals) -> Verdict:
         p_value = looks * curve.p_value(_inflation(curve, model, residuals.sequence))
     status, reason = grade(p_value, fit.df_residual, (curve.size, CURVE))
     shape = _shape(curve) if status in ("caution", "problem") else "other"
-    facts = {"x": along, "shape": shape, "share": curve.explained, "nearly_all": curve.explained > NEARLY_ALL}
+    facts = {
+        "x": along,
+        "shape": shape,
+        "explains_a_pull": curve.explained >= EXPLAINS_A_PULL,
+        "share": curve.explained,
+        "nearly_all": curve.explained > NEARLY_ALL,
+    }
     rank = MODEST_RANK if curve.explained < MODEST_SHARE and fit.constant is not None else None
     return CurveVerdict(status, reason, min(p_value, 1.0), facts, along, rank=rank, curve=curve)
 

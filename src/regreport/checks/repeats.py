@@ -24,9 +24,11 @@ FEWEST_GROUPS = {"named": 3, "designed": 5, "category": 10}
 CORRELATION = {"named": 0.1, "designed": 0.2, "category": 0.4}
 LOOKS = {"named": 1.5, "designed": 16, "category": 16}
 DESIGN_EFFECT = 2.0  # In large named groups a smaller correlation counts, if it multiplies a mean's variance by this.
+SLIGHT_EFFECT = 1.2  # Below this, as where few rows have a partner, the standard errors are off by under a tenth.
 MANY_GROUPS = 15
 SMALL_GROUPS = 5  # Rows, on average.
-EVEN_SIZES = 0.25  # The SD of the groups' sizes over their mean.
+EVEN_SIZES, EVEN_SMALL_SIZES = 0.25, 0.5  # The SD of the groups' sizes over their mean.
+FEWEST_IN_A_LIST = 10
 
 
 def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
@@ -37,12 +39,14 @@ def judge_repeats(repeats: Repeats, found: Clustering | None) -> Status:
     matters = named and found.groups >= MANY_GROUPS and inflation >= DESIGN_EFFECT
     if p_value >= WORTH_NAMING or not (matters or found.correlation >= CORRELATION[repeats.kind]):
         return "ok"
-    return "problem" if p_value < CLEAR and repeats.kind != "category" else "caution"
+    return "problem" if p_value < CLEAR and repeats.kind != "category" and inflation >= SLIGHT_EFFECT else "caution"
 
 
 def find_repeats(model: LinearModel, columns: Sequence[Column], times: Sequence[Column]) -> Repeats | None:
     """Return the column by which the residuals cluster most clearly, and a named one before any other."""
     candidates = [repeats for column in columns if (repeats := _as_repeats(model, column, times))]
+    measures = [*(column for column in columns if column not in times), *model.sample.columns.values()]
+    candidates = [repeats for repeats in candidates if not _numbers_sorted_lists(repeats.column, measures)]
     tried, ranked, residuals = Counter(LOOKS[candidate.kind] for candidate in candidates), [], Residuals(model)
     for candidate in candidates:
         repeats = replace(candidate, looks=LOOKS[candidate.kind] * tried[LOOKS[candidate.kind]])
@@ -83,19 +87,38 @@ def _as_repeats(model: LinearModel, column: Column, times: Sequence[Column]) -> 
     return None if is_number and not (is_unit or numbered) and _acts_as_amount(model.fit, groups) else repeats
 
 
+def _numbers_sorted_lists(column: Column, measures: Sequence[Column]) -> bool:
+    """Tell whether the column counts 1, 2, 3 down each of several lists that were each sorted by a measurement."""
+    steps = np.diff(column.values)
+    counting, restarts = steps == 1, steps < 0
+    lists = np.count_nonzero(restarts) + 1
+    if column.kind != "number" or not (counting | restarts).all() or len(steps) + 1 < FEWEST_IN_A_LIST * lists:
+        return False
+    order = np.argsort(column.values, kind="stable")
+    same_number = np.diff(column.values[order]) == 0
+    for values in (measure.values for measure in measures if measure.kind == "number"):
+        moves = np.diff(values)
+        moves = moves * np.sign(np.nansum(moves[counting]))
+        in_order = (moves[counting] >= 0).all() and np.mean(moves[counting] > 0) >= 0.2 and (moves[restarts] < 0).all()
+        # Real units may be listed in order of a trait, but then each keeps its value, or gains the same as it ages.
+        if in_order and len(np.unique(np.diff(values[order])[same_number].round(9))) > lists:
+            return True
+    return False
+
+
 def _is_designed(column: Column, groups: Array, sizes: Array, times: Sequence[Column]) -> bool:
     """Tell whether the groups form a panel, are many and small, have labels such as S01, or are of about one size."""
     if any(_is_panel(groups, time.values) for time in times):
         return True
     if column.is_factor and len(sizes) >= 2 * MANY_GROUPS and sizes.mean() <= SMALL_GROUPS:
-        return True
+        return bool(sizes.std() <= EVEN_SMALL_SIZES * sizes.mean())  # Makers and publishers are far more uneven.
     many = len(sizes) >= FEWEST_GROUPS["category"]
     if many and column.levels and all(re.fullmatch(r"[^\W\d]+[ _-]?\d+", level) for level in column.levels):
         return True
     # A few groups are more likely treatments if their labels are words, and a rating if they are uneven numbers.
     coded = all(len(level) <= 4 for level in column.levels) if column.is_factor else not np.ptp(sizes)
     coded = coded or column_names.may_name_a_unit(column.name)
-    return bool((many or coded) and sizes.std() <= EVEN_SIZES * sizes.mean())
+    return bool((len(sizes) >= MANY_GROUPS or coded) and sizes.std() <= EVEN_SIZES * sizes.mean())
 
 
 def _is_panel(groups: Array, time: Array) -> bool:

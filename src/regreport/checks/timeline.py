@@ -42,23 +42,33 @@ def judge_timeline(fit: Fit, timeline: Timeline, sequence: Array) -> tuple[Statu
     one_series = timeline.within is None and np.diff(timeline.places[sequence]).all()
     season = season_length(fit.weighted_residuals[sequence]) if one_series else None
     p_value = test.p_value * timeline.looks if test.correlation >= CORRELATION else 1.0
-    return "problem" if season or p_value < CLEAR else "caution" if p_value < WORTH_NAMING else "ok", test, season
+    clear = season or (p_value < CLEAR and not timeline.numbers_rows)
+    return "problem" if clear else "caution" if p_value < WORTH_NAMING else "ok", test, season
 
 
 def find_timeline(model: LinearModel, times: Sequence[Column]) -> Timeline | None:
     """Return the order in which the residuals run most clearly. Of columns that give one order, the plainest serves."""
     orders: dict[bytes, tuple[Timeline, Array]] = {}
-    for column in sorted(times, key=lambda c: (c.kind != "date", column_names.calendar_rank(c.name) is None)):
+    for column in sorted(
+        times, key=lambda c: (c.kind != "date", column_names.calendar_rank(c.name) is None, _numbers_rows(model, c))
+    ):
         if timeline := _as_timeline(model, column, times):
             sequence = in_sequence(timeline.places)
             orders.setdefault(sequence.tobytes(), (timeline, sequence))
     ranked = []
     for candidate, sequence in orders.values():
-        timeline = replace(candidate, looks=LOOKS * len(orders))
+        timeline = replace(candidate, looks=LOOKS * len(orders), numbers_rows=_numbers_rows(model, candidate.column))
         status, test, _ = judge_timeline(model.fit, timeline, sequence)
         if test and status != "ok":
             ranked.append(((status != "problem", -len(sequence), round(test.statistic, 1)), timeline))
     return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _numbers_rows(model: LinearModel, column: Column) -> bool:
+    """Tell whether a column outside the model is a serial number that runs down the file, or down each part of it."""
+    if column.kind != "number" or column.name in model.formula.columns:
+        return False
+    return column_names.names_a_counter(column.name) and one_way_share(column.values) >= SORTED
 
 
 def has_ties(places: Array) -> bool:

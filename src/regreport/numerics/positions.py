@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,7 +14,12 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 def scattered(n: int, count: int) -> Array:
     """Return about `count` positions out of n, in order, that no period in the rows can line up with."""
-    return np.arange(n) if n <= count else np.unique((np.arange(count) * _GOLDEN % 1 * n).astype(np.intp))
+    return np.arange(n) if n <= count else _golden_positions(n, count).copy()
+
+
+@lru_cache(maxsize=8)
+def _golden_positions(n: int, count: int) -> Array:
+    return np.unique((np.arange(count) * _GOLDEN % 1 * n).astype(np.intp))
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ class Timeline:
     finer: tuple[Column, ...] = ()  # The columns that order the rows within one of its values, as month does for year.
     within: Column | None = None  # The factor whose levels each have a series of their own.
     looks: float = 1.0
+    numbers_rows: bool = False  # It may only count the file's rows, and so says no more than their order does.
 
     def take(self, keep: Array) -> "Timeline":
         return replace(self, column=self.column.take(keep), places=self.places[keep])

@@ -82,7 +82,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
             return columns.get(name) or table.column(name, ignore=excluded)
         return None
 
-    recipes = find_ready_made(formulas[0], keep, table.names, read_other)
+    recipes = find_ready_made(formulas[0], keep, table, read_other)
     for child, recipe in recipes.items():
         columns |= {name: parent for name in recipe.columns if (parent := read_other(name))}
         if child in options.randomized and len(recipe.columns) == 1:

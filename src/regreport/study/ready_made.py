@@ -13,23 +13,27 @@ from regreport.formula import Formula, Node
 from regreport.formula.functions import ARITHMETIC
 from regreport.formula.shapes import expanded
 from regreport.models.recipes import find_recipe
+from regreport.numerics.positions import scattered
+from regreport.reading import Table
 
 MOST_COMPARED = 30  # Up to this many of the model's columns are compared with one another, whatever their names.
 MOST_READ = 3  # The columns outside the model that one name may lead to.
 SMALL_FILE = 50_000  # With no more cells than this, a logarithm's parent is found whatever its name.
 _STARTS = ("log10", "log2", "logof", "log", "ln", "lg", "l", "sqrt", "root", "sq")
 _ENDS = re.compile(r"(?:log10|log2|log|ln|sqrt|root|sq(?:uared?|r|d)?|cu(?:bed?|b)?|(?<!\d)[234])(?:10+)?$")
+_PROBES = 12
 _POWERS = (2.0, 3.0, 4.0)
 
 
 def find_ready_made(
-    formula: Formula, keep: Array, names: Collection[str], read: Callable[[str], Column | None]
+    formula: Formula, keep: Array, table: Table, read: Callable[[str], Column | None]
 ) -> dict[str, Node]:
     """Return the recipe of each such column, in the rows to keep. `read` gives a column of the file, if it can."""
     inside = {name: column for name in formula.columns if (column := read(name))}
     gaps = ~keep | np.any([np.isnan(column.values) for column in inside.values()], axis=0)
     rows: Array | slice = ~gaps if gaps.any() else slice(None)
     inside = {name: column.take(rows) for name, column in inside.items()}
+    names = table.names
     folded = {_folded(name): name for name in names}
     small = len(keep) * len(names) <= SMALL_FILE
     predictors = [name for name in formula.predictor_columns if name not in formula.response.columns]
@@ -47,7 +51,8 @@ def find_ready_made(
         roots = (0.5,) * ("sqrt" in own or "root" in own)
         powers = dict.fromkeys((*peers, *others), (*roots, *_POWERS))
         if small and (np.abs(values) < 50).all() and (values % 1).any():
-            others += [name for name in names if name not in inside and own not in _stems(_folded(name), "exp")]
+            outside = [name for name in names if name not in inside and own not in _stems(_folded(name), "exp")]
+            others += _in_step_with(values, np.flatnonzero(~gaps), table, outside)
         parents = {}
         for name in (*peers, *others):
             column = inside.get(name) or ((found := read(name)) and found.take(rows))
@@ -59,6 +64,17 @@ def find_ready_made(
             if _joins_the_sides(formula, recipes):
                 del recipes[child]
     return {name: expanded(recipes[name], recipes) for name in inside if name in recipes}
+
+
+def _in_step_with(values: Array, rows: Array, table: Table, names: list[str]) -> Iterator[str]:
+    """Yield the columns that may rise and fall with the values in a few of these rows. Only those are read in full."""
+    probes = scattered(len(rows), _PROBES)
+    order = np.argsort(values[probes], kind="stable")
+    rises = np.diff(values[probes][order]) > 0
+    for column in table.excerpt(names, rows[probes]):
+        steps = np.diff(column.values[order])[rises]
+        if not (steps < 0).any() or not (steps > 0).any():
+            yield column.name
 
 
 def _used_in_arithmetic(formula: Formula, columns: Mapping[str, Column]) -> list[str]:

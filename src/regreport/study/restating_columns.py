@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regreport.checks.column_names import names_a_transform
+from regreport.checks.clustering import within_groups
+from regreport.checks.column_names import name_one_quantity, names_a_background, names_a_transform, names_an_outcome
 from regreport.checks.derived import is_counted_in, is_cut_of, is_part_of, likeness
 from regreport.columns import Array, Column
 from regreport.models.linear import LinearModel
@@ -15,6 +16,9 @@ FINDING = 0.05  # The p-value of the coefficient.
 COPY, NEAR_COPY = 0.98, 0.92  # Correlations. A near copy can take over a finding, but cannot reverse much of it.
 TURNED = -0.5  # The share of the estimate that a near copy cannot bring about.
 RIVAL = 0.9  # A number that correlates so closely with the predictor is another measure of the same thing.
+# A column is taken for another measure of the outcome if it accounts for this much of the response's variation, and for
+# at most this much of the predictor's.
+OUTCOME_SHARES = (0.5, 0.4)
 MOST_LEVELS = 12
 ROWS_TO_COMPARE = 2_000
 
@@ -42,6 +46,8 @@ def is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[Co
         and likeness(values, predictor.values[rows]) >= RIVAL
     ):
         return False
+    if not names_a_background(column.name) and _measures_the_outcome(model, changed):
+        return False
     if changed.after.value / changed.before.value > TURNED and is_copy(model, column, NEAR_COPY):
         return False
     few = column.is_factor or len(np.unique(values)) <= MOST_LEVELS
@@ -53,3 +59,32 @@ def is_news(model: LinearModel, changed: ChangedConclusion, columns: Sequence[Co
         if is_counted_in(values, whole.values[rows]) or is_part_of(values, whole.values[rows], others):
             return False
     return True
+
+
+def _measures_the_outcome(model: LinearModel, changed: ChangedConclusion) -> bool:
+    """Tell whether the column looks like a part or a consequence of the response, by its name or its closeness to it.
+
+    Holding any close measure of the response fixed removes a finding, though it does not reverse one.
+    """
+    column = changed.column
+    responses = model.formula.response.columns
+    if names_an_outcome(column.name) or any(name_one_quantity(column.name, name) for name in responses):
+        return True
+    if changed.outcome not in ("vanishes", "shrinks"):
+        return False
+    rows = scattered(model.fit.n, ROWS_TO_COMPARE)
+    rows = rows[~np.isnan(column.values[rows])]
+    node, level = model.design.columns[changed.coefficient].parts[0]
+    x = model.design.value(node).values[rows]
+    of_response, of_predictor = (
+        _share_explained(values, column.values[rows], changed.as_groups)
+        for values in (model.design.response[rows], x if level is None else 1.0 * (x == level))
+    )
+    return of_response >= OUTCOME_SHARES[0] and of_predictor <= OUTCOME_SHARES[1]
+
+
+def _share_explained(values: Array, by: Array, as_groups: bool) -> float:
+    if not as_groups or not np.ptp(values):
+        return likeness(values, by) ** 2
+    inside = within_groups(values[:, None], np.unique(by, return_inverse=True)[1], None)
+    return float(1 - inside.var() / values.var())

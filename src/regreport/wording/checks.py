@@ -7,11 +7,12 @@ from regreport.formula import Node
 from regreport.results.absent import needed
 from regreport.results.checks import RowSet, Spreads
 from regreport.wording import numbers, unusual
+from regreport.wording.caveat import caveat_forms, problems_that_matter
 from regreport.wording.context import Wording
+from regreport.wording.other_columns import named
 from regreport.wording.remedies import remedy_paragraph
 
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")
-CAVEAT_WORDS = 36  # The most, if the caveat is also to point to a remedy.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class DiagnosisText:
     remedy: str = ""
     faults: list[str] = field(default_factory=list)  # Each problem that matters, as a noun phrase.
     misleading: bool = False  # The findings would mislead a reader who had not seen the caveat.
+    summary_caveat: str = ""  # The caveat with what the response and the other columns add, cut to fit the summary.
 
 
 def describe_checks(words: Wording) -> DiagnosisText:
@@ -66,13 +68,13 @@ def describe_checks(words: Wording) -> DiagnosisText:
         for about in verdict.still_undermines:
             undermined.setdefault(about, topics[name].warning(c=facts[name], about=about))
 
-    faults = {name: topics[name].finding(facts[name]) for name in _problems_that_matter(words)}
+    faults = {name: topics[name].finding(facts[name]) for name in problems_that_matter(words)}
     change = common["change"]
     distorted = main == "influence" and (change is None or change["large"] or bool(change["fits"]))
-    misleading = distorted or diagnosis.effect_on_tests == "void"
-    caveat = _caveat(words, facts, faults)
-    if distorted and change and change["outcome"] != "lost" and diagnosis.checks["influence"].reason != "lone":
-        caveat += " " + say.checks.every_row()
+    # Where another column accounts for the curve, the finding and that column come first.
+    misleading = distorted or (diagnosis.effect_on_tests == "void" and not facts["linearity"]["cleared_by"])
+    refitted = distorted and change and change["outcome"] != "lost" and diagnosis.checks["influence"].reason != "lone"
+    caveat, in_summary = caveat_forms(words, facts, faults, say.checks.every_row() if refitted else "")
     return DiagnosisText(
         checks,
         caveat,
@@ -81,46 +83,8 @@ def describe_checks(words: Wording) -> DiagnosisText:
         remedy_paragraph(words),
         list(faults.values()),
         misleading,
+        in_summary,
     )
-
-
-def _problems_that_matter(words: Wording) -> list[str]:
-    """Return the main concern and the other checks that change how far the results can be trusted."""
-    diagnosis, refit = words.results.diagnosis, words.results.refit
-    checks = diagnosis.checks
-    found = [*filter(None, [diagnosis.main_concern]), *diagnosis.problems]
-    shape, influence = checks["normality"], checks["influence"]
-    decides = refit is not None and refit.large and refit.outcome in ("reverses", "vanishes", "appears")
-    if influence.flagged and (influence.stands_alone or (decides and not influence.follows)):
-        found.append("influence")
-    elif influence.follows == "linearity" and not (refit and refit.large):
-        found = [name for name in found if name != "influence"]
-    repeated = "influence" in found and shape.facts.get("shape") == "outliers"
-    if diagnosis.main_concern == "normality" and shape.facts["outlier_count"] and not decides:
-        found = [name for name in found if name != "influence"]  # Its sentence names the outliers already.
-    elif diagnosis.main_concern != "normality" and (repeated or (shape.follows and shape.facts.get("safe"))):
-        found = [name for name in found if name != "normality"]
-    return list(dict.fromkeys(found))
-
-
-def _caveat(words: Wording, facts: dict[str, dict[str, Any]], faults: dict[str, str]) -> str:
-    diagnosis, remedy, say = words.results.diagnosis, words.results.remedy, words.say
-    if (main := diagnosis.main_concern) is None:
-        if diagnosis.checks["normality"].reason in ("exact", "too_few"):
-            return str(say.checks.unchecked_caveat(diagnosis.checks["normality"].reason))
-        cautions = dict.fromkeys(filter(None, [diagnosis.gravest_caution, *faults]))
-        doubts = " ".join(getattr(say, name).caution(facts[name]) for name in cautions)
-        return doubts or str(say.checks.no_caveat(facts["independence"]))
-    told = {main, "independence"} if words.results.other_columns.dependence else {main}  # That has its own sentence.
-    others = {name: fault for name, fault in faults.items() if name not in told}
-    caveat = getattr(say, main).caveat(facts[main])
-    if diagnosis.response_kind == "binary" and main != "normality":
-        return f"{caveat} {say.checks.binary_caveat(facts[main])}"  # That explains the spread and the shape.
-    if others:
-        of_the_rest = all(diagnosis.checks[name].without_rows for name in others)
-        caveat += " " + say.checks.further_problems(list(others.values()), of_the_rest=of_the_rest)
-    longer = f"{caveat} {say.remedies.pointer(remedy)}" if remedy and (remedy.change or remedy.se) else caveat
-    return str(longer if len(longer.split()) <= CAVEAT_WORDS else caveat)
 
 
 def _common_facts(words: Wording) -> dict[str, Any]:
@@ -154,6 +118,13 @@ def _facts(words: Wording, name: str) -> dict[str, Any]:
 
     verdict, test = words.results.diagnosis.checks[name], words.results.residual_tests.get(name)
     test = None if verdict.without_rows else test  # It is a test of all the rows.
-    usual = {"name": name, "without_rows": verdict.without_rows, "status": verdict.status, "reason": verdict.reason}
+    usual: dict[str, Any] = {
+        "name": name,
+        "without_rows": verdict.without_rows,
+        "status": verdict.status,
+        "reason": verdict.reason,
+    }
+    changed = words.results.other_columns.changed
+    usual["cleared_by"] = named(words, changed.column) if changed and changed.clears == name else None
     own = {key: worded(fact) for key, fact in verdict.facts.items()}
     return usual | {"test": test, "test_rejects": bool(test and test.rejects)} | own

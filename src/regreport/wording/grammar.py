@@ -1,6 +1,7 @@
 """The little English grammar that users' labels and units need."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 _PREPOSITIONS = {"of", "per", "in", "on", "at", "to", "for", "from", "with", "since", "by", "after", "before", "over"}
@@ -103,3 +104,7 @@ def capital(text: str) -> str:
     """Capitalize the start of a sentence if it is a plain word, so that 'mRNA samples' stays as it is."""
     first = text.split(" ", 1)[0]
     return text[:1].upper() + text[1:] if first.islower() and "_" not in first else text
+
+
+def joined(sentences: str | Iterable[str]) -> str:
+    return sentences if isinstance(sentences, str) else " ".join(filter(None, sentences))

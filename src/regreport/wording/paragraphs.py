@@ -1,6 +1,6 @@
 """All that a document can say about a model. Every format, and the JSON, takes its sentences from here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -24,11 +24,8 @@ from regreport.wording import (
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
+from regreport.wording.grammar import joined
 from regreport.wording.hypotheses import describe_hypotheses
-
-
-def joined(sentences: str | Iterable[str]) -> str:
-    return sentences if isinstance(sentences, str) else " ".join(filter(None, sentences))
 
 
 def paragraph(write: Callable[[Wording], str | list[str]]) -> "cached_property[str]":
@@ -56,7 +53,6 @@ class Paragraphs:
     group_equations = paragraphs(group_equations.equations)
     causation = paragraph(terms.causation_sentence)
     response_note = paragraph(response.response_note)
-    response_caveat = paragraph(response.response_caveat)
     hints = paragraphs(terms.code_hints)  # For the person at the keyboard.
     sigma = paragraph(fit.sigma_sentence)
     r_squared = paragraph(fit.r_squared_sentence)
@@ -89,9 +85,7 @@ class Paragraphs:
         words = self.words
         if words.results.exact:
             return joined(summary.finding_sentences(words, ""))
-        all_clear = not (self.main_concern or words.results.diagnosis.gravest_caution)
-        caveat = "" if all_clear and self.response_caveat else self.diagnostics.caveat
-        caveat = joined([caveat, self.response_caveat, other_columns.dependence_sentence(words)])
+        caveat = self.diagnostics.summary_caveat or self.diagnostics.caveat
         further = [inference.welch_summary(words), other_columns.changed_sentence(words)]
         misleading = self.diagnostics.misleading
         *findings, how_close = summary.finding_sentences(words, joined([caveat, *further]), misleading=misleading)

@@ -8,7 +8,7 @@ from regreport.results.response import Pile
 from regreport.wording.context import Wording
 
 
-def _pile_facts(words: Wording, piles: list[Pile]) -> list[dict[str, Any]]:
+def pile_facts(words: Wording, piles: list[Pile]) -> list[dict[str, Any]]:
     return [{"side": pile.side, "value": words.y.value(pile.value), "share": pile.share} for pile in piles]
 
 
@@ -33,7 +33,7 @@ def response_note(words: Wording) -> str:
         return say.binary(mean=not factors, groups=all(factors))
     if not factors or not (values.piles or results.diagnosis.count_matters):
         return ""
-    piles = _pile_facts(words, list(values.piles))
+    piles = pile_facts(words, list(values.piles))
     return say.note(count=values.count, piles=piles, large=bool(values.large_piles), passed=_passed_bounds(words))
 
 
@@ -43,4 +43,4 @@ def response_caveat(words: Wording) -> str:
     values = results.response_values
     if not words.formula.variables or not (values.large_piles or results.diagnosis.count_matters):
         return ""
-    return say.caveat(count=values.count, piles=_pile_facts(words, values.large_piles))
+    return say.caveat(count=values.count, piles=pile_facts(words, values.large_piles))
