@@ -3,6 +3,7 @@
 python benchmarks/speed.py peers      beside statsmodels and, if Rscript is on the PATH, R Markdown and easystats
 python benchmarks/speed.py bootstrap  a report with 10,000 resamples, beside R's boot alone
 python benchmarks/speed.py formats    every template and format, by the command and by the API
+python benchmarks/speed.py selection  reports with --select, beside R's step alone
 python benchmarks/speed.py scale      thirty versions against one; ten million rows against one million
 """
 
@@ -138,6 +139,16 @@ def _everyday():
     return [function.__name__ for function in workloads.EVERYDAY]
 
 
+def selection(folder, settings):
+    job = workload("backward_40", folder, settings)
+    mine, theirs = in_turn([ours(job, folder / "out.html"), ["Rscript", PEERS / "by_step.R", *job[:2]]], settings.runs)
+    header("Job", "regreport (s)", "step (s)", "Ratio")
+    row("Backward, 40 terms, 10,000 rows", mine[0], theirs[0], f"{theirs[0] / mine[0]:.1f}×")
+    for name, title in (("best_25", "8 that matter"), ("best_25_alike", "all alike and correlated")):
+        (mine,) = in_turn([ours(workload(name, folder, settings), folder / "out.html")], 1)
+        row(f"Best subsets, 25 terms, {title}, 1,000 rows", mine[0], "", "")
+
+
 def scale(folder, settings):
     small, tall, huge = (workload(name, folder, settings) for name in ("small", "tall", "ten_million"))
     sheet, pdf = (ours(small, folder / f"ws.{suffix}", "--template", "worksheet") for suffix in ("html", "pdf"))
@@ -154,7 +165,7 @@ def scale(folder, settings):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("table", choices=["peers", "bootstrap", "formats", "scale"])
+    parser.add_argument("table", choices=["peers", "bootstrap", "formats", "selection", "scale"])
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="for formats: names from workloads.py")

@@ -65,4 +65,17 @@ def remedy_search(rng, path):
     return _saved(data.assign(y=np.exp(data.y / 25).round(3)), path, "y ~ x1 + x2 + x3")
 
 
+def backward_40(rng, path):
+    return _saved(_regression(rng, 10_000, 40), path, "y ~ .", select="backward")
+
+
+def best_25(rng, path):
+    return _saved(_regression(rng, 1_000, 25), path, "y ~ .", select="best")
+
+
+def best_25_alike(rng, path):
+    data = _regression(rng, 1_000, 25).drop(columns="y") + rng.normal(0, 10, (1_000, 1))
+    return _saved(data.assign(y=data.sum(axis=1) + rng.normal(0, 15, 1_000)).round(4), path, "y ~ .", select="best")
+
+
 EVERYDAY = (small, tall, predictors_200, columns_2000, levels_100, clusters_10000, workbook, messy_text, remedy_search)

@@ -24,6 +24,7 @@ DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", *VERSION_O
 WORDING_OPTIONS = ("title", "author", "course", "about", "digits")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 _CHOICES |= {"skip_summaries": ("none", "certain", "all")}
+_CHOICES |= {"select": ("backward", "forward", "best"), "by": ("aic", "bic", "adj_r_squared", "p_value")}
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
 
 
@@ -44,6 +45,8 @@ class Options:
     se: str = "classical"
     cluster: str | None = None
     order: str | None = None
+    select: str | None = None
+    by: str | None = None  # AIC, where it is not given.
 
     where: str | None = None
     exclude: tuple[int, ...] = ()

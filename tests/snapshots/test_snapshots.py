@@ -52,6 +52,7 @@ CASES = {
     "tests": Case("mtcars", "mpg ~ wt + hp", {"test": ["wt < 100*hp", "wt = -4, hp = 0"]}, "handout"),
     "aliased": Case("simulated", "y ~ x + z + I(x + z)"),
     "compared": Case("homes", ["log(price) ~ log(area) + district", "log(price) ~ log(area)"], also="json"),
+    "selected": Case("mtcars", "mpg ~ .", {"select": "backward", "cases": "cars"}, "summary"),
     "predictions": Case("mtcars", "mpg ~ wt + qsec", {"predict": ["wt=3, qsec=18", "wt=7, qsec=15"]}, "summary"),
 }
 

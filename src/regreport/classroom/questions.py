@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from regreport.classroom import model_choice
 from regreport.classroom.answers import Asked, Choice, number_asked
 from regreport.classroom.derivations import steps_to
 from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
@@ -380,3 +381,18 @@ def causation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
     facts = {"x": words.name(predictor), "assigned": (assigned := words.is_randomized(predictor))}
     choice, marking = Choice([say.yes(), say.no()], 0 if assigned else 1), words.say.marking.causation(assigned)
     return Asked(say.causation(**facts), 2, [say.causation_answer(**facts)], marking, choice=choice)
+
+
+@question
+def selection(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return model_choice.selection_question(words)
+
+
+@question
+def optimism(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return model_choice.optimism_question(words)
+
+
+@question
+def compare(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return model_choice.comparison_question(words)

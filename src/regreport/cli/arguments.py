@@ -28,6 +28,8 @@ GROUPS = {
         _option("--explain-rows", "1,2,3", "Explain these rows' fitted values and residuals.", multiple=True),
         _option("--predict", "CASE", 'Predict a new case: "x=3, g=a". Repeatable.', multiple=True),
         _option("--predict-from", "FILE", "Predict every case in a table."),
+        _option("--select", "HOW", "Choose among the terms: backward, forward or best."),
+        _option("--by", "aic", "What to choose by: aic, bic, adj_r_squared or p_value."),
         _option("--weights", "COLUMN", "Weighted least squares."),
         _option("--se", "KIND", "Standard errors: classical, or hc0 to hc3."),
         _option("--cluster", "COLUMN", "Cluster-robust standard errors."),

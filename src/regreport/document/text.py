@@ -8,6 +8,7 @@ from regreport.classroom import further_tests
 from regreport.classroom.answers import Asked
 from regreport.classroom.derivations import all_steps
 from regreport.classroom.lessons import LessonSteps
+from regreport.classroom.model_choice import ModelChoice
 from regreport.classroom.questions import ask
 from regreport.listings import command
 from regreport.listings.plan import Plan
@@ -44,6 +45,10 @@ class DocumentText(Paragraphs):
     @cached_property
     def steps(self) -> LessonSteps:
         return LessonSteps(self.words)
+
+    @cached_property
+    def model_choice(self) -> ModelChoice:
+        return ModelChoice(self.words)
 
     def questions(self, names: Sequence[str] = ()) -> list[Asked]:
         """Return the questions that suit the model: the usual ones, or these in this order."""

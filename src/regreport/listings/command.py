@@ -10,6 +10,7 @@ from regreport.columns import typeable
 from regreport.formula import Formula, Node
 from regreport.options import DOCUMENT_OPTIONS, PATH_OPTIONS, Options, flag
 from regreport.results import Results
+from regreport.results.absent import needed
 from regreport.results.other_columns import RepeatsRemedy
 
 # What one of the shells would act on even inside double quotes.
@@ -113,6 +114,9 @@ def remedy_arguments(results: Results) -> list[str] | None:
     loggable = all(column.is_factor or (column.values > 0).all() for column in cases)
     about_the_old_model = ("alternative", "predict_from") if loggable else ("alternative", "predict_from", "predict")
     options = replace(options, test=()) if remedy.formula else options  # Its coefficients are other ones.
+    if results.selection and (remedy.formula or options.by == "p_value"):  # It might choose other terms this time.
+        removed = "".join(f" - {spelling(node, needed(results.source).names)}" for node in results.formula.removed)
+        options = replace(options, formula=(results.formula.source + removed,), select=None, by=None)
     if isinstance(remedy, RepeatsRemedy) and remedy.formula is None:
         options = replace(options, cluster=remedy.column.name, se=defaults.se)
     return arguments_of(

@@ -107,7 +107,7 @@ class Plan:
 
     @property
     def dates(self) -> dict[str, Column]:
-        used = self.results.formula.columns
+        used = self.modelled
         return {name: column for name, column in self.columns.items() if column.kind == "date" and name in used}
 
     def header(self, name: str) -> str:
@@ -125,7 +125,7 @@ class Plan:
     def overflowing(self) -> list[str]:
         """Return the columns that a reader may take for integers, in arithmetic that integers cannot hold."""
         found = list(_overflowing(self.condition, self.condition_scope)) if self.condition else []
-        found += [name for node in self.expressions for name in _overflowing(node, self.model_scope)]
+        found += [name for node in self.all_expressions for name in _overflowing(node, self.model_scope)]
         return list(dict.fromkeys(found))
 
     @property
@@ -133,13 +133,21 @@ class Plan:
         formula = self.results.formula
         return (formula.response, *formula.variables, *formula.offsets)
 
+    @property
+    def all_expressions(self) -> list[Node]:
+        """Return the expressions of every formula, such as the candidates of a selection."""
+        return [node for f in self.source.formulas for node in (f.response, *f.variables, *f.offsets)]
+
+    @cached_property
+    def modelled(self) -> list[str]:
+        """Return the columns of every formula."""
+        return list(dict.fromkeys(name for formula in self.source.formulas for name in formula.columns))
+
     @cached_property
     def _model_names(self) -> list[str]:
         options = self.results.options
         order = options.order if any(h.kind == "durbin_watson" for h in self.results.hypotheses) else None
-        return list(
-            dict.fromkeys(filter(None, (*self.results.formula.columns, options.weights, options.cluster, order)))
-        )
+        return list(dict.fromkeys(filter(None, (*self.modelled, options.weights, options.cluster, order))))
 
     @cached_property
     def _all_names(self) -> list[str]:

@@ -9,17 +9,20 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 
 from regreport.columns import Column, unused_name
 from regreport.formula import Node, name_node
-from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.formula.functions import FACTOR_MAKERS
+from regreport.listings.comparison import python_comparison
 from regreport.listings.further_tests import suit_a_formula
 from regreport.listings.plan import Plan
-from regreport.listings.python_expressions import ATOM, POLY, Expr, PythonWriter, binary, grouped_by, literal
+from regreport.listings.python_columns import ColumnWriter, response_of
+from regreport.listings.python_expressions import ATOM, POLY, Expr, PythonWriter, grouped_by
 from regreport.listings.python_tests import python_paragraphs
+from regreport.listings.selection import python_selection
 from regreport.listings.source_text import (
     WIDTH,
     bracketed,
@@ -48,11 +51,13 @@ def python_code(plan: Plan) -> str:
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
     fitting += (line for lines in python_paragraphs(plan, _column, listing.ill_conditioned) for line in ("", *lines))
-    code = re.sub(r'"(?:\\.|[^"\\])*"', "", "\n".join(preparation + fitting))
+    others = [*python_selection(plan, listing.write), *python_comparison(plan, listing.errors)]
+    code = re.sub(r'"(?:\\.|[^"\\])*"', "", "\n".join(preparation + others + fitting))
     uses_numpy = "np." in code or (by_formula and "np." in listing.formula)
     imports = ["import numpy as np"] if uses_numpy else []
-    imports += ["import pandas as pd", f"import statsmodels.{'formula.api as smf' if by_formula else 'api as sm'}"]
-    return paragraphs(imports, [POLY] if listing.polynomials else [], preparation, fitting)
+    imports += ["import pandas as pd", *["import statsmodels.api as sm"] * bool(others or not by_formula)]
+    imports += ["import statsmodels.formula.api as smf"] * by_formula
+    return paragraphs(imports, [POLY] if "= poly(" in code else [], preparation, others, fitting)
 
 
 def _call(opening: str, *items: str, closing: str = ")") -> str:
@@ -115,7 +120,7 @@ class _PythonListing:
 
     def conversions(self) -> Iterator[str]:
         plan = self.plan
-        for name in self.results.formula.columns:
+        for name in plan.modelled:
             if plan.augmented and name in plan.text_columns:
                 spellings = plan.spellings(plan.columns[name])
                 if respelt := {spelt: level for level, spelt in spellings.items() if spelt != level}:
@@ -173,11 +178,7 @@ class _PythonListing:
         def variable(node: Node) -> str:
             return f"C({write(node).text})" if _is_plain_factor(node) else term(write(node))
 
-        return f"{term(self.response(write))} ~ {formula.right_side(variable, offsets=False)}"
-
-    def response(self, write: PythonWriter) -> Expr:
-        formula = self.results.formula
-        return reduce(lambda y, node: binary(y, "-", write(node)), formula.offsets, write.numeric(formula.response))
+        return f"{term(response_of(formula, write))} ~ {formula.right_side(variable, offsets=False)}"
 
     def formula_fit(self) -> Iterator[str]:
         results = self.results
@@ -194,40 +195,18 @@ class _PythonListing:
         yield from self.fit("smf.wls(" if self.results.options.weights else "smf.ols(", "formula, data", renamed)
         yield from self.printing("model.params", f"model.summary({self.alpha})")
 
-    @cached_property
-    def polynomials(self) -> dict[str, tuple[str, Node]]:
-        """Return each orthogonal poly(), with its name in the listing."""
-        nodes = [node.core for node in self.results.formula.variables]
-        orthogonal = [node for node in nodes if node.is_call("poly") and node.text in self.plan.model_scope.learned]
-        return {node.text: (f"poly{i}", node) for i, node in enumerate(orthogonal, 1)}
-
-    def variable_columns(self, node: Node) -> list[Expr]:
-        value = self.results.value(node)
-        if value.is_factor:
-            indicators = self.write.indicators(node)
-            return [indicators[level] for level in value.levels]
-        if value.values.ndim == 1:
-            return [self.write(node)]
-        degrees = range(1, value.values.shape[1] + 1)
-        if node.core.text in self.polynomials:
-            return [Expr(f"{self.polynomials[node.core.text][0]}[{degree}]") for degree in degrees]
-        x = self.write.numeric(arguments(node.core)["x"])
-        return [x, *(binary(x, "^", Expr(f"{degree}.0")) for degree in degrees[1:])]
-
     def matrix_fit(self) -> Iterator[str]:
         results = self.results
-        for name, node in self.polynomials.values():
-            yield _call(f"{name} = poly(", *self.write.poly_arguments(node))
-        variables = {node.text: self.variable_columns(node) for node in results.formula.variables}
+        code = ColumnWriter(self.write, results.formula.variables, results.values)
+        yield from code.preparation()
         if results.aliases:
             yield "# Aliased columns are left out."
         yield "X = pd.DataFrame(index=data.index)"
         names: list[str] = []
         for column in (results.model_columns[j] for j in results.estimated):
-            factors = [variables[node.text][index or 0] for node, index in column.parts] or [literal(1)]
             names.append(unused_name(column.name, names))
-            yield _assignment(f"X[{string(names[-1])}]", reduce(lambda a, b: binary(a, "*", b), factors).text)
-        yield _assignment("y", self.response(self.write).text)
+            yield _assignment(f"X[{string(names[-1])}]", code(column))
+        yield _assignment("y", response_of(results.formula, self.write).text)
         opening = "sm.WLS(" if self.results.options.weights else "sm.OLS("
         if not self.ill_conditioned:
             yield from self.fit(opening, "y, X.astype(float)", {})
@@ -250,13 +229,18 @@ class _PythonListing:
         options = self.results.options
         write = PythonWriter(self.plan.model_scope, lambda name: _column(renamed.get(name, name)))
         weights = f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
-        errors = []
         if options.cluster and not self.plan.no_errors:
             yield _assignment("clusters", f"pd.factorize({write.column(options.cluster)})[0]")
-            errors = ['cov_type="cluster"', 'cov_kwds={"groups": clusters}', "use_t=True"]
-        elif options.se != "classical" and not self.plan.no_errors:
-            errors = [f'cov_type="{options.se.upper()}"', "use_t=True"]
-        yield _call(f"model = {opening}{data}{weights}).fit(", *errors)
+        yield _call(f"model = {opening}{data}{weights}).fit(", *self.errors)
+
+    @property
+    def errors(self) -> list[str]:
+        options = self.results.options
+        if self.results.errors.classical or self.plan.no_errors:
+            return []
+        if options.cluster:
+            return ['cov_type="cluster"', 'cov_kwds={"groups": clusters}', "use_t=True"]
+        return [f'cov_type="{options.se.upper()}"', "use_t=True"]
 
 
 def _is_plain_factor(node: Node) -> bool:

@@ -8,12 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Column, level_order, unused_name
-from regreport.formula import name_node
+from regreport.formula import Formula, Term, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.formula.syntax import standing_alone
+from regreport.listings.comparison import r_comparison
 from regreport.listings.plan import Plan
 from regreport.listings.r_expressions import RWriter, symbol
 from regreport.listings.r_tests import r_paragraphs
 from regreport.listings.scope import Scope
+from regreport.listings.selection import r_selection
 from regreport.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
 
 _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
@@ -23,7 +26,8 @@ def r_code(plan: Plan) -> str:
     listing = _RListing(plan)
     packages = [] if plan.results.errors.classical or plan.no_errors else ["library(lmtest)", "library(sandwich)"]
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
-    return paragraphs(packages, preparation, listing.fitting(), *r_paragraphs(plan, listing.column))
+    others = [*r_selection(plan, listing.lm, listing.label), *r_comparison(plan, listing.lm, listing.names)]
+    return paragraphs(packages, preparation, others, listing.fitting(), *r_paragraphs(plan, listing.column))
 
 
 def _call(opening: str, *items: str, closing: str = ")") -> str:
@@ -57,7 +61,8 @@ class _RListing:
         """Return whether lm() is left to drop the incomplete rows, as it usually is."""
         plan, results = self.plan, self.plan.results
         removed = {name for node in results.formula.removed for name in node.columns}
-        return not (plan.augmented or plan.drops_zero_weights or results.options.cluster or removed & {*plan.required})
+        by_hand = plan.augmented or plan.drops_zero_weights or results.options.cluster or results.selection
+        return not (by_hand or removed & {*plan.required})
 
     @cached_property
     def scope(self) -> Scope:
@@ -69,10 +74,10 @@ class _RListing:
     def factors(self) -> dict[str, dict[str, str]]:
         """Return the text columns that R would not order or spell as the fit does, with their levels' spellings."""
         plan, found = self.plan, {}
-        nodes = [node for expression in plan.expressions for node, _ in expression.walk()]
-        grouping = {node.core.text for node in plan.expressions}
+        nodes = [node for expression in plan.all_expressions for node, _ in expression.walk()]
+        grouping = {node.core.text for node in plan.all_expressions}
         grouping |= {arguments(node)["x"].core.text for node in nodes if node.is_call(*FACTOR_MAKERS)}
-        for name in plan.results.formula.columns:
+        for name in plan.modelled:
             if name in plan.text_columns:
                 spelt = {k: _as_read(v) for k, v in plan.spellings(self.scope.columns[name]).items()}
                 levels = list(spelt)
@@ -128,16 +133,24 @@ class _RListing:
             yield "# Days since the first date."
             yield _days(self.column(name), column)
 
-    def fitting(self) -> Iterator[str]:
-        results, write = self.plan.results, RWriter(self.scope, self.names, self.factors)
-        options, level = results.options, f"level = {number(results.options.level)}"
-        yield _call(
-            "model <- lm(",
-            write.formula(results.formula, self.plan.source.names),
-            "data = data",
-            f"weights = {write.numeric(name_node(options.weights))}" if options.weights else "",
+    def lm(self, name: str, formula: Formula, scope: Scope | None = None, data: str = "data") -> str:
+        write, weights = RWriter(scope or self.scope, self.names, self.factors), self.plan.results.options.weights
+        return _call(
+            f"{name} <- lm(",
+            write.formula(formula, self.plan.source.names),
+            f"data = {data}",
+            f"weights = {write.numeric(name_node(weights))}" if weights else "",
             "tol = 1e-12" if _nearly_aliased(self.plan) else "",
         )
+
+    def label(self, term: Term) -> str:
+        write = RWriter(self.scope, self.names, self.factors)
+        return ":".join(standing_alone(node, write(node)) for node in term.variables)
+
+    def fitting(self) -> Iterator[str]:
+        results = self.plan.results
+        options, level = results.options, f"level = {number(results.options.level)}"
+        yield self.lm("model", results.formula)
         if self.plan.no_errors:
             yield from (self.plan.no_errors, "coef(model)")
             return

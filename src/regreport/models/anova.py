@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array
+from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
 from regreport.results.estimates import FTest, Goodness
 
@@ -19,12 +21,24 @@ def goodness(model: LinearModel) -> Goodness:
     sst = test.sum_sq + fit.sse
     r_squared = test.sum_sq / sst if sst else np.nan
     adjusted = 1 - (1 - r_squared) * (fit.n - constant.shape[1]) / fit.df_residual if fit.df_residual else np.nan
-    log_lik = np.nan if fit.exact else -fit.n / 2 * (np.log(2 * np.pi * fit.sse / fit.n) + 1)
+    by_likelihood = likelihood(fit, np.nan if fit.exact else fit.sse, fit.rank)
+    left_out = press(fit.weighted_residuals, fit.leverage)
+    sums = bool(constant.size), sst, fit.sse
+    return Goodness(*sums, r_squared, adjusted, fit.sigma, fit.df_residual, test, *by_likelihood, left_out)
+
+
+def likelihood(fit: Fit, sse: Any, size: Any) -> tuple[Any, Any, Any]:
+    """Return the log-likelihood, AIC and BIC of models on the rows of this fit, from their SSEs and sizes."""
+    log_lik = -fit.n / 2 * (np.log(2 * np.pi * sse / fit.n) + 1)
     if fit.root_weights is not None:
         log_lik += np.log(fit.root_weights).sum()
-    aic, bic = (-2 * log_lik + penalty * (fit.rank + 1) for penalty in (2, np.log(fit.n)))
-    sums = bool(constant.size), sst, fit.sse
-    return Goodness(*sums, r_squared, adjusted, fit.sigma, fit.df_residual, test, log_lik, aic, bic)
+    return log_lik, -2 * log_lik + 2 * (size + 1), -2 * log_lik + np.log(fit.n) * (size + 1)
+
+
+def press(weighted_residuals: Array, leverage: Array) -> float:
+    """Return the sum of the squared errors in predicting each row from the others; NaN if a row has leverage 1."""
+    errors = weighted_residuals / np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
+    return float(errors @ errors)
 
 
 def sequential(model: LinearModel) -> dict[int, FTest]:

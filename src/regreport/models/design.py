@@ -12,7 +12,7 @@ from regreport.columns import Array, Column, present_levels, recoded, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula import Evaluator, Formula, Node
 from regreport.models.sample import SMALLEST, Sample, require_finite
-from regreport.results.models import ModelColumn
+from regreport.results.models import Layout, ModelColumn
 
 INTERCEPT = "(Intercept)"
 Values = Callable[[Node], Column]
@@ -32,6 +32,10 @@ class Design:
     @property
     def response(self) -> Array:
         return self.value(self.formula.response).values
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.formula, self.sample.columns, self.values, self.sample.learned, self.columns)
 
     def value(self, node: Node) -> Column:
         return self.values[node.text]

@@ -27,7 +27,11 @@ def t_density(t: Array, df: float) -> Array:
 
 
 def f_p_value(f: float, df_numerator: float, df_denominator: float) -> float:
-    return float(special.fdtrc(df_numerator, df_denominator, f))
+    return float(f_p_values(f, df_numerator, df_denominator))
+
+
+def f_p_values(f: Any, df_numerator: Any, df_denominator: Any) -> Array:
+    return np.asarray(special.fdtrc(df_numerator, df_denominator, f))
 
 
 def tukey_p_value(t: Array, groups: int, df: float) -> Array:

@@ -2,17 +2,19 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from regreport.listings.command import remedy_arguments
+from regreport.render.selection import selection_record
 from regreport.results import Results
 from regreport.results.cases import Predictions
-from regreport.results.estimates import FTest
+from regreport.results.estimates import Estimate, FTest
 from regreport.results.hypotheses import Hypothesis
+from regreport.results.models import ModelColumn
 from regreport.wording.paragraphs import Paragraphs, sentence_list
 
 FORMAT = 1
@@ -42,9 +44,12 @@ def _records(columns: Mapping[str, Any]) -> list[Record]:
 
 
 def coefficient_columns(results: Results) -> Record:
-    b = results.coefficients
+    return _estimate_columns(results.model_columns, results.coefficients)
+
+
+def _estimate_columns(columns: Sequence[ModelColumn], b: Estimate) -> Record:
     return {
-        "term": [column.name for column in results.model_columns],
+        "term": [column.name for column in columns],
         "estimate": b.value,
         "std_error": b.std_error,
         "statistic": b.statistic,
@@ -63,7 +68,7 @@ def fit_record(results: Results) -> Record:
         "df_residual": good.df_residual,
         "f": good.test.f,
         "p_value": good.test.p_value,
-        **{name: getattr(good, name) for name in ("log_lik", "aic", "bic")},
+        **{name: getattr(good, name) for name in ("log_lik", "aic", "bic", "press")},
     }
 
 
@@ -128,6 +133,8 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
         yield "predictions", _records(prediction_columns(results.predictions))
     yield from _further_test_entries(results)
     yield from _comparison_entries(results)
+    if results.selection:
+        yield "selection", selection_record(results.selection, results.formula)
     yield "checks", {name: {"status": verdict.status} for name, verdict in diagnosis.checks.items()}
     yield "response_patterns", results.response_values.patterns
     yield "main_concern", diagnosis.main_concern
@@ -202,8 +209,18 @@ def _comparison_entries(results: Results) -> Iterator[tuple[str, Any]]:
             "formula": c.formula.source,
             **{name: getattr(c.goodness, name) for name in measures},
             "loo_rmse": c.loo_rmse,
+            "bic": c.goodness.bic,
+            "coefficients": _records(_estimate_columns(c.layout.model_columns, c.estimates)),
         }
         for c in comparison.models
     ]
-    tests = [{"smaller": nested.smaller, "larger": nested.larger, **asdict(nested.test)} for nested in comparison.tests]
+    tests = [
+        {
+            "smaller": nested.smaller,
+            "larger": nested.larger,
+            **asdict(nested.test),
+            "r_squared_change": nested.r_squared_change,
+        }
+        for nested in comparison.tests
+    ]
     yield "comparison", {"n": comparison.n, "models": models, "tests": tests}

@@ -56,7 +56,7 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     for about, told in further_tests(text).items():
         parts += [*wrapped(*told), _resampling_table(text, about)]
-    parts += [*wrapped(text.comparison), "\n".join(_aligned(verdicts, (0, 1, 2)))]
+    parts += [*wrapped(text.comparison, text.selection), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
     parts += wrapped(what_to_run(words))

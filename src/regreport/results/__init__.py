@@ -18,6 +18,7 @@ from regreport.results.predictors import Predictor, Predictors
 from regreport.results.resampling import Bootstrap, Permutations
 from regreport.results.response import ResponseValues
 from regreport.results.scale import ResponseScale
+from regreport.results.selection import Selection
 from regreport.results.stated import Statement
 from regreport.results.terms import InterceptMeaning, TermMeaning
 
@@ -85,6 +86,7 @@ class Results:
     lack_of_fit: FTest | None = None
     bootstrap: Bootstrap | None = None
     permutations: Permutations | None = None
+    selection: Selection | None = None
 
     def __setattr__(self, name: str, fact: object) -> None:
         if name in vars(self):

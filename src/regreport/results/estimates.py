@@ -80,6 +80,7 @@ class Goodness:
     log_lik: float = math.nan
     aic: float = math.nan
     bic: float = math.nan
+    press: float = math.nan
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
 """A model's columns, its groups, and other models beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from regreport.columns import Array
+from regreport.columns import Array, Column
 from regreport.formula import Formula, Node
 from regreport.results.estimates import Estimate, FTest, Goodness
 from regreport.results.predictors import Predictor
+
+CLOSE_SCORES = 2  # Models whose AICs or BICs differ by less are about equally well supported.
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,17 @@ class ModelColumn:
     term: int  # Position in the formula's terms; -1 for the intercept.
     # The product of these: a variable and, for a factor its level, for poly() its degree less one.
     parts: tuple[tuple[Node, int | None], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The columns of a model other than the one that is written up, with the meanings that `Results` gives them."""
+
+    formula: Formula
+    columns: Mapping[str, Column]
+    values: Mapping[str, Column]
+    learned: dict[str, Any]
+    model_columns: Sequence[ModelColumn]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +67,24 @@ class WelchDifference:
 
 @dataclass(frozen=True, eq=False)
 class ComparedModel:
-    formula: Formula
-    coefficients: int
+    layout: Layout
+    estimated: Array  # Positions of the model columns that are not aliased.
+    estimates: Estimate
     goodness: Goodness
     loo_rmse: float  # NaN if a row has leverage 1.
     has_rival: bool  # Another model explains the same variation, so that their R² and AIC can be compared.
+
+    @property
+    def formula(self) -> Formula:
+        return self.layout.formula
+
+    @property
+    def coefficients(self) -> int:
+        return len(self.estimated)
+
+    @property
+    def estimated_columns(self) -> list[ModelColumn]:
+        return [self.layout.model_columns[j] for j in self.estimated]
 
 
 @dataclass(frozen=True)
@@ -68,7 +95,8 @@ class Ranking:
     tie: bool  # Between the first two.
     # The best by adjusted R², AIC and leave-one-out error, where the models differ in size.
     best_for_size: tuple[int, int, int] | None
-    close_by_aic: Sequence[int]
+    close_by_aic: Sequence[int]  # Those that AIC can hardly tell from its best, which is among them.
+    by_aic: Sequence[int] = ()  # Only where the models differ in size and none fits exactly.
 
 
 @dataclass(frozen=True)
@@ -76,6 +104,7 @@ class NestedTest:
     smaller: int  # Numbered from 1.
     larger: int
     test: FTest
+    r_squared_change: float  # NaN if only one of them has an intercept.
 
 
 @dataclass(frozen=True, eq=False)

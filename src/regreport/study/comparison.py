@@ -10,10 +10,8 @@ from regreport.models.anova import goodness
 from regreport.models.linear import LinearModel, fit_model
 from regreport.models.sample import complete_rows
 from regreport.results.estimates import FTest
-from regreport.results.models import ComparedModel, Comparison, NestedTest, Ranking
+from regreport.results.models import CLOSE_SCORES, ComparedModel, Comparison, NestedTest, Ranking
 from regreport.study.inputs import Inputs
-
-AIC_TIE = 2
 
 
 def compare_models(inputs: Inputs) -> Comparison:
@@ -25,10 +23,7 @@ def compare_models(inputs: Inputs) -> Comparison:
     samples = (complete_rows(common, formula, options.weights, options.cluster)[0] for formula in inputs.formulas)
     models = [fit_model(*pair, options.se, options.level) for pair in zip(inputs.formulas, samples, strict=True)]
     targets = [(*_explained(model), model.fit.constant is None) for model in models]
-    compared = [
-        ComparedModel(model.formula, model.fit.rank, goodness(model), _loo_rmse(model), targets.count(target) > 1)
-        for model, target in zip(models, targets, strict=True)
-    ]
+    compared = [_compared(model, targets.count(target) > 1) for model, target in zip(models, targets, strict=True)]
     known = {i: model for i, model in enumerate(compared, 1) if not math.isnan(model.goodness.r_squared)}
     rivals = [{i: known[i] for i in known if targets[i - 1] == target} for target in dict.fromkeys(targets)]
     tests = []
@@ -36,14 +31,16 @@ def compare_models(inputs: Inputs) -> Comparison:
     for larger in reversed(by_size):
         for smaller in by_size:
             if test := _nested_test(models[smaller], models[larger]):
-                tests.append(NestedTest(smaller + 1, larger + 1, test))
+                total = compared[larger].goodness.sst if targets[smaller] == targets[larger] else math.nan
+                tests.append(NestedTest(smaller + 1, larger + 1, test, test.sum_sq / total))
                 break
     return Comparison(len(common), compared, [_rank(some) for some in rivals if len(some) > 1], tests, len(rivals) == 1)
 
 
-def _loo_rmse(model: LinearModel) -> float:
-    errors = model.fit.weighted_residuals / np.where(model.fit.leverage < 1, 1 - model.fit.leverage, np.nan)
-    return float(np.sqrt(np.mean(errors**2)))
+def _compared(model: LinearModel, has_rival: bool) -> ComparedModel:
+    good = goodness(model)
+    loo_rmse = math.sqrt(good.press / model.fit.n)
+    return ComparedModel(model.design.layout, model.estimated, model.coefficients, good, loo_rmse, has_rival)
 
 
 def _rank(models: Mapping[int, ComparedModel]) -> Ranking:
@@ -51,11 +48,12 @@ def _rank(models: Mapping[int, ComparedModel]) -> Ranking:
     order = sorted(models, key=lambda i: -good[i].r_squared)
     tie = math.isclose(good[order[0]].r_squared, good[order[1]].r_squared, rel_tol=1e-10, abs_tol=1e-14)
     sizes = {model.coefficients for model in models.values()}
-    if len(sizes) < 2 or not all(math.isfinite(model.goodness.aic + model.loo_rmse) for model in models.values()):
+    if len(sizes) < 2 or not all(math.isfinite(good[i].aic) for i in models):
         return Ranking(order, tie, None, ())
-    by_aic = min(models, key=lambda i: good[i].aic)
-    best = max(models, key=lambda i: good[i].adj_r_squared), by_aic, min(models, key=lambda i: models[i].loo_rmse)
-    return Ranking(order, tie, best, [i for i in models if good[i].aic - good[by_aic].aic < AIC_TIE])
+    by_aic = sorted(models, key=lambda i: good[i].aic)
+    best = max(models, key=lambda i: good[i].adj_r_squared), by_aic[0], min(models, key=lambda i: models[i].loo_rmse)
+    close = [i for i in models if good[i].aic - good[by_aic[0]].aic < CLOSE_SCORES]
+    return Ranking(order, tie, best if all(math.isfinite(m.loo_rmse) for m in models.values()) else None, close, by_aic)
 
 
 def _explained(model: LinearModel) -> tuple[str, ...]:

@@ -28,6 +28,10 @@ class Inputs:
     columns: Mapping[str, Column]  # For every row of the table, with the user's labels and units.
     kept: Sample  # What --exclude and --where leave.
 
+    @property
+    def modelled(self) -> list[str]:
+        return [name for formula in self.formulas for name in formula.columns]
+
 
 def wanted_names(options: Options) -> list[str]:
     """Return every name that the options may use, so that the reader can find the table and skip other columns."""

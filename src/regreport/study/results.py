@@ -39,6 +39,7 @@ from regreport.study.other_columns import beside_the_checks, search_other_column
 from regreport.study.remedies import find_remedy
 from regreport.study.repeats_remedy import allow_for_repeats
 from regreport.study.resampling import check_resampling, run_bootstrap, run_permutations
+from regreport.study.selection import select_terms
 
 
 class Study(ModelResults):
@@ -47,6 +48,7 @@ class Study(ModelResults):
         self.table, self.inputs = table, (inputs := gather_inputs(table, options))
         options, formula = inputs.options, inputs.formulas[0]
         sample, self._dropped = complete_rows(inputs.kept, formula, options.weights, options.cluster)
+        formula, sample, self.selection = select_terms(inputs, sample, table.names, progress)
         self.model = model = fit_model(formula, sample, options.se, options.level)
         self.explained = _positions(options.explain_rows, sample.rows + 1, self._dropped)
         asked = options.predict or options.predict_from is not None
@@ -76,7 +78,7 @@ class Study(ModelResults):
             formulas=inputs.formulas,
             condition=inputs.condition,
             checksum=table.checksum,
-            used_rows=partial(table.frame, self.model.sample.rows, self.formula.columns),
+            used_rows=partial(table.frame, self.model.sample.rows, inputs.modelled),
             plain_delimiter=table.plain_read,
             csv_spelling=guarded,
         )

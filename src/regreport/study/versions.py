@@ -15,6 +15,7 @@ from regreport import limits
 from regreport.columns import find_name, typeable
 from regreport.errors import RegreportError
 from regreport.formula import Formula, parse_formula
+from regreport.models.linear import fit_model
 from regreport.options import READING_OPTIONS, VERSION_OPTIONS, Options
 from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
@@ -74,7 +75,7 @@ def draw_versions(
     """Yield each student's CSV, with the study of that CSV as it reads back, so that the two cannot disagree."""
     model, names = study.model, _columns_to_hand_out(study, options)
     size, options = sample_size(options.sample_size, model.fit.n), _options_for_a_version(study, options, names)
-    frame = study.table.frame(model.sample.rows, model.formula.columns)[names]
+    frame = study.table.frame(model.sample.rows, study.inputs.modelled)[names]
     drawn: set[bytes] = set()
     for student in students:
         rng = np.random.default_rng([options.seed, student.key])
@@ -106,7 +107,7 @@ def _role_columns(options: Options) -> list[str]:
 def _columns_to_hand_out(study: Study, options: Options) -> list[str]:
     """Return the columns that the models use and those of --keep, in the file's order. Any other may be private."""
     table = study.table
-    used = [name for formula in study.inputs.formulas for name in formula.columns] + _role_columns(options)
+    used = study.inputs.modelled + _role_columns(options)
     kept = [find_name(typed, table.names, " It is given to --keep.") for typed in options.keep]
     return sorted({*used, *kept}, key=table.position)
 
@@ -116,8 +117,10 @@ def _options_for_a_version(study: Study, options: Options, names: list[str]) -> 
     defaults = Options()
     columns = [column for name, column in study.inputs.columns.items() if name in names]
     applied = (*READING_OPTIONS, *VERSION_OPTIONS, "where", "exclude", "explain_rows")
+    # Each version makes its own selection, so a new case needs every candidate.
+    model = fit_model(study.inputs.formulas[0], study.model.sample) if study.selection else study.model
     return replace(
-        with_settled_cases(study.model, study.table, options),
+        with_settled_cases(model, study.table, options),
         formula=tuple(_same_model(formula, names, _role_columns(options)) for formula in study.inputs.formulas),
         # A CSV cannot hold the labels and units that were read.
         label={column.name: column.label for column in columns if column.label},
@@ -143,8 +146,15 @@ def _study_of(csv: bytes, name: str, size: int, options: Options, whole: Study) 
     fit, full = study.model.fit, whole.model.fit
     if fit.n != size:
         raise RegreportError(f"only {fit.n:,} of its rows are read back from the CSV")
-    if fit.rank != full.rank or len(fit.centres) != len(full.centres):
+    if _sizes(study) != _sizes(whole):
         raise RegreportError("it loses a level or a coefficient")
     if fit.exact and not full.exact:
         raise RegreportError("the model fits it exactly")
     return study
+
+
+def _sizes(study: Study) -> tuple[int, int]:
+    """Return the numbers of coefficients and of columns before any selection, which each version makes anew."""
+    if selection := study.selection:
+        return selection.full_size, len(selection.full.model_columns)
+    return study.model.fit.rank, len(study.model.design.columns)

@@ -1,8 +1,10 @@
 """Which of several models accounts for more, in words."""
 
 from regreport.results.absent import needed
+from regreport.results.models import NestedTest
 from regreport.wording import numbers
 from regreport.wording.context import Wording
+from regreport.wording.selection import measure_texts, term_names
 
 
 def comparison_sentences(words: Wording) -> list[str]:
@@ -24,7 +26,36 @@ def comparison_sentences(words: Wording) -> list[str]:
             sentences.append(say.penalised(adjusted=adjusted, aic=aic, leave_one_out=leave_one_out))
         if len(ranking.close_by_aic) > 1:
             sentences.append(say.close(ranking.close_by_aic))
-    for nested in comparison.tests:
-        if test := words.f_text(nested.test):
-            sentences.append(say.nested(smaller=nested.smaller, larger=nested.larger, test=test))
+    sentences += [nested_sentence(words, nested) for nested in comparison.tests]
     return sentences if comparison.same_variation else [*sentences, say.different_responses()]
+
+
+def nested_sentence(words: Wording, nested: NestedTest) -> str:
+    if (test := words.f_text(nested.test)) is None:
+        return ""
+    change = numbers.at_least(nested.r_squared_change, 3) if nested.r_squared_change >= 0 else None
+    return words.say.comparison.nested(smaller=nested.smaller, larger=nested.larger, test=test, change=change)
+
+
+def summary_sentence(words: Wording) -> str:
+    """Say which model does best, among those that can be compared with the first if there are any."""
+    say, comparison = words.say.comparison, needed(words.results.comparison)
+    if not comparison.rankings:
+        return say.summary_unranked()
+    ranking = comparison.rankings[0]
+    best, second, *_ = order = ranking.by_aic or ranking.by_r_squared
+    if ranking.tie and not ranking.by_aic:
+        return say.summary_tie(first=best, second=second)
+    rival = 1 if best != 1 and 1 in order else second
+    models = [comparison.models[number - 1] for number in (best, rival)]
+    shares = [model.goodness.adj_r_squared if ranking.by_aic else model.goodness.r_squared for model in models]
+    return say.summary(
+        best=best,
+        terms=term_names(words, models[0].formula.terms),
+        rival=rival,
+        shares=measure_texts(words, "adj_r_squared", shares) if shares[0] > shares[1] else None,
+        adjusted=bool(ranking.by_aic),
+        close=len(ranking.close_by_aic) > 1,
+        count=len(order),
+        of_all=len(order) == len(comparison.models),
+    )

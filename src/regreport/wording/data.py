@@ -27,7 +27,9 @@ def row_sentences(words: Wording, listed: bool = True) -> list[str]:
     if len(dropped.incomplete):
         sentences.append(say.incomplete(rows=dropped.incomplete.tolist(), missing_in=dropped.missing_in, listed=listed))
         if unused := _removed_but_missing(words):
-            sentences.append(say.removed_but_missing(unused))
+            sentences.append(
+                (words.say.selection.missing if words.results.selection else say.removed_but_missing)(unused)
+            )
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
     return [*sentences, *coding_sentences(words)]

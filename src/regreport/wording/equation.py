@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regreport.columns import Column
 from regreport.results.cases import Predictions
 from regreport.results.models import ModelColumn
 from regreport.results.stated import Quantity
@@ -22,11 +23,11 @@ class Equation:
     fitted: str
 
 
-def column_name(words: Wording, column: ModelColumn) -> str:
+def column_name(words: Wording, column: ModelColumn, values: Mapping[str, Column] | None = None) -> str:
     """Return a model column in the user's words: 'dose × [supplement = VC]'."""
     parts = []
     for node, index in column.parts:
-        value = words.results.value(node)
+        value = (values or words.results.values)[node.text]
         x = words.vocabulary.variable(node, value)
         if value.is_factor and index is not None:
             owner = next((p for p in words.results.predictors.all if p.node.text == node.text), None)

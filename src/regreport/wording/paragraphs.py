@@ -17,6 +17,7 @@ from regreport.wording import (
     predictions,
     resampling,
     response,
+    selection,
     stated,
     summary,
     terms,
@@ -34,6 +35,11 @@ def paragraph(write: Callable[[Wording], str | list[str]]) -> "cached_property[s
 
 def paragraphs(write: Callable[[Wording], list[str]]) -> "cached_property[list[str]]":
     return cached_property(lambda self: list(filter(None, unless_absent(write, self.words) or ())))
+
+
+def _choice_sentence(words: Wording, caveat: str) -> str:
+    """Return the end of a summary, which says how the model was chosen or which of several does best."""
+    return selection.summary_sentence(words, caveat) if words.results.selection else comparison.summary_sentence(words)
 
 
 class Paragraphs:
@@ -67,6 +73,9 @@ class Paragraphs:
     explained_rows = paragraphs(lambda words: [predictions.row_sentence(words, at) for at in words.results.explained])
     predictions = paragraphs(predictions.new_case_paragraphs)
     comparison = paragraph(comparison.comparison_sentences)
+    selection_method = paragraph(selection.method_sentences)
+    optimism = paragraph(selection.optimism_sentences)
+    selection = paragraph(selection.outcome_sentences)
     other_columns = paragraph(other_columns.changed_paragraph)
     tests = cached_property(lambda self: describe_hypotheses(self.words))
     bootstrap = cached_property(lambda self: unless_absent(resampling.describe_bootstrap, self.words))
@@ -84,17 +93,20 @@ class Paragraphs:
     def summary(self) -> str:
         words = self.words
         if words.results.exact:
-            return joined(summary.finding_sentences(words, ""))
+            choice = unless_absent(_choice_sentence, words, "") or ""
+            return joined([*summary.finding_sentences(words, choice), choice])
         caveat = self.diagnostics.summary_caveat or self.diagnostics.caveat
         further = [inference.welch_summary(words), other_columns.changed_sentence(words)]
-        misleading = self.diagnostics.misleading
-        *findings, how_close = summary.finding_sentences(words, joined([caveat, *further]), misleading=misleading)
+        choice = unless_absent(_choice_sentence, words, joined([caveat, *further])) or ""
+        misleading, others = self.diagnostics.misleading, joined([caveat, *further, choice])
+        *findings, how_close = summary.finding_sentences(words, others, misleading=misleading)
         findings += [*further, how_close]
-        return joined([caveat, *findings] if misleading else [*findings, caveat])
+        return joined([caveat, *findings, choice] if misleading else [*findings, caveat, choice])
 
     @cached_property
     def apa(self) -> str:
         results = unless_absent(apa.apa_paragraph, self.words)
+        results = results and joined([results, selection.apa_sentence(self.words)])
         return joined([results, *apa.qualifications(self.words, self.diagnostics.faults)]) if results else ""
 
     @cached_property
@@ -123,7 +135,7 @@ class Paragraphs:
 
     def warning(self, about: str) -> str:
         """Say what a problem with the conditions does to the slope, sigma, r_squared, inference or prediction."""
-        return self.diagnostics.undermined.get(about, "")
+        return joined([self.diagnostics.undermined.get(about, ""), selection.warning(self.words, about)])
 
 
 def further_tests(text: Paragraphs) -> dict[str, list[str]]:
@@ -151,6 +163,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "prediction": text.predictions,
         "residual": text.explained_rows,
         "comparison": [text.comparison],
+        "selection": [text.selection_method, text.selection, text.optimism],
         "other_columns": [text.other_columns],
         **further_tests(text),
         "hint": [*text.hints, text.response_note],

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from regreport.document.blocks import TableBlock
-from regreport.document.tables import checks, estimates, fit, resampling, variables
+from regreport.document.tables import checks, comparison, estimates, fit, resampling, selection, variables
 from regreport.wording.context import Wording
 
 TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
@@ -21,7 +21,8 @@ TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
     "residuals": fit.residual_summary,
     "anova": fit.sequential,
     "anova_type2": fit.type_two,
-    "comparison": fit.comparison,
+    "comparison": comparison.side_by_side,
+    "selection": selection.steps,
     "tests": checks.residual_tests,
     "bootstrap": resampling.bootstrap,
     "permutation": resampling.permutation,

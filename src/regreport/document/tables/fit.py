@@ -66,23 +66,3 @@ def type_two(words: Wording) -> TableBlock | None:
         np.isclose(tests[i].sum_sq, in_order[i].sum_sq, atol=0) for i in tests
     )
     return None if same else _anova(words, words.say.tables.anova_type2(), tests, total=False)
-
-
-def comparison(words: Wording) -> TableBlock | None:
-    say, found = words.say.tables, words.results.comparison
-    if found is None:
-        return None
-    rows = []
-    for i, candidate in enumerate(found.models):
-        good = candidate.goodness
-        shared = [
-            numbers.below_one(good.r_squared),
-            numbers.below_one(good.adj_r_squared),
-            numbers.statistic(good.aic, 1),
-        ]
-        shared = shared if candidate.has_rival else [numbers.UNDEFINED] * 3
-        errors = [numbers.number(value, 4) for value in (good.sigma, candidate.loo_rmse)]
-        rows.append(
-            [say.model(number=i + 1, formula=candidate.formula.source), str(candidate.coefficients), *shared, *errors]
-        )
-    return TableBlock(say.comparison(found.n), say.comparison_header, rows)

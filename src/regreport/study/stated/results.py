@@ -29,6 +29,8 @@ from regreport.study.stated.rules import R_SQUARED, SIGMA, SSE, SST, N, rules_fo
 
 _NEED_DATA = (
     *READING_OPTIONS,
+    "select",
+    "by",
     "weights",
     "se",
     "cluster",

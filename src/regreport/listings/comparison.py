@@ -1,0 +1,102 @@
+"""The lines that fit several models to their common rows and test the nested ones, in R and in Python."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+import numpy as np
+
+from regreport.formula import name_node
+from regreport.listings.plan import Plan
+from regreport.listings.python_columns import ColumnWriter, response_of
+from regreport.listings.python_expressions import PythonWriter
+from regreport.listings.r_expressions import symbol
+from regreport.listings.scope import Scope
+from regreport.listings.source_text import bracketed, numbers, string, strings
+from regreport.results.models import Comparison, Layout, NestedTest
+
+_HEADING = "# The models side by side."
+
+
+def _to_list(plan: Plan) -> tuple[Comparison, list[str]] | None:
+    """Return the comparison and the columns whose gaps drop a row from it, if those alone give its rows."""
+    if (comparison := plan.results.comparison) is None or plan.no_errors:
+        return None
+    common, kept = comparison.models[0].layout.columns, plan.source.kept_columns
+    names = [n for n in plan.columns if np.isnan(kept[n].values).any() and not np.isnan(common[n].values).any()]
+    complete = np.ones(len(plan.rows.numbers), bool)
+    for name in names:
+        complete &= ~np.isnan(plan.results.columns[name].values)
+    return (comparison, names) if complete.sum() == comparison.n else None
+
+
+def _scope(layout: Layout) -> Scope:
+    return Scope(layout.columns, layout.learned, same_rows=True)
+
+
+def _extra_columns(comparison: Comparison, nested: NestedTest) -> list[int]:
+    """Return the larger model's columns that the test sets to zero; none if the smaller has columns of its own."""
+    smaller, larger = (comparison.models[number - 1].estimated_columns for number in (nested.smaller, nested.larger))
+    names = {column.name for column in smaller}
+    extra = [j for j, column in enumerate(larger) if column.name not in names]
+    return extra if len(extra) == nested.test.df else []
+
+
+def r_comparison(plan: Plan, lm: Callable[..., str], names: Mapping[str, str]) -> Iterator[str]:
+    """Yield the R lines. `lm` writes the line that fits a formula under a name, and `names` are the columns' in R."""
+    if (found := _to_list(plan)) is None:
+        return
+    (comparison, required), options, classical = found, plan.results.options, plan.results.errors.classical
+    data, df = "common" if required else "data", ""
+    yield _HEADING
+    if required:
+        complete = f"complete.cases({', '.join(symbol(names[name]) for name in required)})"
+        yield bracketed("common <- subset(", ["data", complete], ")", "  ")
+    if options.cluster:
+        yield f"clusters <- {data}${symbol(names[options.cluster])}"
+        yield 'errors <- function(model) vcovCL(model, cluster = clusters, type = "HC1")'
+        df = ", df = length(unique(clusters)) - 1"
+    elif not classical:
+        yield f'errors <- function(model) vcovHC(model, type = "{options.se.upper()}")'
+    for i, model in enumerate(comparison.models, 1):
+        yield lm(f"model{i}", model.formula, _scope(model.layout), data)
+        yield f"summary(model{i})" if classical else f"coeftest(model{i}, vcov. = errors{df})"
+    for nested in comparison.tests:
+        pair = f"model{nested.smaller}, model{nested.larger}"
+        if classical:
+            yield f"anova({pair})"
+        elif _extra_columns(comparison, nested):
+            wald = f"waldtest({pair}, vcov = errors)"
+            dfs = numbers((nested.test.df, nested.test.df_residual))
+            yield f"pf(print({wald}$F[2]), {dfs}, lower.tail = FALSE)" if options.cluster else wald
+
+
+def python_comparison(plan: Plan, errors: list[str]) -> Iterator[str]:
+    """Yield the Python lines. `errors` are the arguments that ask statsmodels for the standard errors in use."""
+    if (found := _to_list(plan)) is None:
+        return
+    (comparison, required), options, classical = found, plan.results.options, plan.results.errors.classical
+    data = "common" if required else "data"
+
+    def column(name: str) -> str:
+        return f"{data}[{string(name)}]"
+
+    yield _HEADING
+    if required:
+        yield bracketed("common = data.dropna(subset=[", [strings(required)], "])", "    ")
+    if options.cluster:
+        yield f"clusters = pd.factorize({column(options.cluster)})[0]"
+    for i, model in enumerate(comparison.models, 1):
+        write = PythonWriter(_scope(model.layout), column)
+        code = ColumnWriter(write, model.formula.variables, model.layout.values)
+        yield from code.preparation()
+        columns = (f"{string(own.name)}: {code(own)}" for own in model.estimated_columns)
+        yield bracketed("X = pd.DataFrame({", columns, f"}}, {data}.index)", "    ")
+        given = f"{response_of(model.formula, write).text}, X.astype(float)"
+        given += f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
+        yield bracketed(f"model{i} = sm.{'WLS' if options.weights else 'OLS'}({given}).fit(", errors, ")", "    ")
+        yield f"print(model{i}.summary())"
+    for nested in comparison.tests:
+        if classical:
+            yield f"print(model{nested.larger}.compare_f_test(model{nested.smaller}))  # F, p, df"
+        elif extra := _extra_columns(comparison, nested):
+            size = comparison.models[nested.larger - 1].coefficients
+            yield f"print(model{nested.larger}.f_test(np.eye({size})[[{numbers(extra)}]]))"

@@ -1,0 +1,67 @@
+"""How a model was chosen from the terms of a formula."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from regreport.formula import Term
+from regreport.results.estimates import FTest
+from regreport.results.models import CLOSE_SCORES, Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One model that the search met."""
+
+    terms: Sequence[Term]
+    size: int  # The number of coefficients.
+    sse: float
+    r_squared: float
+    adj_r_squared: float
+    aic: float
+    bic: float
+    cp: float
+    press: float = math.nan  # Only for the models in the table of steps.
+    moved: Term | None = None  # The term that was dropped or added to reach it.
+    test: FTest | None = None  # Of that term, unless the other terms make it.
+
+    def measure(self, by: str) -> float:
+        return (self.test.p_value if self.test else math.nan) if by == "p_value" else getattr(self, by)
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """Root mean squared errors on rows that played no part in choosing or in fitting."""
+
+    folds: int
+    error: float
+    error_with_all_terms: float
+    same_choice: int  # The number of folds in which the selection ends with the same terms.
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    method: str  # backward, forward or best.
+    by: str
+    full: Layout  # The model with every candidate.
+    full_size: int  # Its number of coefficients.
+    full_variance: float  # Its residual mean square, by which Cp is scaled.
+    steps: Sequence[Step]  # The start and each change; for best subsets, the best of each size.
+    chosen: Step
+    first_round: Sequence[Step]  # Every change that was open at the start, the best first.
+    runner_up: Step | None  # The best change that was refused; for best subsets, the best model of another size.
+    validation: CrossValidation | None  # None where the rows are too few.
+
+    @property
+    def left_out(self) -> list[Term]:
+        return [term for term in self.full.formula.terms if term not in self.chosen.terms]
+
+    @property
+    def has_aliases(self) -> bool:
+        return self.full_size < len(self.full.model_columns)
+
+    @property
+    def is_close(self) -> bool:
+        """Tell whether the runner-up is about as well supported as the chosen model."""
+        other, by = self.runner_up, self.by
+        return bool(other and by in ("aic", "bic") and other.measure(by) - self.chosen.measure(by) < CLOSE_SCORES)
