@@ -18,7 +18,7 @@ _INCH = 72 / 14
 _WIDTH, _HEIGHT, _BESIDE = 9 * _INCH, 4.25 * _INCH, 3.55 * _INCH
 _LETTER, _SYMBOL, _LINE, _GAP = 0.47, 0.48, 1.28, 0.55
 _SMALL, _CAPTION, _TITLE = 0.82, 0.72, 1.55  # The sizes of tables and code, of captions and of titles.
-_COVER = 10  # What the first slide's title takes beyond the others'.
+_COVER_TITLE, _COVER_MARGIN = 2.3, 7  # The size of the first slide's title, and the further room that it takes.
 _LEAST_SCALE = 0.86  # Text shrinks this far to keep an idea on one slide.
 _MOST_ROWS = 12
 
@@ -65,8 +65,9 @@ def _idea(title: b.HeadingBlock | None, parts: list[b.Block], shown: set[Figure]
     """
     if title and title.level == 1 and not parts:
         yield Slide(title, [])
-    extra_lines = int(1.08 * _TITLE * _length(b.plain(title.text)) / _WIDTH) if title else 0
-    height = _HEIGHT - 1.15 * _TITLE * extra_lines - _COVER * bool(title and title.level == 1)
+    size, more = (_COVER_TITLE, _COVER_MARGIN) if title and title.level == 1 else (_TITLE, 0)
+    extra_lines = int(1.08 * size * _length(b.plain(title.text)) / _WIDTH) if title else 0
+    height = _HEIGHT - 1.15 * size * extra_lines - more
     waiting: list[b.Block] = []
     for part in parts:
         if not isinstance(part, b.Picture):

@@ -5,7 +5,6 @@ eight plots of a report of 1,000 rows took 0.43 s without their dots, against 0.
 """
 
 import io
-import re
 import threading
 import warnings
 from itertools import pairwise
@@ -34,7 +33,6 @@ from regreport.figures.styles import DOTS, GREY, GRID, INK, LEGEND_STYLE, area_s
 TICK_SIZE, LABEL_SIZE = 8, 9
 _SETTINGS = {"svg.hashsalt": "regreport", "svg.image_inline": True, "text.usetex": False, "text.parse_math": False}
 _LOCK = threading.Lock()  # matplotlib's settings and fonts are shared by all threads.
-_LEVEL_STROKE = re.compile(rb"M ([\d.]+) ([\d.]+) \nL ([\d.]+) \2 \n")
 
 
 def draw_all(plots: list[Plot], kind: str) -> tuple[list[bytes], set[str]]:
@@ -49,12 +47,6 @@ def missing_characters(text: str) -> set[str]:
     """Return the characters that no installed font has."""
     with _LOCK:
         return typeface.missing_characters(text)
-
-
-def _shortened_dot(stroke: re.Match[bytes]) -> bytes:
-    """Write a dot's stroke in half the bytes. The dots are most of a page's size."""
-    is_dot = round(float(stroke[3]) - float(stroke[1]), 2) == 0.1
-    return b"M%b %bh.1" % stroke.group(1, 2) if is_dot else stroke[0]
 
 
 class _Drawing:
@@ -93,7 +85,7 @@ class _Drawing:
             FigureCanvasSVG(self.figure).print_svg(
                 stream, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
-            return _LEVEL_STROKE.sub(_shortened_dot, stream.getvalue())
+            return stream.getvalue()
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
         self.figure.dpi = 220

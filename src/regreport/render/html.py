@@ -22,8 +22,17 @@ from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
 
 _PHONE_WIDTH = 3.4  # Inches.
+
+
+def _shortened_dot(stroke: re.Match[bytes]) -> bytes:
+    """Return a level stroke in half the bytes, if it is one of the very short ones that draw dots."""
+    is_dot = round(float(stroke[3]) - float(stroke[1]), 2) == 0.1
+    return b"M%b %bh.1" % stroke.group(1, 2) if is_dot else stroke[0]
+
+
 # These keep a page of large plots under a megabyte. Most of a plot's bytes place its letters one by one.
-_SHORTER_SVG = (
+_SHORTER_SVG: tuple[tuple[bytes, Any], ...] = (
+    (rb"M ([\d.]+) ([\d.]+) \nL ([\d.]+) \2 \n", _shortened_dot),
     (rb"(?<=\d) \n([MLQC]) (?=-?\d)", rb"\1"),
     (rb'transform="translate\((\d+\.\d)\d* 0\)"/>', rb'x="\1"/>'),
     (rb'<!DOCTYPE[^>]*>|(?<=<g) id="\w+"|(?<=>)\n +(?=<)', b""),
