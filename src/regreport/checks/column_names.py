@@ -16,6 +16,7 @@ _SETTINGS = re.compile(
 )
 _TREATMENTS = re.compile("treat(ment)?s?|trt|condition|dose|diet|drug|method|variety|species|type|level|category|age")
 _AMOUNTS = {"n", "num", "number", "total", "years", "months", "days", "hours", "age", "time", "per", "pct", "percent"}
+_AMOUNTS |= {"ratio", "rate", "share", "count", "mean", "avg", "average", "score"}
 _LABEL_WORDS = ("id", "no", "nr", "num", "number", "code", "name")
 # From the coarsest to the finest.
 CALENDAR = ("year|yr", "quarter|qtr", "month|mon|mo", "week|wk", "date|day", "hour|hr", "time|minute")

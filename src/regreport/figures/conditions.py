@@ -1,4 +1,4 @@
-"""Figures for judging the conditions. Their captions say what to look for and never what is there."""
+"""Figures for judging the conditions. Their captions say what is plotted, and how the check's finding looks there."""
 
 from copy import copy
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from regreport.columns import Array
 from regreport.figures import layers
 from regreport.figures.dots import NO_ROWS, dots, grouping, labels, named_rows
-from regreport.figures.groups import sideways_if_crowded
+from regreport.figures.groups import most_spread, sideways_if_crowded
 from regreport.figures.other_columns import along_timeline, by_group
 from regreport.figures.plot import Area, Axis, Figure, Layer, Line, Notes, Plot, Points
 from regreport.formula import Node
@@ -79,17 +79,30 @@ def _plottable(rows: Rows, node: Node | None) -> Node | None:
     return node if node and node.text in rows.values and rows.values[node.text].values.ndim == 1 else None
 
 
+def _pattern(words: Wording, check: str) -> str:
+    """Return what the check saw, as its shape if it flags one, or nothing if that may not be what the plot shows."""
+    verdict = words.results.diagnosis.checks[check]
+    test = words.results.residual_tests.get(check)
+    if verdict.without_rows or verdict.reason == "rows" or (verdict.reason == "none" and test and test.rejects):
+        return ""
+    return str(verdict.facts.get("shape", "") if verdict.flagged else verdict.reason)
+
+
 def residual_figure(words: Wording) -> Figure:
     results, rows = words.results, words.rows
-    if results.exact or results.kind in ("mean", "groups"):
+    if results.exact or results.kind in ("mean", "groups") or results.diagnosis.checks["linearity"].reason == "means":
         return Figure("residuals")
     numeric = [v for v in words.formula.variables if _plottable(rows, v) and not results.value(v).is_factor]
     along = _plottable(rows, results.diagnosis.along("linearity")) or next(iter(numeric), None)
     nodes = [along] if along is None or _mirrors_the_fitted_values(words, along) else [along, None]
     plots = [residual_plot(words, rows, node, named_rows(words)) for node in nodes]
+    pattern, flagged = _pattern(words, "linearity"), results.diagnosis.along("linearity")
+    if (flagged and flagged is not along) or pattern == "interaction":
+        pattern = ""
     if (pair := results.diagnosis.checks["linearity"].crossed) and (crossed := crossed_plot(words, rows, pair)):
-        plots = [crossed, plots[-1]]
-    return Figure("residuals", plots, words.say.figures.residuals_caption())
+        plots, pattern = [crossed, plots[-1]], "interaction"
+    name = words.vocabulary.variable(along) if along and (flagged or len(nodes) == 1) else None
+    return Figure("residuals", plots, words.say.figures.residuals_caption(pattern=pattern, along=name))
 
 
 def order_figure(words: Wording) -> Figure:
@@ -98,7 +111,10 @@ def order_figure(words: Wording) -> Figure:
     if words.results.exact:
         return Figure("order")
     x, residuals = rows.numbers * 1.0, rows.weighted_residuals
-    across, caption = Axis(say.row_axis(), whole=True), say.order_caption(bool(words.options.order))
+    unjudged = words.results.diagnosis.checks["independence"].reason == "design"  # Or the check's text gives this.
+    correlation = residuals[1:] @ residuals[:-1] / (residuals @ residuals) if unjudged else None
+    across = Axis(say.row_axis(), whole=True)
+    caption = say.order_caption(stated=bool(words.options.order), correlation=correlation)
     if isinstance(found, Repeats):
         across, shown, caption = by_group(words, found)
     else:
@@ -127,7 +143,10 @@ def spread_figure(words: Wording) -> Figure:
     if along and results.value(along).is_factor:
         if len(results.value(along).levels) <= MOST_GROUPS:
             plot = residual_plot(words, rows, along, named_rows(words, levers=False))
-            return Figure("spread", [plot], say.group_spread_caption())
+            groups = results.value(along)
+            widest = most_spread(groups, rows.weighted_residuals)
+            caption = say.group_spread_caption(x=words.vocabulary.variable(along, groups), widest=widest)
+            return Figure("spread", [plot], caption)
         along = None
     root = np.sqrt(np.abs(rows.standardized))
     if along is None:
@@ -142,7 +161,10 @@ def spread_figure(words: Wording) -> Figure:
         _smoothed(x, root, dots(words, x, root)),
         say.spread_alt(across=across.label, **_extremes(root)),
     )
-    return Figure("spread", [plot], say.spread_caption())
+    pattern = _pattern(words, "constant_variance") if along is results.diagnosis.along("constant_variance") else ""
+    return Figure(
+        "spread", [plot], say.spread_caption(pattern=pattern, along=along and words.vocabulary.variable(along))
+    )
 
 
 def qq_plot(words: Wording, standardized: Array, named: Array = NO_ROWS) -> Plot:
@@ -182,7 +204,7 @@ def normality_figure(words: Wording) -> Figure:
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
     histogram = Plot(_residual_axis(words, rows), count, shown, say.residual_histogram_alt(**_extremes(residuals)))
     quantiles = qq_plot(words, rows.standardized, named_rows(words, levers=False))
-    return Figure("normality", [histogram, quantiles], say.normality_caption())
+    return Figure("normality", [histogram, quantiles], say.normality_caption(_pattern(words, "normality")))
 
 
 def crossed_plot(words: Wording, rows: Rows, pair: tuple[Node, Node]) -> Plot | None:

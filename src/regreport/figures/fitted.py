@@ -1,6 +1,7 @@
 """Figures of the data with the model drawn through it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from regreport.figures.plot import HALF, WIDE, Area, Axis, Figure, Layer, Line, 
 from regreport.figures.several import MOST_PANELS, coefficient_plot
 from regreport.figures.unusual import influential_points, line_of_the_rest
 from regreport.results.predictors import Predictor, Settings, low_middle_high, middle, shared_middle
+from regreport.wording import numbers
 from regreport.wording.context import Wording
 
 MOST_SERIES = 6
@@ -131,17 +133,38 @@ def _trend(words: Wording) -> int | None:
     return int(np.sign(results.meanings[0].differences[0].estimate.value)) if plain else None
 
 
+def _course(words: Wording, predictor: Predictor) -> dict[str, Any] | None:
+    """Return where the fitted curve starts and ends over the data or, if it turns, its least and greatest values."""
+    results, grid = words.results, grid_for(predictor, predictor.low, predictor.high)
+    heights = results.scale.original(results.predictors.mean_at({predictor: grid}).value)
+    if not np.isfinite(heights).all():
+        return None
+    steps, noise = np.diff(heights), 1e-9 * np.abs(heights).max()
+    turns = bool((steps > noise).any() and (steps < -noise).any())
+    ends = np.array([heights.min(), heights.max()]) if turns else heights[[0, -1]]
+    ends[np.abs(ends) < noise] = 0
+    gap = numbers.decimals_for(np.ptp(ends), 2) if np.ptp(ends) > noise else 0
+    texts = (numbers.at_least(end, max(numbers.decimals_for(np.abs(ends).max()), gap)) for end in ends)
+    if results.scale.base:  # The two ends may differ by orders of magnitude.
+        texts = (numbers.fixed(end, max(numbers.decimals_for(end), gap)) for end in ends)
+    start, end = map(words.original.estimate, ends, texts)
+    return {"start": start, "end": end, "turns": turns, "rises": ends[1] > ends[0]}
+
+
 def _curve_figure(words: Wording, predictor: Predictor, annotated: bool) -> Figure:
     results, say = words.results, words.say.figures
     plot = curve_plot(words, predictor, annotated)
     styles = {getattr(layer, "style", "") for layer in plot.layers}
-    limits = {"confidence": "band" in styles, "prediction": "outer band" in styles}
+    limits = {"confidence": "band" in styles, "prediction": "outer band" in styles, "course": _course(words, predictor)}
     if not results.simple or not (results.scale.undo or predictor.shape != "linear"):
         return Figure(
             "main",
             [plot],
             say.curve_caption(
-                x=words.name(predictor), response=words.original, straight=predictor.shape == "linear", **limits
+                x=words.name(predictor),
+                response=words.original,
+                straight=predictor.shape == "linear" and not results.scale.undo,
+                **limits,
             ),
         )
     grid, variable = grid_for(predictor, predictor.low, predictor.high), words.formula.variables[0]
@@ -173,10 +196,11 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor, annotated
     behind: list[Layer] = []
     points: list[Layer] = [] if by.discrete and few else layers.scatter(across, y)
     lines: list[Layer] = []
-    values = low_middle_high(by)[:MOST_SERIES]
+    values, spans = low_middle_high(by)[:MOST_SERIES], []
     for series, value in enumerate(values):
         rows = by.column.values == value if by.discrete else slice(None)
         grid = grid_for(predictor, np.nanmin(across[rows]), np.nanmax(across[rows]))
+        spans.append(grid[[0, -1]])
         mean, label = results.predictors.mean_at({predictor: grid, by: value}), group.value(value)
         band = layers.band(grid, *results.scale.original_interval(mean.low, mean.high))
         behind.append(Area(*band, "band", series, sets_limits=False))
@@ -198,7 +222,8 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor, annotated
     plot = Plot(
         layers.axis(x), layers.axis(words.original), [*behind, *points, *lines], alt, WIDE, legend_title=group.label
     )
-    crossed = by in results.predictors.moderators(predictor)
+    parallel = by not in results.predictors.moderators(predictor) and not results.scale.undo
+    tops = _highest_lines(words, predictor, by, values, spans)
     return Figure(
         "main",
         [plot],
@@ -207,10 +232,25 @@ def _lines_figure(words: Wording, predictor: Predictor, by: Predictor, annotated
             response=words.original,
             by=group,
             discrete=by.discrete,
-            crossed=crossed,
-            transformed=bool(results.scale.undo),
+            parallel=parallel,
+            top=group.value(values[tops[0]]) if len(tops) == 1 else "",
+            cross=len(tops) > 1,
         ),
     )
+
+
+def _highest_lines(
+    words: Wording, predictor: Predictor, by: Predictor, values: list[float], spans: list[Array]
+) -> list[int]:
+    """Return the lines that are the highest somewhere in the range that all of them cover."""
+    results, low, high = words.results, max(span[0] for span in spans), min(span[1] for span in spans)
+    if low >= high:
+        return []
+    grid = grid_for(predictor, low, high)
+    means = [results.predictors.mean_at({predictor: grid, by: value}).value for value in values]
+    heights = results.scale.original(np.array(means))
+    tops = {layers.only_largest(column) for column in heights.T} if np.isfinite(heights).all() else set()
+    return [top for top in tops if top is not None]
 
 
 def _mean_figure(words: Wording) -> Figure:
@@ -219,9 +259,10 @@ def _mean_figure(words: Wording) -> Figure:
         layers.histogram(y, layers.bin_edges(y)),
         layers.vertical(float(np.mean(words.rows.fitted)), "accent", say.mean_label()),
     ]
-    alt = say.histogram_alt(variable=words.y, span=words.y.span(y.min(), y.max()))
+    span = words.y.span(y.min(), y.max())
+    alt = say.histogram_alt(variable=words.y, span=span)
     count = Axis(say.count_axis(), limits=(0, None), whole=True)
-    return Figure("main", [Plot(layers.axis(words.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption())
+    return Figure("main", [Plot(layers.axis(words.y), count, shown, alt, (WIDE[0], 2.6))], say.mean_caption(span))
 
 
 def prediction_plots(words: Wording) -> Figure:
@@ -236,6 +277,7 @@ def prediction_plots(words: Wording) -> Figure:
         or (len(live) == 2 and any(p.discrete or results.predictors.moderators(p) for p in live))
     ):
         return Figure("predictions")
+    rising, falling = [], []
     for predictor in shown:
         x = words.name(predictor)
         if predictor.shape == "factor":
@@ -249,7 +291,9 @@ def prediction_plots(words: Wording) -> Figure:
             grid = grid_for(predictor, predictor.low, predictor.high)
             drawn = bands(words, usual | {predictor: grid}, grid, True, outer=False)
             found = [replace(layer, label="") for layer in drawn]
-            across = layers.axis(x)
+            across, steps = layers.axis(x), np.diff(np.asarray(drawn[-1].y)[np.unique(grid, return_index=True)[1]])
+            rising += [x] * bool((steps > 0).all())
+            falling += [x] * bool((steps < 0).all())
         size = layers.panel_size(len(shown))
         plots.append(
             Plot(across, layers.axis(words.original), found, say.prediction_alt(x=x, response=words.original), size)
@@ -259,6 +303,7 @@ def prediction_plots(words: Wording) -> Figure:
     heights = heights[np.isfinite(heights)]
     if len(heights) and (margin := 0.05 * np.ptp(heights)):
         plots = [replace(p, y=replace(p.y, limits=(heights.min() - margin, heights.max() + margin))) for p in plots]
-    return Figure(
-        "predictions", plots, say.predictions_caption(response=words.original, shown=len(shown), total=len(live))
+    caption = say.predictions_caption(
+        response=words.original, shown=len(shown), total=len(live), rising=rising, falling=falling
     )
+    return Figure("predictions", plots, caption)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regreport.columns import Array
+from regreport.columns import Array, Column
 from regreport.figures import layers
 from regreport.figures.plot import HALF, THIRD, WIDE, Area, Axis, Density, Figure, Layer, Line, Plot, Points
 from regreport.figures.unusual import influential_points
@@ -23,6 +23,13 @@ def split_by(factor: Predictor, values: Array) -> list[Array]:
     """Split the values by the level of a factor."""
     codes = factor.column.values.astype(np.int16)
     return np.split(values[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
+
+
+def most_spread(factor: Column, values: Array) -> str:
+    """Return the level in which the values have the largest SD, or nothing if two levels tie."""
+    parts = (values[factor.values == code] for code in range(len(factor.levels)))
+    widest = layers.only_largest(np.array([part.std(ddof=1) if len(part) > 1 else 0 for part in parts]))
+    return "" if widest is None else factor.levels[widest]
 
 
 def sideways_if_crowded(plot: Plot) -> Plot:
@@ -58,7 +65,8 @@ def ranked_means(words: Wording, factor: Predictor) -> Figure:
         shown: list[Layer] = [data, bars, Points(means.value[some], at, 1, "estimate")]
         alt = say.means_alt(x=x, first=names[0], last=names[-1])
         plots.append(Plot(across, Axis(categories=names), shown, alt, (HALF[0], 0.5 + 0.125 * half)))
-    return Figure("main", plots, say.means_caption(x=x, shown=min(len(order), MOST_MEANS), total=len(order)))
+    named = {"first": levels[order[0]], "last": levels[order[-1]]}
+    return Figure("main", plots, say.means_caption(x=x, shown=min(len(order), MOST_MEANS), total=len(order), **named))
 
 
 def box_plots(words: Wording, factor: Predictor, annotated: bool) -> Figure:
@@ -85,21 +93,25 @@ def box_plots(words: Wording, factor: Predictor, annotated: bool) -> Figure:
         x=x, groups=len(levels), lowest=levels[int(np.argmin(median))], highest=levels[int(np.argmax(median))]
     )
     plot = Plot(Axis(x.label, levels), layers.axis(words.y), shown, alt, WIDE)
-    return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x))
+    least, most = layers.only_largest(-median), layers.only_largest(median)
+    lowest, highest = ("", "") if least is None or most is None else (levels[least], levels[most])
+    return Figure("main", [sideways_if_crowded(plot)], say.boxes_caption(x=x, lowest=lowest, highest=highest))
 
 
 def factor_panels(words: Wording, factors: list[Predictor]) -> Figure:
     """Plot the response by each factor in turn, with the mean at each level."""
-    say, y, plots = words.say.figures, words.rows.response, []
+    say, y, plots, gaps = words.say.figures, words.rows.response, [], []
     for factor in factors[:MOST_FACTORS]:
         x, levels, codes = words.name(factor), factor.column.levels, factor.column.values
         means = np.array([values.mean() for values in split_by(factor, y)])
+        gaps.append(np.ptp(means))
         shown = layers.scatter(layers.jitter(codes), y, layers.MOST_PANEL_POINTS)
         shown.append(Points(np.arange(len(means)) * 1.0, means, style="marked"))
         alt = say.factor_alt(x=x, lowest=levels[int(np.argmin(means))], highest=levels[int(np.argmax(means))])
         size = WIDE if len(factors) == 1 else (layers.panel_size(len(factors[:MOST_FACTORS]))[0], HALF[1])
         plots.append(sideways_if_crowded(Plot(Axis(x.label, levels), layers.axis(words.y), shown, alt, size)))
-    return Figure("main", plots, say.factors_caption([words.name(factor) for factor in factors[:MOST_FACTORS]]))
+    names = [words.name(factor) for factor in factors[:MOST_FACTORS]]
+    return Figure("main", plots, say.factors_caption(factors=names, widest=names[int(np.argmax(gaps))]))
 
 
 def group_histograms(words: Wording) -> Figure:
@@ -122,7 +134,8 @@ def group_histograms(words: Wording) -> Figure:
         )
         for level, v, area in zip(groups.factor.column.levels, parts, bars, strict=True)
     ]
-    return Figure("group_histograms", plots, say.group_histograms_caption(words.name(groups.factor)))
+    caption = say.group_histograms_caption(x=words.name(groups.factor), widest=most_spread(groups.factor.column, y))
+    return Figure("group_histograms", plots, caption)
 
 
 def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure:
@@ -134,6 +147,7 @@ def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure
     places = layers.jitter(across.column.values + shifts[codes], 0.6 * step)
     shown: list[Layer] = [Points(places[codes == i], y[codes == i], i, "faint") for i in range(len(shifts))]
     shown = shown if len(y) <= layers.MOST_POINTS else layers.scatter(places, y)
+    heights = []
     for series, level in enumerate(by.column.levels):
         mean = results.predictors.mean_at({across: across.distinct, by: series})
         # A combination that no row has is left out, even where the model would predict it.
@@ -144,6 +158,7 @@ def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure
         at = np.where(seen, across.distinct + shifts[series], np.nan)
         parts = scale.original(mean.value), *scale.original_interval(mean.low, mean.high)
         value, low, high = (np.where(seen, part, np.nan) for part in parts)
+        heights.append(value)
         shown.append(Line(layers.pieces(at, at), layers.pieces(low, high), "thin", series))
         shown += [Line(at, value, "series", series, level), Points(at, value, series, "estimate", level)]
     alt = say.interaction_alt(
@@ -152,9 +167,10 @@ def interaction_plot(words: Wording, across: Predictor, by: Predictor) -> Figure
     plot = Plot(
         Axis(x.label, across.column.levels), layers.axis(words.original), shown, alt, WIDE, legend_title=group.label
     )
-    crossed = by in results.predictors.moderators(across)
+    crossed, top = by in results.predictors.moderators(across), layers.only_largest(np.concatenate(heights))
+    highest = [] if top is None else list(map(words.setting, (by, across), divmod(top, len(across.distinct))))
     return Figure(
         "main",
         [sideways_if_crowded(plot)],
-        say.interaction_caption(response=words.original, x=x, by=group, crossed=crossed),
+        say.interaction_caption(response=words.original, x=x, by=group, crossed=crossed, highest=highest),
     )

@@ -118,3 +118,9 @@ def histogram(values: Array, edges: Array) -> Area:
     counts = np.bincount(bins.astype(np.intp), minlength=len(edges) - 1)
     left, right = edges[:-1], edges[1:]
     return Area(pieces(left, left, right, right), pieces(0, counts, counts, 0), "bars")
+
+
+def only_largest(values: Array) -> int | None:
+    """Return the position of the largest value, unless another equals it."""
+    tied = np.flatnonzero(np.isclose(values, np.fmax.reduce(values), rtol=1e-9, atol=0))
+    return int(tied[0]) if len(tied) == 1 else None

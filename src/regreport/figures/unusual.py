@@ -78,6 +78,11 @@ def leverage_plot(words: Wording) -> Plot:
     return Plot(Axis(say.leverage_axis(), limits=(0, right)), Axis(say.standardized_axis()), shown, alt)
 
 
+def _strongest(words: Wording) -> str:
+    row = layers.only_largest(words.rows.cooks_distance)
+    return "" if row is None else words.row_name(row)
+
+
 def _cooks_figure(words: Wording) -> Figure:
     """Plot Cook's distance by row, for a balanced design in which every row has the same leverage."""
     say, rows, distances = (
@@ -87,7 +92,9 @@ def _cooks_figure(words: Wording) -> Figure:
     )
     shown = [*layers.scatter(rows, distances), *_labelled(words, notable_rows(words, MOST_LABELS), rows, distances)]
     axes = Axis(say.row_axis(), whole=True), Axis(say.cooks_axis(), limits=(0, None))
-    return Figure("leverage", [Plot(*axes, shown, say.cooks_alt(float(distances.max())))], say.cooks_caption())
+    return Figure(
+        "leverage", [Plot(*axes, shown, say.cooks_alt(float(distances.max())))], say.cooks_caption(_strongest(words))
+    )
 
 
 def leverage_figure(words: Wording) -> Figure:
@@ -96,10 +103,13 @@ def leverage_figure(words: Wording) -> Figure:
         return Figure("leverage")
     if np.ptp(leverage) < 1e-9:
         return _cooks_figure(words)
+    pinned = bool((leverage == 1).any())
     plot, cutoff = leverage_plot(words), needed(words.results.unusual).cooks_cutoff
     cutoff = cutoff if any(isinstance(layer, Line) and layer.style == "dashed" for layer in plot.layers) else 0
     return Figure(
-        "leverage", [plot], words.say.figures.leverage_caption(cutoff=cutoff, pinned=bool((leverage == 1).any()))
+        "leverage",
+        [plot],
+        words.say.figures.leverage_caption(cutoff=cutoff, pinned=pinned, strongest="" if pinned else _strongest(words)),
     )
 
 

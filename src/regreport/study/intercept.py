@@ -32,7 +32,8 @@ def explain_intercept(predictors: ModelPredictors) -> InterceptMeaning | None:
     outside = [p for p in shown if beyond[p] > 0 and p.has_range]
     at_mean = [p for p in shown if at[p] and p.shape != "factor" and model.has_rows and _is_mean(p, at[p])]
     if outside:
-        near = len(shown) == 1 and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
+        alone = len(shown) == 1 or (model.has_rows and len(outside) == 1 and not model.unlike_the_data(rows)[0])
+        near = alone and all(beyond[p] <= NEAR and p.shape != "log" for p in outside)
         return InterceptMeaning(estimate, "near" if near else "outside", at, outside, at_mean, bound)
     if not all(p.has_range for p in shown):
         return InterceptMeaning(estimate, "unknown", at, [], at_mean, bound)

@@ -60,6 +60,7 @@ class Wording:
             "kind": results.kind,
             "centred": results.goodness.centred,
             "weighted": bool(self.options.weights),
+            "ordered": bool(self.options.order),
             "has_intercept": self.formula.intercept,
             "has_offset": bool(self.formula.offsets),
             "se": results.errors.kind,

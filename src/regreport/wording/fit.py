@@ -60,7 +60,9 @@ def sums_decimals(good: Goodness) -> int:
 
 
 def sum_text(value: float, decimals: int) -> str:
-    """Format a sum of squares, with zeros in place of the digits past those that its table shows."""
+    """Format a sum of squares, with zeros or a power of ten in place of the digits past those that its table shows."""
+    if decimals <= -6 and math.isfinite(value) and value:
+        return numbers.times_ten(numbers.fixed(value / 10.0**-decimals, 0), -decimals)
     return numbers.fixed(round(value, decimals) if decimals < 0 else value, decimals)
 
 

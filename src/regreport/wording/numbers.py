@@ -70,8 +70,12 @@ def _digits(value: float, decimals: int) -> str:
     if value and (tiny or abs(value) >= _LARGEST_PLAIN):
         digits = min(max(decimals + math.floor(math.log10(abs(value))), 1), 15)
         mantissa, _, exponent = f"{value:.{digits}e}".partition("e")
-        return f"{mantissa}\u00a0×\u00a010{superscript(int(exponent))}".replace("-", "−")
+        return times_ten(mantissa, int(exponent))
     return f"{value:z,.{0 if tiny else max(decimals, 0)}f}".replace("-", "−")
+
+
+def times_ten(mantissa: str, exponent: int) -> str:
+    return f"{mantissa}\u00a0×\u00a010{superscript(exponent)}".replace("-", "−")
 
 
 def number(value: float, digits: int = 3) -> str:

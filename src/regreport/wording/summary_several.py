@@ -1,14 +1,14 @@
 """The summary's findings for several predictors, a curve or an interaction."""
 
 import math
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 
 from regreport.results.predictors import Predictor
 from regreport.results.terms import Difference, TermMeaning
 from regreport.wording import numbers
-from regreport.wording.context import Wording
+from regreport.wording.context import TestText, Wording
 from regreport.wording.summary_draft import Draft, fit_sentence, has_tests, is_doubted, mean_texts, summary_text
 from regreport.wording.terms import curve_texts, held_names
 
@@ -37,21 +37,20 @@ def offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> No
     ]
     shaped.sort(key=lambda m: not (m.curves or m.known[0].is_slope))
     listed = [(m, d) for m in telling if m not in shaped for d in _leading(words, m)][:MOST_NAMED]
-    if shaped:
-        _offer_shape(words, draft, shaped[0], "finding")
-    significance = _significance(words, ranked, p_values, is_doubted(words) and not draft.parts["interaction"])
+    interaction = _offer_shape(words, draft, shaped[0], "finding") if shaped else None
+    significance = _significance(words, ranked, p_values, interaction if draft.parts["interaction"] else None)
     if len(ranked) > 1 and significance and not shaped and all(p >= alpha for p in p_values.values()):
         draft.offer("opening", significance[0])
         significance, listed = [], []
     offer_list = _List(words, draft, listed).offer
-    if not draft.parts["finding"]:
-        offer_list(1)
     draft.offer("fit", fit_sentence(words, full=False))
-    for text in significance[:2]:
+    for text in significance[:2]:  # Beside a long caveat, this says more than any one slope.
         draft.offer("significant", text)
     offer_list(1)
+    for text in significance[2:3]:
+        draft.offer("significant", text)
     offer_list(2)
-    for text in significance[2:]:
+    for text in significance[3:]:
         draft.offer("significant", text)
     for second in [m for m in shaped[1:] if shaped[0].predictor not in m.moderators][:1]:
         _offer_shape(words, draft, second, "second")
@@ -64,7 +63,7 @@ def offer_model(words: Wording, draft: Draft, meanings: list[TermMeaning]) -> No
 
 
 class _List:
-    """The findings that are one difference each. Only a summary's first finding says what is held fixed."""
+    """The findings that are one difference each. With several others held fixed, one lead-in serves all."""
 
     def __init__(self, words: Wording, draft: Draft, listed: list[tuple[TermMeaning, Difference]]) -> None:
         self._words, self._draft, self._listed = words, draft, listed
@@ -75,16 +74,23 @@ class _List:
         words, say, texts, listed = self._words, self._words.say.summary, self._texts[:count], self._listed
         if not 0 < count <= len(listed):
             return False
-        if self._draft.parts["finding"]:
-            return self._draft.offer("more", say.more_findings(differences=texts, unit=True))
         # An interval for the widest gap among many levels would not allow for its having been picked out.
         shown = [intervals and has_tests(words) and d in m.differences for m, d in listed]
         held, alone = held_names(words, listed[0][0]), all(m is listed[0][0] for m, _ in listed[:count])
+        if len(held) == 1:  # Each of two predictors is told with the other one named.
+            sentences: list[str] = []
+            for meaning, some in groupby(range(count), key=lambda i: listed[i][0]):
+                told, with_interval = zip(*((texts[i], shown[i]) for i in some), strict=True)
+                facts = {"held": held_names(words, meaning), "alone": True, "again": bool(sentences)}
+                sentences.append(say.findings(differences=told, intervals=with_interval, **facts))
+            return self._draft.offer("list", " ".join(sentences))
+        if self._draft.parts["finding"]:
+            return self._draft.offer("more", say.more_findings(differences=texts, again=False))
         return any(
             self._draft.offer(
                 "list",
                 say.findings(differences=texts[:first], held=held, alone=alone, intervals=shown),
-                more=say.more_findings(differences=texts[first:], unit=False) if count > first else "",
+                more=say.more_findings(differences=texts[first:], again=True) if count > first else "",
             )
             for first in (2, 1)
         )
@@ -104,12 +110,13 @@ def _leading(words: Wording, meaning: TermMeaning) -> list[Difference]:
 
 
 def _significance(
-    words: Wording, ranked: list[TermMeaning], p_values: dict[Predictor, float], doubted: bool
+    words: Wording, ranked: list[TermMeaning], p_values: dict[Predictor, float], interaction: TestText | None
 ) -> list[str]:
     """Return the sentence on which predictors are significant, from its briefest form to its fullest."""
     say, results = words.say.summary, words.results
     if results.exact or not ranked or np.isnan(list(p_values.values())).any():
         return []
+    doubted = is_doubted(words) and not interaction  # Or the sentence on the interaction has said so.
     blocks = [words.name(m.predictor) for m in results.meanings if m.is_block and m not in ranked]
     if len(ranked) == 1:
         p = numbers.p_statement(ranked[0].p_value, words.options.alpha)
@@ -123,13 +130,15 @@ def _significance(
         for wanted in (True, False)
     )
     return [
-        say.significant(clear=clear, unclear=unclear, most=most, blocks=blocks, doubted=doubted)
-        for most in (0, MOST_NAMED, 2 * MOST_NAMED)
+        say.significant(
+            clear=clear, unclear=unclear, most=most, blocks=blocks, doubted=doubted, interaction=interaction
+        )
+        for most in (0, 2, MOST_NAMED, 2 * MOST_NAMED)
     ]
 
 
-def _offer_shape(words: Wording, draft: Draft, meaning: TermMeaning, part: str) -> None:
-    """Offer a curve by its shape, and an interaction by each group's slope or by the predicted means."""
+def _offer_shape(words: Wording, draft: Draft, meaning: TermMeaning, part: str) -> TestText | None:
+    """Offer a curve by its shape, and an interaction by each group's slope or mean. Return the interaction's test."""
     say, known = words.say.summary, meaning.known
     held = held_names(words, meaning) if not draft.parts["finding"] else []
     tests = [found for found in words.results.interactions if meaning.predictor in found[:2]]
@@ -152,6 +161,7 @@ def _offer_shape(words: Wording, draft: Draft, meaning: TermMeaning, part: str) 
     if clearest and test and not draft.parts["interaction"]:
         first, second = map(words.name, clearest[:2])
         draft.offer("interaction", say.interaction(first=first, second=second, test=test, doubted=is_doubted(words)))
+    return test
 
 
 def _offer_beside_slopes(words: Wording, draft: Draft, shaped: list[TermMeaning]) -> None:

@@ -40,6 +40,13 @@ class Variable:
         return self.is_labelled and grammar.is_plural(self.label)
 
     @property
+    def counts(self) -> tuple[str, str] | None:
+        """Return the singular and plural of what a label such as 'number of rooms' counts, unless a unit says more."""
+        things = self.label.removeprefix(f"{self.units.number_of} ")
+        is_count = things != self.label and grammar.is_plural(things) and self.unit in (None, things)
+        return (grammar.singular(things), things) if is_count and self.is_labelled else None
+
+    @property
     def noun(self) -> str:
         """Return words that can follow 'the' and agree with `verb`: 'head length', or 'value of calls'."""
         return self.label if self.is_labelled else f"{self.units.value_of} {self.label}"
@@ -87,14 +94,14 @@ class Variable:
     @property
     def heading(self) -> str:
         """Return the heading of an axis or a column, such as 'head length (mm)'."""
-        known = self.unit_name and f"({self.unit_name})" not in self.label
+        known = self.unit_name and f"({self.unit_name})" not in self.label and not self.counts
         return f"{self.label} ({self.unit_name})" if known else self.label
 
     def amount(self, text: str) -> str:
         """Return a printed number with its unit, if there is one: '42.7 mm', '$1,200', '45%'."""
         if self.is_date:
             return f"{text}\u00a0{grammar.noun_forms(self.units.days)[text != '1']}"
-        if not self.unit or text == numbers.UNDEFINED:
+        if not self.unit or self.counts or text == numbers.UNDEFINED:
             return text
         if self.unit in _PERCENT:
             return text + "%"
@@ -115,8 +122,8 @@ class Variable:
 
     def gap(self, text: str) -> str:
         """Return a printed difference with its unit: '3 percentage points', '0.7 units'."""
-        if not self.unit and (self.column is None or self.column.kind == "logical"):  # No units to count.
-            return text
+        if self.counts or (not self.unit and (self.column is None or self.column.kind == "logical")):
+            return text  # There are no units, or the label has named them.
         unit = self.units.percent_difference if self.unit in _PERCENT else self.unit or self.units.unknown
         return replace(self, unit=unit).amount(text)
 

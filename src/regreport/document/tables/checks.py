@@ -33,7 +33,7 @@ def residual_tests(words: Wording) -> TableBlock | None:
 
 def inflation(words: Wording) -> TableBlock | None:
     say, results, factors = words.say.tables, words.results, words.results.vif
-    if len(factors) < 2 or len(results.predictors.live) < 2:
+    if len(factors) < 2 or "collinearity" not in results.shown_checks:
         return None
     rows = []
     counts = Counter(results.model_columns[j].term for j in results.estimated)
@@ -41,8 +41,6 @@ def inflation(words: Wording) -> TableBlock | None:
         if term.label in factors:
             name, df = words.vocabulary.term(term), counts[position]
             rows.append((factors[term.label] ** (1 / (2 * df)), factors[term.label], name, df))
-    if max(rows)[0] < 1.0025:  # A balanced design, in which every entry would be 1.00.
-        return None
     shown = rows if len(rows) <= MOST_FACTORS else sorted(rows, reverse=True)[:MOST_FACTORS]
     cells = [[name, numbers.fixed(gvif, 2), str(df), numbers.fixed(root, 2)] for root, gvif, name, df in shown]
     note = say.largest_only(shown=len(shown), total=len(rows)) if len(shown) < len(rows) else ""
@@ -89,7 +87,11 @@ def unusual_values(words: Wording) -> TableBlock | None:
             ]
             farthest = np.abs(column.values[shown] - middle).max()
             oddness = farthest / (farthest + np.ptp(others) or 1)
-        cells = [variable.heading, *map(variable.bare, column.values[shown]), *typical]
+        cells = [
+            variable.label if variable.is_date else variable.heading,
+            *map(variable.bare, column.values[shown]),
+            *typical,
+        ]
         columns.append((np.inf if name in words.formula.response.columns else oddness, cells))
     oddest = sorted(sorted(range(len(columns)), key=lambda j: -columns[j][0])[:MOST_VALUES])
     labels = [
@@ -98,7 +100,8 @@ def unusual_values(words: Wording) -> TableBlock | None:
         *say.typical_rows,
     ]
     header, *rows = zip(labels, *(columns[j][1] for j in oddest), strict=True)
-    return TableBlock(say.unusual_values(shown=len(shown), total=len(odd)), header, rows)
+    kinds = {"outliers": len(unusual.outliers) > 0, "influential": len(unusual.influential) > 0}
+    return TableBlock(say.unusual_values(shown=len(shown), total=len(odd), **kinds), header, rows)
 
 
 def refit(words: Wording) -> TableBlock | None:

@@ -57,7 +57,7 @@ def numeric_variables(words: Wording) -> TableBlock | None:
         known = ordered_already.get(id(column.values))
         values = known.ordered if known else np.sort(column.values[~np.isnan(column.values)])
         mean, sd = float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else np.nan
-        mean = 0.0 if abs(mean) < 1e-12 * sd else mean
+        mean = 0.0 if abs(mean) < 1e-6 * sd else mean  # A centred column, to the digits that the file keeps.
         middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
         decimals = max(numbers.decimals_for(sd), numbers.decimals_for(mean) if abs(mean) > sd or not sd else 0)
         cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
