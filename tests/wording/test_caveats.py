@@ -88,7 +88,7 @@ def test_the_shape_of_a_logged_response_is_told_in_percentages(left):
     x = np.linspace(0, 10, 40)
     data = pd.DataFrame({"x": x, "y": np.exp(0.5 * x - 0.012 * x**2 + 0.02 * np.sin(9 * x))})
     text = sentences(regreport.analyze(data, f"{left} ~ x + I(x^2)"), "slope")
-    assert "y to rise with x over the whole range of the data, by a smaller and smaller percentage" in text
+    assert "y rises with x over the whole range of the data, by a smaller and smaller percentage" in text
 
 
 def test_a_case_that_cannot_be_estimated_gets_no_number(plants):

@@ -13,11 +13,11 @@ import regreport
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?"
 SIZE = rf"(?P<size>{NUMBER})(?P<form>%| times| units?) (?P<way>higher|lower|as large)"
 AT = r"(?:^|(?<=\. ))(?:(?:With|At|Within the) (?P<at>(?:(?!\. ).)*?), )?"
-PREDICTS = rf"(?:(?:the model|it) predicts (?:typical \(median\) )?y to be|the prediction is) {SIZE}"
+PREDICTS = rf"(?:predicted y is|typical \(median\) y is predicted to be|the prediction is|it is) {SIZE}"
 LEADS = [
     re.compile(AT + pattern, re.IGNORECASE)
     for pattern in (
-        rf"for cases (?P<step>(?:(?!\. ).)+?) higher in (?P<x>\w+), {PREDICTS}",
+        rf"cases that are (?P<step>(?:(?!\. ).)+?) higher in (?P<x>\w+) are predicted to (?:be|have .*? y) {SIZE}",
         rf"compared with (?P<start>\w+) \(the reference level of (?P<x>\w)\), {PREDICTS} for (?P<end>\w+)",
         rf"{PREDICTS} for (?P<end>[a-z]+) (?:than|as) for (?P<start>[a-z]+)",
         rf"{PREDICTS} at (?P<x>\w) = (?P<end>{NUMBER}) (?:than|as) at (?P<start>{NUMBER})",
@@ -89,7 +89,7 @@ def test_the_simple_sentences(plants):
     analysis, refit = regreport.analyze(plants, "height ~ light", **words), smf.ols("height ~ light", plants).fit()
     (low, high), slope = refit.conf_int().loc["light"], refit.params["light"]
     assert sentences(analysis, "slope") == (
-        f"For plants whose daily light is 1 hour higher, the model predicts height to be {slope:.2f} cm higher, "
+        f"Plants whose daily light is 1 hour higher are predicted to be {slope:.2f} cm higher in height, "
         f"on average (95% CI {low:.2f} to {high:.2f})."
     )
     intercept = sentences(analysis, "intercept")
@@ -109,7 +109,7 @@ def test_only_a_randomized_predictor_gets_causal_words(plants):
 def test_the_step_suits_the_data(plants, scale, step):
     analysis = regreport.analyze(plants.assign(light=plants.light * scale), "height ~ light")
     slope = sentences(analysis, "slope")
-    assert "For cases 1 unit higher in light" in slope
+    assert "Cases that are 1 unit higher in light" in slope
     assert (f"For a difference of {step}" in slope) == (scale != 1)
     assert f"each additional {step.removeprefix('1 ')} of light" in sentences(analysis, "summary")
 

@@ -46,7 +46,7 @@ def test_the_summary_names_the_significant_predictors(plants):
     tests = smf.ols("height ~ light + water + soil", plants).fit().wald_test_terms(scalar=True).table.pvalue
     assert (tests[["light", "soil", "water"]] < 0.05).tolist() == [True, True, False]
     summary = sentences(regreport.analyze(plants, "height ~ water + soil + light"), "summary")
-    assert "the significant predictors are light and soil, but not water" in summary
+    assert "light and soil are significant, but water is not" in summary
     assert summary.count("held fixed") == 1 and "of water" not in summary
 
 
@@ -125,7 +125,9 @@ def test_units_that_are_multiples_and_money(unit, slope, told):
 
 def test_a_bare_name_gets_no_plural_and_a_label_does(plants):
     data = plants.rename(columns={"height": "pres", "light": "hours"})
-    assert not re.search(r"(pres|hours) (are|were|run)\b", report(regreport.analyze(data, "pres ~ hours", predict="5")))
+    assert not re.search(
+        r"(?<!higher in )(pres|hours) (are|were|run)\b", report(regreport.analyze(data, "pres ~ hours", predict="5"))
+    )
     assert "whose hours of light are" in sentences(
         regreport.analyze(data, "pres ~ hours", label={"hours": "hours of light"}), "slope"
     )
@@ -147,7 +149,7 @@ def test_yes_and_no(plants, name, values, told):
 def test_an_interval_reads_on_from_lower(plants):
     low, high = smf.ols("height ~ light", plants).fit().conf_int().loc["light"]
     text = sentences(regreport.analyze(plants.assign(light=-plants.light), "height ~ light"), "slope")
-    assert text.endswith(f"lower, on average (95% CI {low:.2f} to {high:.2f}).")
+    assert text.endswith(f"lower in height, on average (95% CI {low:.2f} to {high:.2f}).")
 
 
 @pytest.mark.parametrize("scale", [1e-7, 1e4, 1e9])
@@ -206,4 +208,4 @@ def test_a_quiz_says_on_which_scale_to_answer(plants):
 def test_the_summary_gives_a_direction_only_if_every_group_shares_it(plants, sign):
     data = plants.assign(height=plants.height * np.where(plants.soil == "clay", sign, 1))
     summary = sentences(regreport.analyze(data, "height ~ light * soil"), "summary")
-    assert ("cases with higher light tend to have higher height" in summary) == (sign == 1)
+    assert ("cases that are higher in light tend to be higher in height" in summary) == (sign == 1)

@@ -12,6 +12,7 @@ from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
 from regreport.models.predictors import sources
 from regreport.numerics.distributions import f_p_value
+from regreport.results import Results
 from regreport.results.checks import Status, Verdict
 
 VIF = (5.0, 10.0)  # For a caution and a problem.
@@ -138,11 +139,17 @@ def check_collinearity(residuals: Residuals) -> Verdict:
     return Verdict(status, reason, p_value, facts, rank=EXTREME_RANK if leads else None)
 
 
+def _applies(results: Results) -> bool:
+    """Tell whether predictors could overlap, which they cannot in a balanced design."""
+    overlap = results.diagnosis.checks["collinearity"].facts.get("overlap")
+    return len(results.predictors.live) > 1 and not (overlap and overlap["vif"] < 1 + 1e-9)
+
+
 CHECK = Check(
     "collinearity",
     check_collinearity,
     rank=6,
     caution_rank=5,
     is_condition=False,
-    applies=lambda results: len(results.predictors.live) > 1,
+    applies=_applies,
 )
