@@ -38,7 +38,7 @@ class Options:
     test: tuple[str, ...] = ()
     bootstrap: int | None = None
     permutations: int | None = None
-    explain_rows: tuple[int, ...] = ()
+    explain_rows: tuple[Any, ...] = ()  # Row numbers and, until the data is read, names from --id.
     predict: tuple[str | Mapping[str, object], ...] = ()
     predict_from: Any = None  # A path or a DataFrame.
     weights: str | None = None
@@ -49,7 +49,7 @@ class Options:
     by: str | None = None  # AIC, where it is not given.
 
     where: str | None = None
-    exclude: tuple[int, ...] = ()
+    exclude: tuple[Any, ...] = ()  # As explain_rows.
 
     sheet: str | None = None
     delimiter: str | None = None
@@ -168,16 +168,30 @@ def _column_names(name: str, value: Any) -> tuple[str, ...]:
     return tuple(part.strip() for item in _texts(name, value) for part in item.split(",") if part.strip())
 
 
-def _row_numbers(name: str, value: Any) -> tuple[int, ...]:
+def row_numbers(name: str, text: str) -> list[int] | None:
+    """Return the rows in a list such as 3,17,20-25, or None if the text holds anything else."""
     rows: list[int] = []
-    for word in _words(name, [re.sub(r" ?[-–:] ?", "-", text).replace(";", ",") for text in _texts(name, value)]):
+    for word in _words(name, re.sub(r" ?[-–:] ?", "-", text).replace(";", ",")):
         found = re.fullmatch(r"(\d{1,11})(?:-(\d{1,11}))?", word)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         if not 0 < first <= last:
-            raise RegreportError(f"{flag(name)} takes row numbers from 1, such as 3,17 or 3-7; '{word}' is not one.")
-        if len(rows) + last - first >= limits.LISTED_ROWS:
-            raise RegreportError(f"{flag(name)} takes at most {limits.LISTED_ROWS:,} rows. Choose rows with --where.")
+            return None
+        _refuse_too_many_rows(name, len(rows) + last - first + 1)
         rows += range(first, last + 1)
+    return rows
+
+
+def _refuse_too_many_rows(name: str, count: int) -> None:
+    if count > limits.LISTED_ROWS:
+        raise RegreportError(f"{flag(name)} takes at most {limits.LISTED_ROWS:,} rows. Choose rows with --where.")
+
+
+def _rows(name: str, value: Any) -> tuple[int | str, ...]:
+    """Return the row numbers. A list with names in it stays as typed until the --id column is read."""
+    rows: list[int | str] = []
+    for text in _texts(name, value):
+        rows += [text] if (numbers := row_numbers(name, text)) is None else numbers
+        _refuse_too_many_rows(name, len(rows))
     return tuple(dict.fromkeys(rows))
 
 
@@ -267,10 +281,11 @@ _PARSERS = {
     "test": _formulas,
     "bootstrap": _resamples,
     "permutations": _resamples,
-    "explain_rows": _row_numbers,
+    "explain_rows": _rows,
     "predict": _cases_to_predict,
     "predict_from": lambda name, value: value,
-    "exclude": _row_numbers,
+    "exclude": _rows,
+    "weights": lambda name, value: _expression(name, value) or None,
     "na": _texts,
     "stack": _column_names,
     "label": _by_column,

@@ -30,14 +30,14 @@ GROUPS = {
         _option("--predict-from", "FILE", "Predict every case in a table."),
         _option("--select", "HOW", "Choose among the terms: backward, forward or best."),
         _option("--by", "aic", "What to choose by: aic, bic, adj_r_squared or p_value."),
-        _option("--weights", "COLUMN", "Weighted least squares."),
+        _option("--weights", "EXPR", 'Weighted least squares, by a column or such as "1/x".'),
         _option("--se", "KIND", "Standard errors: classical, or hc0 to hc3."),
         _option("--cluster", "COLUMN", "Cluster-robust standard errors."),
         _option("--order", "COLUMN", "The order in which the rows were collected."),
     ],
     "Rows": [
         _option("--where", "EXPR", 'Keep the rows where this holds: "age >= 18".', multiple=True),
-        _option("--exclude", "3,17", "Leave out these rows; 3-7 is a range.", multiple=True),
+        _option("--exclude", "3,17", "Leave out these rows: numbers, ranges, or names from --id.", multiple=True),
         _option("--stack", "A,B,C", "Turn a column for each group into group and value.", multiple=True),
     ],
     "Words": [

@@ -78,6 +78,14 @@ def parse_condition(source: str, names: Sequence[str]) -> Node:
     return check_depth(parse(source, names, condition=True))
 
 
+def parse_weights(source: str, names: Sequence[str]) -> Node:
+    """Parse --weights, which is a column's name, with any punctuation in it, or else an expression."""
+    is_a_name = source.casefold() in map(str.casefold, names)
+    if matching_names(source, names) and (is_a_name or not re.search(r"[-+*/^]|\w\(", source)):
+        return Node("name", find_name(source, names, " It is given to --weights."))
+    return check_depth(parse(source, names)).core
+
+
 def check_depth(node: Node) -> Node:
     if max(depth for _, depth in node.walk()) > limits.EXPRESSION_STEPS:
         raise node.place.error(f"one expression may hold at most {limits.EXPRESSION_STEPS} steps in a row.")

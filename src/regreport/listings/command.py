@@ -71,7 +71,7 @@ def arguments_of(options: Options) -> list[str]:
         elif isinstance(value, Mapping):
             value = tuple(f"{name}={text}" for name, text in value.items())
         elif option in ("exclude", "explain_rows"):
-            value = _row_ranges(value)
+            value = _row_ranges(value) if all(isinstance(row, int) for row in value) else tuple(map(str, value))
         elif option in ("questions", "stack"):
             value = ",".join(value)
         for item in value if isinstance(value, tuple) else (value,):
@@ -97,6 +97,7 @@ def _pasteable(results: Results, options: Options) -> Options:
         options,
         formula=tuple(safe(formula.source, formula) for formula in source.formulas),
         where=safe(options.where, condition) if options.where and condition else None,
+        weights=safe(options.weights, source.weights) if options.weights and source.weights else None,
         label={safe_name(name): text for name, text in options.label.items() if name in shown},
         unit={safe_name(name): text for name, text in options.unit.items() if name in shown},
         randomized=tuple(safe_name(name) for name in options.randomized if name in names),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from regreport.formula import name_node
 from regreport.listings.plan import Plan
 from regreport.listings.python_columns import ColumnWriter, response_of
 from regreport.listings.python_expressions import PythonWriter
@@ -91,7 +90,7 @@ def python_comparison(plan: Plan, errors: list[str]) -> Iterator[str]:
         columns = (f"{string(own.name)}: {code(own)}" for own in model.estimated_columns)
         yield bracketed("X = pd.DataFrame({", columns, f"}}, {data}.index)", "    ")
         given = f"{response_of(model.formula, write).text}, X.astype(float)"
-        given += f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
+        given += f", weights={write.numeric(plan.source.weights).text}" if plan.source.weights else ""
         yield bracketed(f"model{i} = sm.{'WLS' if options.weights else 'OLS'}({given}).fit(", errors, ")", "    ")
         yield f"print(model{i}.summary())"
     for nested in comparison.tests:

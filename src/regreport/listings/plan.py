@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Array, Column, present_levels
-from regreport.formula import Evaluator, Node
+from regreport.formula import Evaluator, Node, call, number_node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
@@ -125,7 +125,8 @@ class Plan:
     def overflowing(self) -> list[str]:
         """Return the columns that a reader may take for integers, in arithmetic that integers cannot hold."""
         found = list(_overflowing(self.condition, self.condition_scope)) if self.condition else []
-        found += [name for node in self.all_expressions for name in _overflowing(node, self.model_scope)]
+        nodes = filter(None, (*self.all_expressions, self.source.weights))
+        found += [name for node in nodes for name in _overflowing(node, self.model_scope)]
         return list(dict.fromkeys(found))
 
     @property
@@ -147,7 +148,8 @@ class Plan:
     def _model_names(self) -> list[str]:
         options = self.results.options
         order = options.order if any(h.kind == "durbin_watson" for h in self.results.hypotheses) else None
-        return list(dict.fromkeys(filter(None, (*self.modelled, options.weights, options.cluster, order))))
+        weighing = self.source.weights.columns if self.source.weights else ()
+        return list(dict.fromkeys(filter(None, (*self.modelled, *weighing, options.cluster, order))))
 
     @cached_property
     def _all_names(self) -> list[str]:
@@ -189,6 +191,10 @@ class Plan:
             keep &= ~_gaps(source.columns[name])
         keep[source.dropped.zero_weight - 1] = False
         return np.array_equal(np.flatnonzero(keep) + 1, self.rows.numbers)
+
+
+def above_zero(weights: Node) -> Node:
+    return call(">", call("(", weights) if weights.is_operator else weights, number_node(0))
 
 
 def _gaps(column: Column) -> Array:

@@ -14,11 +14,11 @@ from functools import cached_property
 import numpy as np
 
 from regreport.columns import Column, unused_name
-from regreport.formula import Node, name_node
+from regreport.formula import Node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.listings.comparison import python_comparison
 from regreport.listings.further_tests import suit_a_formula
-from regreport.listings.plan import Plan
+from regreport.listings.plan import Plan, above_zero
 from regreport.listings.python_columns import ColumnWriter, response_of
 from regreport.listings.python_expressions import ATOM, POLY, Expr, PythonWriter, grouped_by
 from regreport.listings.python_tests import python_paragraphs
@@ -115,8 +115,8 @@ class _PythonListing:
             yield _call("data = data[", kept.text, closing="]")
         if plan.required:
             yield _call("data = data.dropna(subset=[", strings(plan.required), closing="])")
-        if plan.drops_zero_weights:
-            yield f"data = data[{_column(str(self.results.options.weights))} > 0]"
+        if plan.drops_zero_weights and (weights := plan.source.weights):
+            yield f"data = data[{self.write.truth(above_zero(weights)).text}]"
 
     def conversions(self) -> Iterator[str]:
         plan = self.plan
@@ -228,7 +228,7 @@ class _PythonListing:
     def fit(self, opening: str, data: str, renamed: dict[str, str]) -> Iterator[str]:
         options = self.results.options
         write = PythonWriter(self.plan.model_scope, lambda name: _column(renamed.get(name, name)))
-        weights = f", weights={write.numeric(name_node(options.weights)).text}" if options.weights else ""
+        weights = f", weights={write.numeric(node).text}" if (node := self.plan.source.weights) else ""
         if options.cluster and not self.plan.no_errors:
             yield _assignment("clusters", f"pd.factorize({write.column(options.cluster)})[0]")
         yield _call(f"model = {opening}{data}{weights}).fit(", *self.errors)

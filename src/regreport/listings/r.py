@@ -12,7 +12,7 @@ from regreport.formula import Formula, Term, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.formula.syntax import standing_alone
 from regreport.listings.comparison import r_comparison
-from regreport.listings.plan import Plan
+from regreport.listings.plan import Plan, above_zero
 from regreport.listings.r_expressions import RWriter, symbol
 from regreport.listings.r_tests import r_paragraphs
 from regreport.listings.scope import Scope
@@ -118,8 +118,8 @@ class _RListing:
         if plan.required and not self.lm_drops_rows:
             required = ", ".join(symbol(self.names[name]) for name in plan.required)
             yield _call("data <- subset(", "data", f"complete.cases({required})")
-        if plan.drops_zero_weights:
-            yield f"data <- subset(data, {symbol(self.names[str(plan.results.options.weights)])} > 0)"
+        if plan.drops_zero_weights and (weights := plan.source.weights):
+            yield f"data <- subset(data, {RWriter(self.scope, self.names)(above_zero(weights))})"
 
     def conversions(self) -> Iterator[str]:
         for name, spelt in self.factors.items():
@@ -134,12 +134,12 @@ class _RListing:
             yield _days(self.column(name), column)
 
     def lm(self, name: str, formula: Formula, scope: Scope | None = None, data: str = "data") -> str:
-        write, weights = RWriter(scope or self.scope, self.names, self.factors), self.plan.results.options.weights
+        write, weights = RWriter(scope or self.scope, self.names, self.factors), self.plan.source.weights
         return _call(
             f"{name} <- lm(",
             write.formula(formula, self.plan.source.names),
             f"data = {data}",
-            f"weights = {write.numeric(name_node(weights))}" if weights else "",
+            f"weights = {write.numeric(weights)}" if weights else "",
             "tol = 1e-12" if _nearly_aliased(self.plan) else "",
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from regreport.formula import Formula, Term, call, name_node
+from regreport.formula import Formula, Term, call
 from regreport.listings.plan import Plan
 from regreport.listings.python_columns import ColumnWriter, response_of
 from regreport.listings.python_expressions import PythonWriter
@@ -122,7 +122,7 @@ def _r_loop(selection: Selection, alpha: str) -> Iterator[str]:
 def python_selection(plan: Plan, write: PythonWriter) -> Iterator[str]:
     if (selection := plan.results.selection) is None:
         return
-    full, terms, weights = selection.full, _candidates(selection), plan.results.options.weights
+    full, terms, weights = selection.full, _candidates(selection), plan.source.weights
     code = ColumnWriter(write, full.formula.variables, full.values)
     columns = {
         term: [code(column) for column in full.model_columns if column.term == full.formula.terms.index(term)]
@@ -142,7 +142,7 @@ def python_selection(plan: Plan, write: PythonWriter) -> Iterator[str]:
     yield from (f"y = {response_of(full.formula, write).text}", "", "def fit(kept):")
     yield "    columns = [column for term in kept for column in terms[term]]"
     matrix = "[np.ones(len(y)), *columns]" if full.formula.intercept else "columns or [np.zeros(len(y))]"
-    model = f"WLS(y, X, weights={write.numeric(name_node(weights)).text})" if weights else "OLS(y, X)"
+    model = f"WLS(y, X, weights={write.numeric(weights).text})" if weights else "OLS(y, X)"
     yield from (f"    X = np.column_stack({matrix}).astype(float)", f"    return sm.{model}.fit()", "")
     if selection.method == "best":
         rest = "[t for t in rest if first not in parts.get(t, [])]" if parts else "rest"

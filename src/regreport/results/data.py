@@ -65,6 +65,7 @@ class DataSource:
     notes: Sequence[Note]
     formulas: Sequence[Formula]
     condition: Node | None
+    weights: Node | None  # A column or an expression. Either is among `columns`, under the option's text.
     checksum: Callable[[], str | None]
     used_rows: Callable[[], Any]  # Makes a DataFrame of every column, on the rows of the fit.
     plain_delimiter: Callable[[Iterable[Column]], str | None]  # None unless any CSV reader would find these columns.

@@ -1,7 +1,7 @@
 """From the table and the options to the formulas, the columns that they need, and the rows that the user keeps."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,14 +9,16 @@ from functools import cache
 import numpy as np
 
 from regreport.columns import Array, Column, find_name, matching_names
-from regreport.errors import RegreportError, rows_named
-from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, typed_names
+from regreport.errors import RegreportError
+from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, parse_weights, typed_names
 from regreport.models.sample import Sample
 from regreport.options import Options, flag
 from regreport.reading import EVERY_COLUMN, Table, use_codes_in_condition, use_codes_in_formulas
+from regreport.study.named_rows import with_row_numbers
 from regreport.study.ready_made import find_ready_made
+from regreport.study.weights import weight_column
 
-ROLES = ("weights", "cluster", "order", "id")
+ROLES = ("cluster", "order", "id")
 _DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
 
 
@@ -25,6 +27,7 @@ class Inputs:
     options: Options  # With each column under its name in the table.
     formulas: tuple[Formula, ...]
     condition: Node | None
+    weights: Node | None
     columns: Mapping[str, Column]  # For every row of the table, with the user's labels and units.
     kept: Sample  # What --exclude and --where leave.
 
@@ -35,7 +38,9 @@ class Inputs:
 
 def wanted_names(options: Options) -> list[str]:
     """Return every name that the options may use, so that the reader can find the table and skip other columns."""
-    names = [name for role in ROLES if (name := getattr(options, role))]
+    names = [name for role in (*ROLES, "weights") if (name := getattr(options, role))]
+    with suppress(RegreportError):  # It may be a column's name that no expression could hold.
+        names += typed_names(options.weights or "") or ()
     for source in (*options.formula, options.where or ""):
         if (typed := typed_names(source)) is None:
             typed = [*(typed_names(_DOT.sub("1", source)) or ()), EVERY_COLUMN]
@@ -46,13 +51,12 @@ def wanted_names(options: Options) -> list[str]:
 def gather_inputs(table: Table, options: Options) -> Inputs:
     if not options.formula:
         raise RegreportError('a formula is needed, such as "y ~ x".')
-    options = with_true_names(options, table.names)
-    roles = [name for role in ROLES if (name := getattr(options, role))]
+    options = with_row_numbers(with_true_names(options, table.names), table)
+    if weights := parse_weights(options.weights, table.names) if options.weights else None:
+        options = replace(options, weights=weights.head if weights.kind == "name" else weights.text)
+    roles = role_columns(options, table.names)
     formulas = tuple(parse_formula(source, table.names, {*table.index_names, *roles}) for source in options.formula)
     condition = parse_condition(options.where, table.names) if options.where else None
-    for option in ("exclude", "explain_rows"):
-        if beyond := [row for row in getattr(options, option) if row > table.n_rows]:
-            raise RegreportError(f"{flag(option)} names {rows_named(beyond)}, but the data has {table.n_rows:,} rows.")
 
     excluded = [row - 1 for row in options.exclude]
     keep = np.ones(table.n_rows, dtype=bool)
@@ -69,11 +73,9 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
         )
 
     use_codes_in_formulas(table, formulas)
-    used = [name for formula in formulas for name in formula.columns] + roles
-    quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {
-        options.weights,
-        options.order,
-    }
+    modelled, weighing = [name for formula in formulas for name in formula.columns], weights.columns if weights else ()
+    used = [*modelled, *weighing, *roles]
+    quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {*weighing, options.order}
     for name in dict.fromkeys(used):
         columns[name] = _read(table, name, name not in quantities, excluded, keep)
     for name in (name for formula in formulas for node in formula.removed for name in node.columns):
@@ -96,11 +98,18 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
             column, label=options.label.get(name, column.label), unit=options.unit.get(name, column.unit)
         )
 
+    if weights and weights.kind != "name":
+        columns[weights.text] = weight_column(weights, columns, keep, formulas[0].columns)
     order = columns[options.order] if options.order else None
     if order and order.is_factor:
         raise RegreportError(f"--order needs numbers or dates, and '{order.name}' holds text.")
     everything = Sample(np.arange(table.n_rows), columns, order=order.values if order else None, recipes=recipes)
-    return Inputs(options, formulas, condition, columns, everything.take(keep))
+    return Inputs(options, formulas, condition, weights, columns, everything.take(keep))
+
+
+def role_columns(options: Options, names: Sequence[str]) -> list[str]:
+    """Return the columns that an option gives a job, which a dot in a formula leaves out."""
+    return [name for role in ("weights", *ROLES) if (name := getattr(options, role)) in names]
 
 
 def with_true_names(options: Options, names: tuple[str, ...]) -> Options:

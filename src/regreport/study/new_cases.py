@@ -11,7 +11,7 @@ import numpy as np
 from regreport import limits
 from regreport.columns import Array, Column, find_name, matching_names, typeable
 from regreport.errors import RegreportError, listing
-from regreport.formula import Evaluator
+from regreport.formula import Evaluator, parse_weights
 from regreport.models.interface import Model
 from regreport.models.prediction import needed_columns, own_columns, predict
 from regreport.models.recipes import decimal_step
@@ -54,7 +54,8 @@ def with_settled_cases(model: Model, source: Table, options: Options) -> Options
 
     cases, extras, n = _read_cases(model, source, options, options.predict, options.predict_from)
     # A student's file holds only the formula's own columns.
-    columns = [column for name, column in (cases | extras).items() if name in (*model.formula.columns, options.weights)]
+    own = (*model.formula.columns, *(parse_weights(options.weights, source.names).columns if options.weights else ()))
+    columns = [column for name, column in (cases | extras).items() if name in own]
 
     def settled(column: Column, value: float) -> object:
         if column.kind != "number" or np.isnan(value):
@@ -105,9 +106,14 @@ def _read_cases(
                 f"cannot predict without a value for '{name}'{which}.\n"
                 + (advice if lacking[0] <= len(typed) else "Fill in that cell of the table, or remove its row.")
             )
-    extras = {options.weights: gathered(options.weights)} if options.weights else {}
-    if options.weights and (extras[options.weights].values <= 0).any():
-        raise RegreportError(f"to predict, the weight '{options.weights}' must be above zero.")
+    extras = {}
+    if options.weights:
+        weights = parse_weights(options.weights, source.names)
+        extras = {name: cases.get(name) or gathered(name) for name in weights.columns}
+        given = ~np.isnan([column.values for column in extras.values()]).any(axis=0)
+        extras[options.weights] = weight = Evaluator(dict(extras))(weights)
+        if (given & ~((weight.values > 0) & np.isfinite(weight.values))).any():
+            raise RegreportError(f"to predict, the weight '{options.weights}' must be above zero, and finite.")
     response = model.formula.response
     for name in dict.fromkeys((*response.columns, *model.sample.expanded(response).columns)):
         if any(name in case for case in cases_typed):

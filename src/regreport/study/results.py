@@ -77,6 +77,7 @@ class Study(ModelResults):
             notes=table.notes(inputs.columns.values()),
             formulas=inputs.formulas,
             condition=inputs.condition,
+            weights=inputs.weights,
             checksum=table.checksum,
             used_rows=partial(table.frame, self.model.sample.rows, inputs.modelled),
             plain_delimiter=table.plain_read,

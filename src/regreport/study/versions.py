@@ -19,7 +19,7 @@ from regreport.models.linear import fit_model
 from regreport.options import READING_OPTIONS, VERSION_OPTIONS, Options
 from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
-from regreport.study.inputs import ROLES, wanted_names
+from regreport.study.inputs import role_columns, wanted_names
 from regreport.study.new_cases import with_settled_cases
 from regreport.study.results import Study
 
@@ -100,14 +100,11 @@ def draw_versions(
             )
 
 
-def _role_columns(options: Options) -> list[str]:
-    return [name for role in ROLES if (name := getattr(options, role))]
-
-
 def _columns_to_hand_out(study: Study, options: Options) -> list[str]:
     """Return the columns that the models use and those of --keep, in the file's order. Any other may be private."""
     table = study.table
-    used = study.inputs.modelled + _role_columns(options)
+    used = study.inputs.modelled + role_columns(options, table.names)
+    used += study.inputs.weights.columns if study.inputs.weights else ()
     kept = [find_name(typed, table.names, " It is given to --keep.") for typed in options.keep]
     return sorted({*used, *kept}, key=table.position)
 
@@ -121,7 +118,7 @@ def _options_for_a_version(study: Study, options: Options, names: list[str]) -> 
     model = fit_model(study.inputs.formulas[0], study.model.sample) if study.selection else study.model
     return replace(
         with_settled_cases(model, study.table, options),
-        formula=tuple(_same_model(formula, names, _role_columns(options)) for formula in study.inputs.formulas),
+        formula=tuple(_same_model(formula, names, role_columns(options, names)) for formula in study.inputs.formulas),
         # A CSV cannot hold the labels and units that were read.
         label={column.name: column.label for column in columns if column.label},
         unit={column.name: column.unit for column in columns if column.unit},

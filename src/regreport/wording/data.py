@@ -17,7 +17,7 @@ def row_sentences(words: Wording, listed: bool = True) -> list[str]:
     say, source, options, dropped = words.say.data, words.source, words.options, words.source.dropped
     sentences = [say.rows(file=source.file_name, sheet=source.sheet, read=source.rows_read)]
     if options.exclude:
-        sentences.append(say.excluded(sorted(options.exclude)))
+        sentences.append(say.excluded([_with_id(words, row) for row in sorted(options.exclude)]))
     if options.where:
         sentences.append(
             say.where(
@@ -38,6 +38,12 @@ def row_sentences(words: Wording, listed: bool = True) -> list[str]:
 def _removed_but_missing(words: Wording) -> list[str]:
     removed = (name for node in words.formula.removed for name in node.columns)
     return [name for name in removed if name in words.source.dropped.missing_in and name not in words.formula.columns]
+
+
+def _with_id(words: Wording, row: int) -> int | str:
+    column = words.source.columns[words.options.id] if words.options.id else None
+    name = column.text(column.values[row - 1]) if column else ""
+    return f"{row} ({name})" if name else row
 
 
 def coding_sentences(words: Wording) -> list[str]:

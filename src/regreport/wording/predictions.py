@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regreport.errors import listing
 from regreport.results.absent import needed
 from regreport.results.cases import Predictions
 from regreport.wording import numbers
@@ -119,7 +120,10 @@ def no_interval_sentence(words: Wording, predictions: Predictions) -> str:
         return ""
     if results.exact:
         return say.no_intervals_exact()
-    return say.no_interval_weight(words.options.weights) if results.errors.classical else say.no_interval_robust()
+    if not results.errors.classical or not (weights := words.source.weights):
+        return say.no_interval_robust()
+    lacking = [name for name in weights.columns if name not in predictions.cases]
+    return say.no_interval_weight(listing(lacking or list(weights.columns)))
 
 
 def residual_decimals(words: Wording, position: int) -> int:
