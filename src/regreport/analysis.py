@@ -27,15 +27,17 @@ MOST_WORKERS = 16  # The main process cannot prepare versions for more.
 
 
 def analyze(
-    data: "Data | None", formula: str | Sequence[str], *, progress: Progress | None = None, **options: Any
+    data: "Data | None", formula: str | Sequence[str] | None = None, *, progress: Progress | None = None, **options: Any
 ) -> "Analysis":
     """Fit `formula` to a DataFrame or a file. Keywords mirror the command's options: level=0.9, unit={"x": "cm"}.
 
-    With None for the data, `given` holds stated results.
+    With template="explore", no formula is needed. With None for the data, `given` holds stated results.
     Several formulas are compared, and the first is written up. A refusal raises RegreportError.
     A long computation calls `progress(unit, done, total)` as it goes.
     """
-    return Analysis(data, Options().updated({"formula": formula, **options}), progress)
+    chosen = Options().updated({"formula": formula, **options})
+    chosen.refuse_what_needs_a_model(name for name, value in options.items() if value is not None)
+    return Analysis(data, chosen, progress)
 
 
 def list_columns(data: Data, **options: Any) -> str:
@@ -48,10 +50,12 @@ def column_listing(data: Data, options: Options) -> str:
     from regreport.reading import read_table
     from regreport.reading.summary import overview
     from regreport.render import terminal
+    from regreport.study.exploring.first_model import suggest_formula
 
     with _explaining_failures([]):
         name = os.fspath(data) if isinstance(data, str | os.PathLike) else "DATA"
-        return terminal.column_listing(overview(read_table(data, options)), name, options)
+        table = read_table(data, options)
+        return terminal.column_listing(overview(table, suggest_formula(table)), name, options)
 
 
 def copy_templates(folder: Path) -> None:
@@ -214,6 +218,10 @@ class Analysis:
         from regreport.wording.context import Wording
 
         chosen = _with_only((*DOCUMENT_OPTIONS, *WORDING_OPTIONS), self._text.words.options, options)
+        if not self._study.has_model and chosen.template != "explore":
+            raise RegreportError(
+                f"the template '{chosen.template}' needs a formula. Give analyze() one, such as \"y ~ x\"."
+            )
         targets.refuse_idle_options([name for name, value in options.items() if value], chosen)
         if (chosen.bootstrap or chosen.permutations) and chosen.seed != self._study.options.seed:
             raise RegreportError("give seed to analyze(), since it also decides the resamples.")
@@ -235,6 +243,8 @@ class Analysis:
         return self.summary()
 
     def __repr__(self) -> str:
+        if not self._study.has_model:
+            return f"<Analysis that explores {self._study.n:,} rows>"
         rows = f"on {self._study.n:,} rows" if self._study.rows else "from stated results"
         return f"<Analysis of {self._study.formula.source} {rows}>"
 

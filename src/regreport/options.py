@@ -14,14 +14,18 @@ from regreport.errors import RegreportError, closest, listing
 
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
+EXTRAS = ("r_interval", "partial", "effect_size", "means")
 PAPERS = ("letter", "a4")
-TEMPLATE_NAMES = ("report", "diagnostics", "handout", "slides", "worksheet", "answers")
+TEMPLATE_NAMES = ("report", "explore", "diagnostics", "handout", "slides", "worksheet", "answers")
 PATH_OPTIONS = ("predict_from", "roster", "template", "template_dir")
 VERSION_OPTIONS = ("versions", "roster", "sample_size", "keep")
 # What changes a document and leaves the analysis as it is.
 READING_OPTIONS = ("sheet", "delimiter", "decimal", "encoding", "na", "date_format", "skip_summaries", "stack")
 DOCUMENT_OPTIONS = ("template", "template_dir", "questions", "paper", *VERSION_OPTIONS, "seed")
 WORDING_OPTIONS = ("title", "author", "course", "about", "digits")
+# What has an effect when a table is explored with no formula.
+EXPLORING_OPTIONS: tuple[str, ...] = (*READING_OPTIONS, *WORDING_OPTIONS, "formula", "where", "exclude")
+EXPLORING_OPTIONS += ("label", "unit", "cases", "id", "template", "template_dir", "paper")
 _CHOICES = {"se": STANDARD_ERRORS, "alternative": ALTERNATIVES, "paper": PAPERS, "decimal": (".", ",")}
 _CHOICES |= {"skip_summaries": ("none", "certain", "all")}
 _CHOICES |= {"select": ("backward", "forward", "best"), "by": ("aic", "bic", "adj_r_squared", "p_value")}
@@ -47,6 +51,7 @@ class Options:
     order: str | None = None
     select: str | None = None
     by: str | None = None  # AIC, where it is not given.
+    also: tuple[str, ...] = ()
 
     where: str | None = None
     exclude: tuple[Any, ...] = ()  # As explain_rows.
@@ -87,6 +92,15 @@ class Options:
     @property
     def has_versions(self) -> bool:
         return self.versions is not None or bool(self.roster)
+
+    @property
+    def only_explores(self) -> bool:
+        return self.template == "explore" and not self.formula
+
+    def refuse_what_needs_a_model(self, given: Iterable[str]) -> None:
+        """Refuse any of the options named in `given` that has no effect on a table that is only explored."""
+        if self.only_explores and (idle := [name for name in given if name not in EXPLORING_OPTIONS]):
+            raise RegreportError(f'{flag(idle[0])} is about a model. Leave it out, or add --formula "y ~ x".')
 
     def updated(self, given: Mapping[str, Any], *, from_config: bool = False) -> "Options":
         """Return a copy with these values, which may be as users type them: "3,17" for rows, "x=cm" for a mapping."""
@@ -162,6 +176,13 @@ def _cases_to_predict(name: str, value: Any) -> tuple[Any, ...]:
 
 def _words(name: str, value: Any) -> tuple[str, ...]:
     return tuple(word for item in _texts(name, value) for word in item.replace(",", " ").split())
+
+
+def _extras(name: str, value: Any) -> tuple[str, ...]:
+    asked = [word.lower().replace("-", "_") for word in _words(name, value)]
+    if unknown := [word for word in asked if word not in EXTRAS]:
+        raise RegreportError(f"--also cannot be '{unknown[0]}'. The choices are {listing(EXTRAS)}.")
+    return tuple(extra for extra in EXTRAS if extra in asked)
 
 
 def _column_names(name: str, value: Any) -> tuple[str, ...]:
@@ -286,6 +307,7 @@ _PARSERS = {
     "predict_from": lambda name, value: value,
     "exclude": _rows,
     "weights": lambda name, value: _expression(name, value) or None,
+    "also": _extras,
     "na": _texts,
     "stack": _column_names,
     "label": _by_column,

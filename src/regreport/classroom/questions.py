@@ -8,13 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from regreport.classroom import model_choice
+from regreport.classroom import extras, model_choice
 from regreport.classroom.answers import Asked, Choice, number_asked
 from regreport.classroom.derivations import steps_to
 from regreport.classroom.descriptions import boxes_description, case_description, scatter_description
 from regreport.classroom.lessons import LessonSteps
 from regreport.classroom.output import MOST_PRODUCTS, residual_working, worked
 from regreport.errors import RegreportError, listing
+from regreport.options import EXTRAS
 from regreport.results.absent import needed, unless_absent
 from regreport.results.cases import Predictions
 from regreport.wording import inference, numbers, predictions
@@ -25,7 +26,7 @@ from regreport.wording.paragraphs import Paragraphs
 MOST_COEFFICIENTS_ASKED = 4
 Question = Callable[[Wording, Paragraphs, LessonSteps], Asked | list[Asked] | None]
 QUESTIONS: dict[str, Question] = {}  # In the order of a worksheet.
-_ON_REQUEST = ("correlation", "slope_from_r", "prediction_interval", "f_test", "pairs", "unusual")
+_ON_REQUEST = ("correlation", "slope_from_r", "prediction_interval", "f_test", "pairs", "unusual", *EXTRAS)
 
 
 def question(make: Question) -> Question:
@@ -41,9 +42,10 @@ def ask(text: Paragraphs, steps: LessonSteps, names: Sequence[str]) -> list[Aske
         each = {name: some if isinstance(some, list) else [some] for name, some in made.items() if some}
         return [_named(asked, name, i) for name, some in each.items() for i, asked in enumerate(some, 1)]
 
+    also = text.words.options.also
     if unknown := [name for name in names if name not in QUESTIONS]:
         raise RegreportError(f"there is no question '{unknown[0]}'. There are {listing(list(QUESTIONS), 30)}.")
-    if chosen := suited(names or [name for name in QUESTIONS if name not in _ON_REQUEST]):
+    if chosen := suited(names or [name for name in QUESTIONS if name not in _ON_REQUEST or name in also]):
         return [_with_units(asked, text) for asked in chosen]
     others = list(dict.fromkeys(other.name for other in suited(QUESTIONS)))
     raise RegreportError(f"none of those questions suits this model. These do: {listing(others, 30)}.")
@@ -81,6 +83,7 @@ def usual_homework(words: Wording) -> list[str]:
     wanted = dict.fromkeys((*_ON_REQUEST, "extrapolation", "causation"), False)
     wanted |= {"pairs": True, "correlation": words.results.rows is None}
     wanted |= {"predict": bool(cases), "residual": bool(observed or words.results.explained)}
+    wanted |= dict.fromkeys(words.options.also, True)
     return [name for name in QUESTIONS if wanted.get(name, True)]
 
 
@@ -124,7 +127,7 @@ def slope_from_r(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked:
 @question
 def equation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     results, say, found = words.results, words.say.questions, []
-    if len(results.estimated) > MOST_TERMS:
+    if len(results.estimated) > MOST_TERMS or not results.has_equation:
         return None
     for j in results.estimated[:MOST_COEFFICIENTS_ASKED]:
         column = results.model_columns[j]
@@ -144,7 +147,7 @@ def equation(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | No
 @question
 def slope(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
     results, live = words.results, words.results.predictors.live
-    if not live:
+    if not live or not results.has_equation:
         return None
     plain = results.kind == "simple" and live[0].shape == "linear"
     # No student can read an orthogonal polynomial's coefficients.
@@ -372,6 +375,26 @@ def unusual(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | Non
         return None
     largest = [(words.row_name(int(np.nanargmax(values))), float(np.nanmax(values))) for values in measures]
     return Asked(words.say.questions.unusual(largest), 4, answer, words.say.marking.unusual(), figures=["influence"])
+
+
+@question
+def r_interval(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return extras.r_interval(words)
+
+
+@question
+def partial(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return extras.partial(words)
+
+
+@question
+def effect_size(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return extras.effect_size(words)
+
+
+@question
+def means(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return extras.means(words)
 
 
 @question

@@ -30,6 +30,7 @@ GROUPS = {
         _option("--predict-from", "FILE", "Predict every case in a table."),
         _option("--select", "HOW", "Choose among the terms: backward, forward or best."),
         _option("--by", "aic", "What to choose by: aic, bic, adj_r_squared or p_value."),
+        _option("--also", "NAMES", "Add any of r_interval, partial, effect_size and means.", multiple=True),
         _option("--weights", "EXPR", 'Weighted least squares, by a column or such as "1/x".'),
         _option("--se", "KIND", "Standard errors: classical, or hc0 to hc3."),
         _option("--cluster", "COLUMN", "Cluster-robust standard errors."),
@@ -54,7 +55,7 @@ GROUPS = {
     ],
     "Output": [
         _option("-o --output", "FILE", f"{_ENDINGS}. Repeatable.", multiple=True),
-        _option("--template", "NAME", "report, answers, diagnostics, handout, slides, worksheet, or a file."),
+        _option("--template", "NAME", "report, explore, answers, diagnostics, handout, slides, worksheet, or a file."),
         _option("--template-dir", "DIR", "Your overrides of outlines, sentences and CSS."),
         _option("--copy-templates", "DIR", "Copy the built-in templates there, to edit."),
         _option("--augment", "FILE.csv", "Write each row's results."),

@@ -35,6 +35,7 @@ def command(data: tuple[str, ...], config: str | None, copy_templates: str | Non
 
     \b
       regreport grades.xlsx                                  lists the columns
+      regreport grades.xlsx --template explore               describes them, with plots
       regreport grades.xlsx --formula "score ~ hours"        writes grades-report.html
       regreport grades.xlsx -f "score ~ hours" -o hw3.pdf    writes a PDF
 
@@ -49,7 +50,7 @@ def command(data: tuple[str, ...], config: str | None, copy_templates: str | Non
     run = {name: given.pop(name, stored.pop(name, None)) for name in _RUN_OPTIONS}
     options = Options().updated(stored, from_config=True).updated(given)
     source = None if options.given and not data else _one_file(data)
-    if source and not options.formula and not options.given:
+    if source and not options.formula and not options.given and not options.only_explores:
         if run["output"]:
             raise RegreportError(
                 'a report needs a formula, such as --formula "y ~ x". To list the columns, leave out -o.'

@@ -130,7 +130,7 @@ class _Filling:
             **words.shared,
             text=text,
             results=self._composer.results,
-            formula=words.formula.source.strip(),
+            formula=words.formula.source.strip() if words.results.has_model else "",
             say=words.say,
             symbols=words.say.symbols,
             title=words.options.title or "",

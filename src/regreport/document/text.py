@@ -7,10 +7,13 @@ from regreport import listings
 from regreport.classroom import further_tests
 from regreport.classroom.answers import Asked
 from regreport.classroom.derivations import all_steps
+from regreport.classroom.extras import extra_steps
 from regreport.classroom.lessons import LessonSteps
 from regreport.classroom.model_choice import ModelChoice
 from regreport.classroom.questions import ask
+from regreport.figures.exploration import MOST_SCATTERED
 from regreport.listings import command
+from regreport.listings.exploration import ExploringCode
 from regreport.listings.plan import Plan
 from regreport.wording import remedies
 from regreport.wording.paragraphs import Paragraphs, paragraph, paragraphs
@@ -24,6 +27,13 @@ class DocumentText(Paragraphs):
     remedy_command = paragraph(lambda words: command.remedy_command(words.results))
     remedy_lead = paragraph(remedies.command_lead)
     command = paragraph(lambda words: command.reproducing_command(words.results, words.options))
+    first_model_command = paragraph(lambda words: command.first_model_command(words.results))
+
+    @cached_property
+    def exploring_code(self) -> dict[str, str]:
+        code = ExploringCode(self.words.results, MOST_SCATTERED)
+        source = self.words.say.data.code_source(cleaned=code.augmented, name=code.file_name)
+        return {"source": source, "r": code.r(), "python": code.python()}
 
     @cached_property
     def _plan(self) -> Plan | None:
@@ -41,6 +51,10 @@ class DocumentText(Paragraphs):
     def code_source(self) -> str:
         plan = self._plan
         return self.words.say.data.code_source(cleaned=plan.augmented, name=plan.file_name) if plan else ""
+
+    @cached_property
+    def extra_steps(self) -> dict[str, list[str]]:
+        return extra_steps(self.words)
 
     @cached_property
     def steps(self) -> LessonSteps:

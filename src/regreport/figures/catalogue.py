@@ -5,6 +5,8 @@ from functools import partial
 
 from regreport.figures import (
     conditions,
+    exploration,
+    extras,
     fitted,
     groups,
     other_columns,
@@ -51,6 +53,8 @@ FIGURES: dict[str, Callable[[Wording], Figure]] = {
     "lineup": teaching.lineup_figure,
     "data": unanswered.data_figure,
     "residual_plots": unanswered.residual_plots,
+    "effect_sizes": extras.effect_sizes,
+    **exploration.FIGURES,
 }
 
 
@@ -60,7 +64,7 @@ WITHOUT_ROWS |= {"main": equation_figure, "data": partial(equation_figure, with_
 
 
 def build_figure(name: str, words: Wording) -> Figure:
-    make = FIGURES[name] if words.results.rows else WITHOUT_ROWS.get(name)
+    make = FIGURES[name] if name in exploration.FIGURES or words.results.rows else WITHOUT_ROWS.get(name)
     figure = (unless_absent(make, words) if make else None) or Figure(name)
     drawn, say = [layer for plot in figure.plots for layer in plot.layers], words.say.figures
     notes = [say.shading()] * any(isinstance(layer, Density) for layer in drawn)

@@ -27,7 +27,7 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from regreport.columns import Array
 from regreport.figures import typeface
 from regreport.figures.axes import scale_of
-from regreport.figures.plot import WIDE, Area, Density, Layer, Line, Notes, Plot, Points
+from regreport.figures.plot import WIDE, Area, Density, Labels, Layer, Line, Notes, Plot, Points
 from regreport.figures.styles import DOTS, GREY, GRID, INK, LEGEND_STYLE, area_style, line_style, marker_style
 
 TICK_SIZE, LABEL_SIZE = 8, 9
@@ -158,6 +158,8 @@ class _Drawing:
             self.draw_density(x, y, layer.counts)
         elif isinstance(layer, Notes):
             self.draw_notes(x, y, layer.texts)
+        elif isinstance(layer, Labels):
+            self.draw_labels(x, y, layer)
         elif layer.style in ("data", "stray") and not layer.label:
             self.draw_dots(x, y, small=layer.style == "stray")
         else:
@@ -212,6 +214,12 @@ class _Drawing:
                     self.add(backing, clipped=False)
                     self.text(left, base, text, TICK_SIZE, "left")
                     break
+
+    def draw_labels(self, across: Array, up: Array, labels: Labels) -> None:
+        room = self.box.width / (self.x.high - self.x.low) - 4
+        for x, y, text in zip(across, up, labels.texts, strict=True):
+            size = float(np.clip(0.99 * room / (typeface.width(text, 1) or 1), 6, labels.size))
+            self.text(x, y - size / 3, typeface.fitted(text, size, room), size, "center")
 
     def draw_legend(self, width: float, height: float) -> float:
         """Draw the legend, if any, below the title, and return its height."""

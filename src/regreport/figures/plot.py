@@ -48,7 +48,7 @@ class Area:
 
     x: Array
     y: Array
-    style: Literal["band", "outer band", "bars", "accent"] = "band"
+    style: Literal["band", "outer band", "bars", "accent", "solid"] = "band"
     series: int = 0
     label: str = ""
     sets_limits: bool = True
@@ -63,6 +63,16 @@ class Notes:
     texts: list[str]
 
 
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Text centred on points. It shrinks to fit one unit of the x axis."""
+
+    x: Array
+    y: Array
+    texts: list[str]
+    size: float
+
+
 @dataclass(frozen=True)
 class Axis:
     label: str = ""
@@ -73,7 +83,7 @@ class Axis:
     ticks: bool = True
 
 
-Layer = Points | Density | Line | Area | Notes
+Layer = Points | Density | Line | Area | Notes | Labels
 
 
 @dataclass(frozen=True, eq=False)

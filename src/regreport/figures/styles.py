@@ -34,7 +34,7 @@ def line_style(line: Line) -> dict[str, Any]:
 
 def area_style(area: Area) -> dict[str, Any]:
     colour = to_rgb(COLOURS[1 if area.style == "accent" else area.series])
-    opacity = {"band": 0.2, "outer band": 0.08, "bars": 0.25, "accent": 0.45}[area.style]
+    opacity = {"band": 0.2, "outer band": 0.08, "bars": 0.25, "accent": 0.45, "solid": 0.9}[area.style]
     return {"facecolor": (*colour, opacity), "edgecolor": colour if area.style == "bars" else "none", "linewidth": 0.6}
 
 

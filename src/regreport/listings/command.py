@@ -72,7 +72,7 @@ def arguments_of(options: Options) -> list[str]:
             value = tuple(f"{name}={text}" for name, text in value.items())
         elif option in ("exclude", "explain_rows"):
             value = _row_ranges(value) if all(isinstance(row, int) for row in value) else tuple(map(str, value))
-        elif option in ("questions", "stack"):
+        elif option in ("also", "questions", "stack"):
             value = ",".join(value)
         for item in value if isinstance(value, tuple) else (value,):
             text = ", ".join(f"{k}={v}" for k, v in item.items()) if isinstance(item, Mapping) else str(item)
@@ -118,6 +118,7 @@ def remedy_arguments(results: Results) -> list[str] | None:
     if results.selection and (remedy.formula or options.by == "p_value"):  # It might choose other terms this time.
         removed = "".join(f" - {spelling(node, needed(results.source).names)}" for node in results.formula.removed)
         options = replace(options, formula=(results.formula.source + removed,), select=None, by=None)
+    options = replace(options, also=())  # They may not suit it.
     if isinstance(remedy, RepeatsRemedy) and remedy.formula is None:
         options = replace(options, cluster=remedy.column.name, se=defaults.se)
     return arguments_of(
@@ -137,6 +138,14 @@ def reproducing_command(results: Results, options: Options) -> str:
 def remedy_command(results: Results, data: str | None = None) -> str:
     arguments = remedy_arguments(results)
     return command_line(data or _file_name(results), arguments) if arguments else ""
+
+
+def first_model_command(results: Results, data: str | None = None) -> str:
+    """Return the command that fits the suggested model to the rows that were explored, if one was suggested."""
+    if results.has_model or not (formula := results.exploration and results.exploration.suggestion):
+        return ""
+    options = replace(_pasteable(results, results.options), formula=(formula,), template="report", title=None)
+    return command_line(data or _file_name(results), arguments_of(options))
 
 
 def _file_name(results: Results) -> str:

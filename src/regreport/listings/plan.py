@@ -44,9 +44,7 @@ class Plan:
 
     @property
     def file_name(self) -> str:
-        """Return the user's file, or one for --augment to write, which must not be the data file."""
-        name = self.source.file_name or ""
-        return name if not self.augmented else "used-rows.csv" if name.casefold() == "rows.csv" else "rows.csv"
+        return file_to_read(self.source, self.augmented)
 
     @property
     def remarks(self) -> list[str]:
@@ -191,6 +189,12 @@ class Plan:
             keep &= ~_gaps(source.columns[name])
         keep[source.dropped.zero_weight - 1] = False
         return np.array_equal(np.flatnonzero(keep) + 1, self.rows.numbers)
+
+
+def file_to_read(source: DataSource, augmented: bool) -> str:
+    """Return the user's file, or one for --augment to write, which must not be the data file."""
+    name = source.file_name or ""
+    return name if not augmented else "used-rows.csv" if name.casefold() == "rows.csv" else "rows.csv"
 
 
 def above_zero(weights: Node) -> Node:

@@ -17,6 +17,7 @@ from regreport.columns import Column, unused_name
 from regreport.formula import Node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.listings.comparison import python_comparison
+from regreport.listings.extras import python_extras
 from regreport.listings.further_tests import suit_a_formula
 from regreport.listings.plan import Plan, above_zero
 from regreport.listings.python_columns import ColumnWriter, response_of
@@ -50,6 +51,8 @@ def python_code(plan: Plan) -> str:
     by_formula = listing.formula_is_safe() and suit_a_formula(plan.results)
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     fitting = list(listing.formula_fit() if by_formula else listing.matrix_fit())
+    named = (lambda name: _column(listing.identifiers[name])) if by_formula else _column
+    fitting += python_extras(plan.results, PythonWriter(plan.model_scope, named), by_formula, listing.ill_conditioned)
     fitting += (line for lines in python_paragraphs(plan, _column, listing.ill_conditioned) for line in ("", *lines))
     others = [*python_selection(plan, listing.write), *python_comparison(plan, listing.errors)]
     code = re.sub(r'"(?:\\.|[^"\\])*"', "", "\n".join(preparation + others + fitting))

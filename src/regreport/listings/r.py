@@ -12,6 +12,7 @@ from regreport.formula import Formula, Term, name_node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
 from regreport.formula.syntax import standing_alone
 from regreport.listings.comparison import r_comparison
+from regreport.listings.extras import r_extras
 from regreport.listings.plan import Plan, above_zero
 from regreport.listings.r_expressions import RWriter, symbol
 from regreport.listings.r_tests import r_paragraphs
@@ -27,7 +28,8 @@ def r_code(plan: Plan) -> str:
     packages = [] if plan.results.errors.classical or plan.no_errors else ["library(lmtest)", "library(sandwich)"]
     preparation = [*listing.reading(), *listing.rows(), *listing.conversions()]
     others = [*r_selection(plan, listing.lm, listing.label), *r_comparison(plan, listing.lm, listing.names)]
-    return paragraphs(packages, preparation, others, listing.fitting(), *r_paragraphs(plan, listing.column))
+    further = [*r_extras(plan.results), *r_paragraphs(plan, listing.column)]
+    return paragraphs(packages, preparation, others, listing.fitting(), *further)
 
 
 def _call(opening: str, *items: str, closing: str = ")") -> str:

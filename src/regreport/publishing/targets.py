@@ -38,6 +38,7 @@ class Targets:
 
     def refuse_idle_options(self, given: Collection[str], options: Options) -> None:
         """Refuse any of the options named in `given` that would have no effect on these files."""
+        options.refuse_what_needs_a_model(given)
         if "about" in given and not any(form.image_kind for form in self.outputs.values()):
             raise RegreportError("--about opens a document, and none is being written. Add an output such as a .pdf.")
         paged = [path.name for path in self.outputs if path.suffix.lower() in (".docx", ".md", ".tex")]

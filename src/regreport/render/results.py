@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from regreport.listings.command import remedy_arguments
+from regreport.render.exploration import exploration_record
+from regreport.render.extras import correlation_ends, extra_entries, partial_columns
 from regreport.render.selection import selection_record
 from regreport.results import Results
 from regreport.results.cases import Predictions
@@ -22,7 +24,15 @@ Record = dict[str, Any]
 
 
 def record(text: Paragraphs) -> Record:
-    return _plain(dict(_entries(text.words.results, text)))
+    results = text.words.results
+    if results.has_model:
+        found = dict(_entries(results, text))
+    else:
+        rows = {"read": text.words.source.rows_read, "used": results.n}
+        found = {"format": FORMAT, "formula": None, "model": None, "rows": rows}
+    if text.words.options.template == "explore" and results.exploration:
+        found["exploration"] = exploration_record(results.exploration)
+    return _plain(found)
 
 
 def json_bytes(found: Record) -> bytes:
@@ -102,7 +112,10 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
         yield "given", {name: float(text) for name, text in options.given.items()}
     yield "settings", {"level": options.level, "alpha": options.alpha, "standard_errors": results.errors.kind}
     yield "rows", {"read": results.source and results.source.rows_read, "used": results.n}
-    yield "coefficients", _records({**coefficient_columns(results), "standardized": results.standardized})
+    yield (
+        "coefficients",
+        _records({**coefficient_columns(results), "standardized": results.standardized, **partial_columns(results)}),
+    )
     yield "fit", fit_record(results)
     if test := results.single_test:
         yield (
@@ -112,7 +125,8 @@ def _entries(results: Results, text: Paragraphs) -> Iterator[tuple[str, Any]]:
     yield "anova", _anova(results, results.sequential)
     yield "anova_type2", _anova(results, results.type_two)
     if results.simple:
-        yield "simple", asdict(results.simple)
+        yield "simple", asdict(results.simple) | correlation_ends(results)
+    yield from extra_entries(results).items()
     yield from _group_entries(results)
     if welch := results.welch:
         gap = welch.difference

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 def augmented(results: Results) -> "pd.DataFrame":
     import pandas as pd
 
+    if not results.has_model and results.source:
+        return results.source.used_rows()
     if (rows := results.rows) is None or (source := results.source) is None:
         raise RegreportError("--augment writes the rows of the data, and stated results have none.")
     added = {

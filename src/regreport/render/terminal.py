@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from regreport.columns import typeable
 from regreport.document.tables import resampling
 from regreport.document.tables.estimates import coefficients
+from regreport.document.tables.exploration import correlations, summaries
 from regreport.document.text import DocumentText
 from regreport.errors import listing
 from regreport.listings import command as commands
@@ -43,6 +44,8 @@ def _aligned(rows: Sequence[Sequence[str]], left: Sequence[int], widest: int = 2
 def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     """`data` is the file as the user typed it, so that the command to try runs from their folder."""
     words = text.words
+    if not words.results.has_model:
+        return _first_look(text, width, data)
     say, table = words.say.terminal, coefficients(words)
     table = table.without_empty_columns() or table
 
@@ -52,10 +55,11 @@ def summary(text: DocumentText, width: int, data: str | None = None) -> str:
     lines = _aligned([table.header, *table.rows[:MOST_COEFFICIENTS]], table.text_columns)
     lines += [say.more_coefficients(len(table.rows) - MOST_COEFFICIENTS)] * (len(table.rows) > MOST_COEFFICIENTS)
     verdicts = [(check.title, text.verdict(name), check.brief) for name, check in text.checks.items()]
-    parts = [*wrapped(text.equation.fitted), "\n".join(lines)]
+    parts = [*wrapped(text.equation.fitted), "\n".join(lines)] * words.results.has_equation
     parts += wrapped(text.summary, *text.predictions[:MOST_PARAGRAPHS], *text.explained_rows[:MOST_PARAGRAPHS])
     for about, told in further_tests(text).items():
         parts += [*wrapped(*told), _resampling_table(text, about)]
+    parts += wrapped(*text.requested_extras)
     parts += [*wrapped(text.comparison, text.selection), "\n".join(_aligned(verdicts, (0, 1, 2)))]
     if to_try := commands.remedy_command(words.results, data):
         parts.append("\n".join([*wrapped(f"{text.diagnostics.remedy} {text.remedy_lead}"), f"  {to_try}"]))
@@ -71,6 +75,19 @@ def _resampling_table(text: DocumentText, about: str) -> str:
     return "\n".join(_aligned([table.header, *table.rows[:MOST_COEFFICIENTS]], table.text_columns)) if table else ""
 
 
+def _first_look(text: DocumentText, width: int, data: str | None) -> str:
+    look, tables = text.explore, [summaries(text.words), correlations(text.words)]
+    parts = [textwrap.fill(f"{look.rows} {look.left_out}".strip(), width, break_long_words=False)]
+    for table in filter(None, tables):
+        parts.append("\n".join(_aligned([table.header, *table.rows], table.text_columns, WIDEST_COLUMN)))
+    parts += [
+        textwrap.fill(part, width, break_long_words=False) for part in (*look.notes[:MOST_PARAGRAPHS], look.summary)
+    ]
+    if to_try := commands.first_model_command(text.words.results, data):
+        parts.append(f"{text.words.say.explore.to_fit()}\n  {to_try}")
+    return "\n\n".join(parts).replace("\u00a0", " ")
+
+
 def column_listing(overview: DataOverview, data: str, options: Options) -> str:
     say, columns = Phrasebook([], {}), overview.columns
     names = [column.name for column in columns]
@@ -84,7 +101,7 @@ def column_listing(overview: DataOverview, data: str, options: Options) -> str:
     if not overview.formula:
         return "\n".join([*lines, "", say.terminal.no_response()])
     command = commands.command_line(data, ["--formula", overview.formula, *commands.arguments_of(options)])
-    return "\n".join([*lines, "", say.terminal.give_a_formula(), f"  {command}"])
+    return "\n".join([*lines, "", say.terminal.or_explore(), say.terminal.give_a_formula(), f"  {command}"])
 
 
 def _values(column: ColumnSummary) -> str:

@@ -11,6 +11,8 @@ from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
 from regreport.results.data import DataSource, Rows
 from regreport.results.estimates import Bivariate, Estimate, FTest, Goodness, SingleTest, StandardErrors
+from regreport.results.exploration import Exploration
+from regreport.results.extras import Extras
 from regreport.results.hypotheses import Hypothesis
 from regreport.results.models import Comparison, Groups, ModelColumn, WelchDifference
 from regreport.results.other_columns import OtherColumns
@@ -32,6 +34,8 @@ class Results:
     A fact that cannot be supplied is None or empty, and a number that is not known is NaN.
     """
 
+    has_model = True  # False for a table that is explored with no formula.
+    has_equation: bool = True  # False where only r and n are stated.
     options: Options
     formula: Formula
     kind: Kind
@@ -59,6 +63,7 @@ class Results:
     single_test: SingleTest | None
     predictions: Predictions | None
     examples: Examples
+    extras: Extras
     diagnosis: Diagnosis
 
     mean_correction: float = math.nan  # For a logged response, the ratio of its predicted mean to its median.
@@ -81,6 +86,7 @@ class Results:
     refit: Refit | None = None
     remedy: Remedy | None = None
     other_columns: OtherColumns = OtherColumns()
+    exploration: Exploration | None = None
     comparison: Comparison | None = None
     hypotheses: Sequence[Hypothesis] = ()
     lack_of_fit: FTest | None = None

@@ -12,9 +12,11 @@ from regreport.options import Options
 from regreport.results import Results
 from regreport.results.cases import Predictions
 from regreport.results.estimates import FTest, SingleTest
+from regreport.results.extras import Extras
 from regreport.results.lazy import on_first_use
 from regreport.results.predictors import Predictor
 from regreport.results.terms import InterceptMeaning, TermMeaning
+from regreport.study.extras import ModelExtras
 from regreport.study.hypotheses import test_hypotheses
 from regreport.study.intercept import explain_intercept
 from regreport.study.scale import response_scale
@@ -37,6 +39,10 @@ class ModelResults(Results):
         )
         self.predictors, self.single_test = ModelPredictors(model), _single_test(model, options.alternative)
         self.hypotheses = test_hypotheses(self, model)
+
+    @on_first_use
+    def extras(self) -> Extras:
+        return ModelExtras(self)
 
     @on_first_use
     def intercept(self) -> InterceptMeaning | None:

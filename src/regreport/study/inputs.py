@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from regreport.errors import RegreportError
 from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_formula, parse_weights, typed_names
 from regreport.models.sample import Sample
 from regreport.options import Options, flag
-from regreport.reading import EVERY_COLUMN, Table, use_codes_in_condition, use_codes_in_formulas
+from regreport.reading import EVERY_COLUMN, Table, guarded, use_codes_in_condition, use_codes_in_formulas
+from regreport.results.data import DataSource, Dropped
 from regreport.study.named_rows import with_row_numbers
 from regreport.study.ready_made import find_ready_made
 from regreport.study.weights import weight_column
@@ -49,7 +50,7 @@ def wanted_names(options: Options) -> list[str]:
 
 
 def gather_inputs(table: Table, options: Options) -> Inputs:
-    if not options.formula:
+    if not options.formula and not options.only_explores:
         raise RegreportError('a formula is needed, such as "y ~ x".')
     options = with_row_numbers(with_true_names(options, table.names), table)
     if weights := parse_weights(options.weights, table.names) if options.weights else None:
@@ -77,7 +78,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
     used = [*modelled, *weighing, *roles]
     quantities = {name for formula in formulas for name in _used_as_they_are(formula)} | {*weighing, options.order}
     for name in dict.fromkeys(used):
-        columns[name] = _read(table, name, name not in quantities, excluded, keep)
+        columns[name] = read_column(table, name, name not in quantities, excluded, keep)
     for name in (name for formula in formulas for node in formula.removed for name in node.columns):
         with suppress(RegreportError):  # Only its gaps matter.
             columns.setdefault(name, table.column(name, categorical=True))
@@ -88,7 +89,7 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
             return columns.get(name) or table.column(name, ignore=excluded)
         return None
 
-    recipes = find_ready_made(formulas[0], keep, table, read_other)
+    recipes = find_ready_made(formulas[0], keep, table, read_other) if formulas else {}
     for child, recipe in recipes.items():
         columns |= {name: parent for name in recipe.columns if (parent := read_other(name))}
         if child in options.randomized and len(recipe.columns) == 1:
@@ -105,6 +106,28 @@ def gather_inputs(table: Table, options: Options) -> Inputs:
         raise RegreportError(f"--order needs numbers or dates, and '{order.name}' holds text.")
     everything = Sample(np.arange(table.n_rows), columns, order=order.values if order else None, recipes=recipes)
     return Inputs(options, formulas, condition, weights, columns, everything.take(keep))
+
+
+def data_source(table: Table, inputs: Inputs, dropped: Dropped, rows: Array, modelled: Collection[str]) -> DataSource:
+    """Return the account of where these rows came from."""
+    return DataSource(
+        file_name=table.source.name,
+        sheet=table.source.sheet,
+        names=table.names,
+        rows_read=table.n_rows,
+        columns=inputs.columns,
+        kept_columns=inputs.kept.columns,
+        rows_kept=len(inputs.kept),
+        dropped=dropped,
+        notes=table.notes(inputs.columns.values()),
+        formulas=inputs.formulas,
+        condition=inputs.condition,
+        weights=inputs.weights,
+        checksum=table.checksum,
+        used_rows=partial(table.frame, rows, modelled),
+        plain_delimiter=table.plain_read,
+        csv_spelling=guarded,
+    )
 
 
 def role_columns(options: Options, names: Sequence[str]) -> list[str]:
@@ -150,7 +173,7 @@ def _used_as_they_are(formula: Formula) -> set[str]:
     return names
 
 
-def _read(table: Table, name: str, categorical: bool, excluded: Collection[int], keep: Array) -> Column:
+def read_column(table: Table, name: str, categorical: bool, excluded: Collection[int], keep: Array) -> Column:
     try:
         return table.column(name, categorical=categorical, ignore=excluded)
     except RegreportError:

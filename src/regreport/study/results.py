@@ -21,11 +21,12 @@ from regreport.models.linear import fit_model
 from regreport.models.sample import complete_rows
 from regreport.options import Options
 from regreport.progress import Progress, no_progress
-from regreport.reading import Table, guarded
+from regreport.reading import Table
 from regreport.results.cases import Examples, Predictions
 from regreport.results.checks import Diagnosis, Refit, Remedy, ResidualTest, UnusualRows
 from regreport.results.data import DataSource, Dropped
 from regreport.results.estimates import Bivariate, FTest, Goodness
+from regreport.results.exploration import Exploration
 from regreport.results.lazy import on_first_use
 from regreport.results.models import Groups, WelchDifference
 from regreport.results.other_columns import OtherColumns
@@ -33,7 +34,9 @@ from regreport.results.resampling import Bootstrap, Permutations
 from regreport.study.common import ModelResults
 from regreport.study.comparison import compare_models
 from regreport.study.examples import choose_examples
-from regreport.study.inputs import gather_inputs
+from regreport.study.exploring.survey import explore_formula
+from regreport.study.extras import refuse_idle_extras
+from regreport.study.inputs import data_source, gather_inputs
 from regreport.study.new_cases import predict_cases
 from regreport.study.other_columns import beside_the_checks, search_other_columns, with_dependence
 from regreport.study.remedies import find_remedy
@@ -58,31 +61,18 @@ class Study(ModelResults):
         self.n, self.exact, self.rows = model.fit.n, model.fit.exact, model.rows
         self.shown_checks = [name for name, check in CHECKS.items() if check.applies(self)]
         check_resampling(self, model)
+        refuse_idle_extras(self)
 
     def predict(self, file: object) -> Predictions:
         return predict_cases(self.model, self.table, self.options, (), file)
 
     @on_first_use
     def source(self) -> DataSource:
-        table, inputs = self.table, self.inputs
-        return DataSource(
-            file_name=table.source.name,
-            sheet=table.source.sheet,
-            names=table.names,
-            rows_read=table.n_rows,
-            columns=inputs.columns,
-            kept_columns=inputs.kept.columns,
-            rows_kept=len(inputs.kept),
-            dropped=self._dropped,
-            notes=table.notes(inputs.columns.values()),
-            formulas=inputs.formulas,
-            condition=inputs.condition,
-            weights=inputs.weights,
-            checksum=table.checksum,
-            used_rows=partial(table.frame, self.model.sample.rows, inputs.modelled),
-            plain_delimiter=table.plain_read,
-            csv_spelling=guarded,
-        )
+        return data_source(self.table, self.inputs, self._dropped, self.model.sample.rows, self.inputs.modelled)
+
+    @on_first_use
+    def exploration(self) -> Exploration:
+        return explore_formula(self, self.table, self.model.sample.rows)
 
     @on_first_use
     def response_size(self) -> float:

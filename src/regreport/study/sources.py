@@ -1,12 +1,13 @@
 """Chooses where the results come from: a fit to data, or stated facts."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from regreport.errors import RegreportError
 from regreport.options import Options
 from regreport.progress import Progress, no_progress
 from regreport.reading import read_table
+from regreport.study.exploring.survey import Survey
 from regreport.study.inputs import wanted_names
 from regreport.study.results import Study
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 
 
 def results_of(data: Any, options: Options, progress: Progress = no_progress) -> "Study | StatedResults":
+    if options.template == "explore" and options.given:
+        raise RegreportError("--template explore needs a data file, so it cannot be used with --given.")
+    if options.only_explores:
+        # The command and the API handle the two alike, and whatever needs a model is refused.
+        return cast(Study, Survey(read_table(data, options), options))
     if not options.given:
         return Study(read_table(data, options, wanted_names(options)), options, progress)
     if data is not None:

@@ -36,24 +36,31 @@ class TestText:
 class Wording:
     def __init__(self, results: Results, options: Options | None = None) -> None:
         """Prepare to word these results. `options` may differ from theirs only in what leaves the fit alone."""
-        self.results, self.formula, self.options = results, results.formula, options or results.options
+        self.results, self.options = results, options or results.options
         self.folders = override_folders(self.options.template_dir)
         self.shared: dict[str, Any] = {}  # The facts that every sentence and outline may use.
         self.say = Phrasebook(self.folders, self.shared)
         self.vocabulary = Vocabulary(results.columns, self.options.cases, self.say.units)
+        self.shared |= {
+            "cases": self.vocabulary.cases,
+            "case": self.vocabulary.case,
+            "n": results.n,
+            "counted": f"{numbers.count(results.n)} {self.vocabulary.cases}" if results.n else self.vocabulary.cases,
+        }
+        if not results.has_model:
+            return
+        self.formula = results.formula
         self.y = self.vocabulary.variable(self.formula.response)
         self.outcome = self.vocabulary.variable(results.scale.subject)  # For log(price), differences are in price.
         self.original = self.vocabulary.column(results.scale.column) if results.scale.column else self.y
         self._names: dict[Predictor, Variable] = {}
         self.shared |= {
-            "cases": self.vocabulary.cases,
-            "case": self.vocabulary.case,
             "y": self.y,
             "outcome": self.outcome,
             "logged": bool(results.scale.base),
             "bent": results.scale.bent and results.scale.undo is not None,
-            "n": results.n,
-            "counted": f"{numbers.count(results.n)} {self.vocabulary.cases}" if results.n else self.vocabulary.cases,
+            "also": self.options.also,
+            "has_equation": results.has_equation,
             "level": numbers.exact(100 * self.options.level) + "%",
             "alpha": self.options.alpha,
             "alternative": self.options.alternative,

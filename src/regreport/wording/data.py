@@ -14,8 +14,12 @@ from regreport.wording.phrasebook import Phrasebook
 
 
 def row_sentences(words: Wording, listed: bool = True) -> list[str]:
-    say, source, options, dropped = words.say.data, words.source, words.options, words.source.dropped
-    sentences = [say.rows(file=source.file_name, sheet=source.sheet, read=source.rows_read)]
+    return [*choice_sentences(words, listed), *coding_sentences(words)]
+
+
+def request_sentences(words: Wording) -> list[str]:
+    """Say which rows the user left out."""
+    say, source, options, sentences = words.say.data, words.source, words.options, []
     if options.exclude:
         sentences.append(say.excluded([_with_id(words, row) for row in sorted(options.exclude)]))
     if options.where:
@@ -24,6 +28,13 @@ def row_sentences(words: Wording, listed: bool = True) -> list[str]:
                 condition=options.where.strip(), removed=source.rows_read - len(options.exclude) - source.rows_kept
             )
         )
+    return sentences
+
+
+def choice_sentences(words: Wording, listed: bool = True) -> list[str]:
+    """Say which rows the fit uses."""
+    say, source, dropped = words.say.data, words.source, words.source.dropped
+    sentences = [say.rows(file=source.file_name, sheet=source.sheet, read=source.rows_read), *request_sentences(words)]
     if len(dropped.incomplete):
         sentences.append(say.incomplete(rows=dropped.incomplete.tolist(), missing_in=dropped.missing_in, listed=listed))
         if unused := _removed_but_missing(words):
@@ -32,7 +43,7 @@ def row_sentences(words: Wording, listed: bool = True) -> list[str]:
             )
     if len(dropped.zero_weight):
         sentences.append(say.zero_weight(dropped.zero_weight.tolist()))
-    return [*sentences, *coding_sentences(words)]
+    return sentences
 
 
 def _removed_but_missing(words: Wording) -> list[str]:

@@ -25,6 +25,8 @@ from regreport.wording import (
 from regreport.wording.checks import CheckText, DiagnosisText, describe_checks
 from regreport.wording.context import Wording
 from regreport.wording.equation import Equation, write_equation
+from regreport.wording.exploration import ExplorationText
+from regreport.wording.extras import extra_sentences
 from regreport.wording.grammar import joined
 from regreport.wording.hypotheses import describe_hypotheses
 
@@ -85,8 +87,22 @@ class Paragraphs:
         self.words = words
 
     @cached_property
+    def explore(self) -> ExplorationText:
+        return ExplorationText(self.words)
+
+    @cached_property
+    def extras(self) -> dict[str, str]:
+        return extra_sentences(self.words)
+
+    @property
+    def requested_extras(self) -> list[str]:
+        return [self.extras[name] for name in self.words.options.also]
+
+    @cached_property
     def title(self) -> str:
         words = self.words
+        if not words.results.has_model:
+            return self.explore.title
         return words.options.title or words.say.summary.title(response=words.original, predictors=words.predictor_names)
 
     @cached_property
@@ -162,6 +178,7 @@ def sentence_list(text: Paragraphs) -> list[tuple[str, str]]:
         "influence": text.diagnostics.unusual,
         "prediction": text.predictions,
         "residual": text.explained_rows,
+        "also": text.requested_extras,
         "comparison": [text.comparison],
         "selection": [text.selection_method, text.selection, text.optimism],
         "other_columns": [text.other_columns],

@@ -17,6 +17,8 @@ def quantity_name(words: Wording, quantity: Quantity) -> str:
 
 
 def gap_sentences(words: Wording) -> list[str]:
+    if not words.results.has_equation:
+        return [words.say.extras.no_line(words.x)]
     gaps = needed(words.results.statement).gaps
     return [
         words.say.stated.gap(part=part, facts=[quantity_name(words, quantity) for quantity in facts or ()])

@@ -3,15 +3,31 @@
 from collections.abc import Callable
 
 from regreport.document.blocks import TableBlock
-from regreport.document.tables import checks, comparison, estimates, fit, resampling, selection, variables
+from regreport.document.tables import (
+    checks,
+    comparison,
+    estimates,
+    exploration,
+    extras,
+    fit,
+    resampling,
+    selection,
+    variables,
+)
 from regreport.wording.context import Wording
 
 TABLES: dict[str, Callable[[Wording], TableBlock | None]] = {
     "stated": variables.stated,
     "variables": variables.numeric_variables,
     "levels": variables.factor_levels,
+    "cells_or_levels": extras.cells_or_levels,
     "bivariate": variables.bivariate,
     "groups": variables.groups,
+    "summaries": exploration.summaries,
+    "correlations": exploration.correlations,
+    "cell_means": extras.cell_means,
+    "partial_correlations": extras.partial_correlations,
+    "effect_sizes": extras.effect_sizes,
     "coefficients": estimates.coefficients,
     "output": estimates.output,
     "differences": estimates.differences,

@@ -87,7 +87,11 @@ def bivariate(words: Wording) -> TableBlock | None:
         for v in (simple.ss_xx, simple.ss_xy, simple.ss_yy)
     ]
     row = [numbers.number(simple.covariance), numbers.below_one(words.as_stated(simple.correlation)), *sums]
-    return TableBlock(say.bivariate(words.x), say.bivariate_header, [row], ())
+    header = list(say.bivariate_header)
+    if interval := words.results.extras.r_interval:
+        header.insert(2, words.say.extras.interval_heading())
+        row.insert(2, words.say.extras.interval(low=interval.low, high=interval.high))
+    return TableBlock(say.bivariate(words.x), header, [row], ())
 
 
 def group_decimals(words: Wording) -> int:

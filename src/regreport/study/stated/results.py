@@ -21,11 +21,12 @@ from regreport.results.lazy import on_first_use
 from regreport.results.stated import Quantity, Rule, Statement
 from regreport.study.common import ModelResults
 from regreport.study.examples import example_coefficient, values_along
+from regreport.study.extras import refuse_idle_extras
 from regreport.study.inputs import with_true_names
 from regreport.study.new_cases import predict_cases
 from regreport.study.stated.derivation import derive, fewest_to_supply
 from regreport.study.stated.facts import UNNAMED_REFERENCE, Facts, read_facts, stand_in_design
-from regreport.study.stated.rules import R_SQUARED, SIGMA, SSE, SST, N, rules_for
+from regreport.study.stated.rules import R_SQUARED, SIGMA, SSE, SST, N, R, rules_for
 
 _NEED_DATA = (
     *READING_OPTIONS,
@@ -56,7 +57,11 @@ class StatedResults(ModelResults):
         options = with_true_names(options, facts.formula.columns)
         self.rules = rules_for(facts.formula, len(facts.column_names), facts.is_line)
         known, steps = derive(facts, self.rules)
-        _require_slopes(facts, known)
+        self.has_equation = facts.typed.keys() != {R, N} or "r_interval" not in options.also
+        if self.has_equation:
+            _require_slopes(facts, known)
+        else:
+            self.meanings = ()
         self.model = model = StatedModel(stand_in_design(facts, known, options), options.level, known)
         self.table = table_of([dict.fromkeys(facts.formula.columns)])
         asked = options.predict or options.predict_from is not None
@@ -72,6 +77,7 @@ class StatedResults(ModelResults):
         self.statement = Statement(facts.typed, known, steps, facts.variables, _gaps(self, self.rules))
         self.diagnosis = Diagnosis(dict.fromkeys(CHECKS, Verdict("not_checked", "no_data")))
         self.standardized = np.full(len(self.estimated), np.nan)
+        refuse_idle_extras(self)
 
     def predict(self, file: object) -> Predictions:
         return self._predict(self.options, (), file)
@@ -93,7 +99,7 @@ class StatedResults(ModelResults):
     def response_size(self) -> float:
         """The size of the predictions that are asked for, or else of the equation's largest term."""
         terms = self.predictions.mean.value if self.predictions else self.coefficients.value * self.column_sizes
-        return float(np.nanmax(np.abs(terms)))
+        return float(np.fmax.reduce(np.abs(terms)))
 
     @on_first_use
     def response_spread(self) -> float:
@@ -154,6 +160,8 @@ def _require_slopes(facts: Facts, known: Mapping[Quantity, float]) -> None:
     raise RegreportError(
         "the stated results are too few to find the line.\n"
         f"Give its slope and intercept, or r with sd({x}), sd({y}), mean({x}) and mean({y})."
+        + " For r's own interval and test, add --also r_interval."
+        * (facts.typed.keys() == {R, N})
     )
 
 

@@ -1,0 +1,118 @@
+"""Worked steps and questions for the interval for r, partial correlations, η² and ω², and cell means."""
+
+import numpy as np
+
+from regreport.classroom.answers import Asked, number_asked
+from regreport.classroom.output import worked
+from regreport.mathematics.values import filled
+from regreport.results.absent import needed, unless_absent
+from regreport.wording import extras, numbers
+from regreport.wording.context import Wording
+from regreport.wording.equation import column_name
+
+MOST_CELLS_ADDED = 6
+
+
+def r_interval(words: Wording) -> Asked:
+    found, n, say = needed(words.results.extras.r_interval), needed(words.results.n), words.say.extras
+    r, z, margin = words.as_stated(found.r), found.z, found.margin
+    steps = {
+        r"z = \frac{1}{2}\ln\frac{1 + r}{1 - r}": worked(
+            r"\frac{1}{2}\ln\frac{1 + #0}{1 - #0}", np.arctanh, z, found.r
+        ),
+        r"\text{margin} = \frac{z^*}{\sqrt{n - 3}}": worked(
+            r"\frac{#}{\sqrt{# - 3}}", lambda critical, size: critical / np.sqrt(size - 3), margin, found.critical_z, n
+        ),
+        r"\text{lower end}": worked(
+            r"\mathrm{tanh}(# - #)", lambda a, b: np.tanh(a - b), found.low, z, margin, digits=3
+        ),
+        r"\text{upper end}": worked(
+            r"\mathrm{tanh}(# + #)", lambda a, b: np.tanh(a + b), found.high, z, margin, digits=3
+        ),
+    }
+    ends = number_asked("correlation_low", say.ask_correlation_end(x=words.x, r=r, upper=False), found.low, 3)
+    ends += number_asked("correlation_high", say.ask_correlation_end(x=words.x, r=r, upper=True), found.high, 3)
+    prompt = say.ask_correlation(x=words.x, r=r)
+    return Asked(prompt, 4, [extras.r_interval(words)], say.mark_correlation(), _equations(steps), ends)
+
+
+def partial(words: Wording) -> Asked:
+    found, j, say, good = (
+        extras.partial_columns(words)[0],
+        extras.leading_column(words),
+        words.say.extras,
+        words.results.goodness,
+    )
+    t, df = found.t[j], good.df_residual
+    facts = {"x": column_name(words, words.results.model_columns[j]), "t": t, "df": df}
+    steps = {
+        r"\text{partial }r = \frac{t}{\sqrt{t^2 + \mathrm{df}}}": worked(
+            r"\frac{#0}{\sqrt{#0^2 + #1}}", lambda a, b: a / np.sqrt(a**2 + b), found.partial[j], t, df, digits=3
+        ),
+        r"\text{semi-partial }r = t\sqrt{\frac{1 - R^2}{\mathrm{df}}}": worked(
+            r"# \times \sqrt{\frac{1 - #}{#}}",
+            lambda a, share, b: a * np.sqrt((1 - share) / b),
+            *(found.semipartial[j], t, good.r_squared, df),
+            digits=3,
+        ),
+    }
+    number = number_asked("partial_r", say.ask_partial(**facts, and_meaning=False), found.partial[j], 3)
+    prompt = say.ask_partial(**facts, and_meaning=True)
+    return Asked(prompt, 3, [extras.partial(words)], say.mark_partial(), _equations(steps), number)
+
+
+def effect_size(words: Wording) -> Asked:
+    size, say, good = extras.leading_size(words), words.say.extras, words.results.goodness
+    mse, sst = good.sse / good.df_residual, filled("#", words.say.symbols.sst).latex
+    given = say.given_sums(term=words.vocabulary.term(words.formula.terms[size.term]), size=size, sst=good.sst, mse=mse)
+    steps = {
+        rf"\eta^2 = \frac{{\mathrm{{SS}}}}{sst}": worked(
+            r"\frac{#}{#}", np.divide, size.eta_squared, size.sum_sq, good.sst, digits=3
+        ),
+        rf"\omega^2 = \frac{{\mathrm{{SS}} - \mathrm{{df}} \times \mathrm{{MSE}}}}{{{sst} + \mathrm{{MSE}}}}": worked(
+            r"\frac{#0 - #1 \times #2}{#3 + #2}",
+            lambda part, df, error, total: (part - df * error) / (total + error),
+            *(size.omega_squared, size.sum_sq, size.df, mse, good.sst),
+            digits=3,
+        ),
+    }
+    shares = number_asked("eta_squared", f"{given} {say.ask_size(omega=False)}", size.eta_squared, 3)
+    shares += number_asked("omega_squared", f"{given} {say.ask_size(omega=True)}", size.omega_squared, 3)
+    return Asked(
+        f"{given} {say.ask_sizes()}", 4, [extras.effect_size(words)], say.mark_sizes(), _equations(steps), shares
+    )
+
+
+def means(words: Wording) -> Asked | None:
+    found, say = needed(words.results.extras.means), words.say.extras
+    row = int(np.argmax((found.counts[:-1] > 0).sum(axis=1)))
+    present, mean = np.flatnonzero(found.counts[row, :-1]), found.means[row, -1]
+    if words.options.weights or not 1 < len(present) <= MOST_CELLS_ADDED:
+        return None
+    at, other, levels = words.setting(found.down, row), words.name(found.across), found.across.column.levels
+    cells = [(levels[j], extras.mean_text(words, found.means[row, j]), found.counts[row, j]) for j in present]
+    given, text = say.given_cells(at=at, other=other, cells=cells), extras.mean_text(words, mean)
+    decimals = len(text.partition(".")[2])
+    working = worked(
+        r"\frac{" + " + ".join([r"# \times #"] * len(present)) + "}{#}",
+        lambda *parts: np.dot(parts[:-1:2], parts[1::2]) / parts[-1],
+        mean,
+        *(value for j in present for value in (found.counts[row, j], found.means[row, j])),
+        found.counts[row, -1],
+        digits=max(decimals + 1 - numbers.decimals_for(mean, 1), 1),
+    )
+    number = number_asked("marginal_mean", f"{given} {say.ask_margin(at=at, and_meaning=False)}", mean, decimals)
+    answer = say.margin_answer(at=at, other=other, mean=words.y.amount(text))
+    steps = _equations({r"\bar y = \frac{\sum n_j \bar y_j}{\sum n_j}": working})
+    return Asked(f"{given} {say.ask_margin(at=at, and_meaning=True)}", 3, [answer], say.mark_margin(), steps, number)
+
+
+def _equations(steps: dict[str, str]) -> list[str]:
+    """Put each formula before its arithmetic, and leave out one whose numbers are not known."""
+    return [filled(f"{formula} = #", arithmetic) for formula, arithmetic in steps.items() if arithmetic]
+
+
+def extra_steps(words: Wording) -> dict[str, list[str]]:
+    """Return the arithmetic of each measure, which is empty where it does not apply."""
+    made = {make.__name__: unless_absent(make, words) for make in (r_interval, partial, effect_size, means)}
+    return {name: list(asked.working) if asked else [] for name, asked in made.items()}

@@ -1,0 +1,1 @@
+"""A first look at the columns, before any model."""
