@@ -83,6 +83,8 @@ def usual_homework(words: Wording) -> list[str]:
     wanted = dict.fromkeys((*_ON_REQUEST, "extrapolation", "causation"), False)
     wanted |= {"pairs": True, "correlation": words.results.rows is None}
     wanted |= {"predict": bool(cases), "residual": bool(observed or words.results.explained)}
+    if (groups := words.results.groups) and len(groups.counts) > 2:  # Tukey's pairs say more than the coefficients do.
+        wanted |= dict.fromkeys(("slope", "intercept", "interval"), False)
     wanted |= dict.fromkeys(words.options.also, True)
     return [name for name in QUESTIONS if wanted.get(name, True)]
 
