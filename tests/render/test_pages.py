@@ -45,7 +45,7 @@ def test_answer_space_in_word_cannot_split(folder):
 @needs_pdf
 def test_the_last_paragraph_never_has_a_page_to_itself(folder):
     (folder / "html").mkdir()
-    (folder / "html/custom.css").write_text("h1 { height: 9.4in; margin: 0; break-after: auto }")
+    (folder / "html/custom.css").write_text("h1 { height: 9.58in; margin: 0; break-after: auto }")
     (folder / "own.md.j2").write_text("# Title\n\nBefore\n\nChecksum\n")
     regreport.analyze("plants.csv", "height ~ light", template="own.md.j2", template_dir=".").save("out.pdf")
     assert re.search(r"Before\s+Checksum", text_of("out.pdf"))

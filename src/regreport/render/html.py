@@ -98,7 +98,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     made = environment("html", list(folders), autoescape=True)
     made.filters.update(
         inline=_inline,
-        equations=lambda block: math_html.displayed(block.rows),
+        equations=math_html.displayed,
         cells=_cells,
         plain=plain,
         kept_whole=_kept_whole,

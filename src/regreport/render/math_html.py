@@ -12,6 +12,8 @@ from regreport.mathematics.tree import Accent, Brackets, Fraction, Node, Root, R
 
 _BOX = "display:inline-block;white-space:nowrap;text-indent:0;"
 _HANGING = "padding-left:1.1em;text-indent:-1.1em"
+_CELL = "display:table-cell;vertical-align:baseline;padding:.16em 0;text-align:"
+_PHONE_LINE = 40  # Characters.
 _RULE = ".06em solid"
 _LONGEST_WHOLE = 28  # Characters. A longer term may wrap inside, or it would not fit a phone.
 # Outlines in a 10 × 20 box, which are stretched to fit what they enclose.
@@ -31,22 +33,32 @@ _SHAPES = {
 
 
 def inline(row: Row) -> Markup:
-    return Markup(f'<span role="math" aria-label="{escape(spoken(row))}">{_terms(row)}</span>')
+    return Markup(_labelled(_terms(row), row, "font-style:normal"))
 
 
-def displayed(rows: Sequence[Row]) -> Markup:
-    """Return a table of the equations. A line that is too long wraps before a relation, or else between terms."""
-    found = []
-    for left, right in lines.aligned(rows):
-        first, *others = filter(None, t.split_before(right, "relation"))
-        sides = [_terms(first), *(_span(_terms(side), "display:inline-block;" + _HANGING) for side in others)]
-        cell = "display:table-cell;vertical-align:baseline;padding:.16em 0;text-align:"
-        rest = _span("<wbr>".join(sides), f"display:block;{_HANGING}") if not others else "<wbr>".join(sides)
-        found.append(
-            f'<span role="math" aria-label="{escape(spoken(left + right))}" style="display:table-row">'
-            f"{_span(_terms(left), cell + 'right')}{_span(rest, cell + 'left')}</span>"
-        )
-    return Markup(_span("\n".join(found), "display:table"))
+def displayed(rows: Sequence[Row], printed: bool = False) -> Markup:
+    """Return the equations, as a table if they need aligning. A long one wraps before a relation or between terms.
+
+    WeasyPrint measures a table's contents several times, so boxes are used only where a line may not fit.
+    """
+    found, room = lines.aligned(rows), lines.LINE if printed else _PHONE_LINE
+    if len(found) == 1 and lines.width(whole := found[0].left + found[0].right) <= room:
+        return Markup(_labelled(_terms(whole), whole, "display:block;padding:.16em 0"))
+    room -= round(max((lines.width(left) for left, _ in found), default=0))
+    table = []
+    for left, right in found:
+        rest = _terms(right)
+        if lines.width(right) > room:
+            first, *others = map(_terms, filter(None, t.split_before(right, "relation")))
+            sides = [first, *(_span(side, f"display:inline-block;{_HANGING}") for side in others)]
+            rest = " ".join(sides) if others else _span(first, f"display:block;{_HANGING}")
+        cells = _span(_terms(left), f"{_CELL}right;padding-right:.2em") + _span(rest, f"{_CELL}left")
+        table.append(_labelled(cells, left + right, "display:table-row"))
+    return Markup(_span("\n".join(table), "display:table"))
+
+
+def _labelled(content: str, row: Row, style: str) -> str:
+    return f'<span role="math" aria-label="{escape(spoken(row))}" style="{style}">{content}</span>'
 
 
 def _span(content: str, style: str) -> str:
@@ -54,10 +66,14 @@ def _span(content: str, style: str) -> str:
 
 
 def _terms(row: Row) -> str:
-    return "<wbr>".join(
-        _span(_row(term), "white-space:nowrap") if lines.width(term) <= _LONGEST_WHOLE else _row(term)
-        for term in t.terms(row)
-    )
+    """Return the row with a space before each term, and no other place to break unless a term is long."""
+
+    def term(nodes: Row) -> str:
+        if lines.width(nodes) <= _LONGEST_WHOLE:
+            nodes = tuple(Symbol(n.text.replace(" ", "\u00a0"), n.kind) if isinstance(n, Symbol) else n for n in nodes)
+        return _row(nodes).removeprefix("\u00a0")
+
+    return " ".join(map(term, t.terms(row)))
 
 
 def _row(row: Row, tight: bool = False) -> str:
@@ -76,7 +92,7 @@ def _node(node: Node, tight: bool) -> str:
         case Symbol(text, "variable"):
             return f"<i>{escape(text)}</i>"
         case Symbol(text, "operator" | "relation") if not tight:
-            return _span(str(escape(text.replace("∣", "|"))), f"padding:0 {0.2 if text in '×·' else 0.3}em")
+            return f"\u00a0{escape(text.replace('∣', '|'))}\u00a0"
         case Symbol(text, "comma" | "newline"):
             return f"{text or ';'}{' ' * (not tight)}"
         case Symbol("∑" | "∏" as text, "sign"):
