@@ -63,7 +63,7 @@ def test_threads_give_the_same_pages(plants):
         (lambda data: regreport.analyze(data, "height ~ light", levle=0.9), "Did you mean 'level'"),
         (lambda data: regreport.analyze(np.eye(3), "height ~ light"), "DataFrame"),
         (lambda data: regreport.analyze(data, "height ~ light").save("out.html", level=0.9), "to analyze"),
-        (lambda data: regreport.analyze(data, "height ~ light").render("tex"), "cannot tell the format"),
+        (lambda data: regreport.analyze(data, "height ~ light").render("rtf"), "cannot tell the format"),
         (lambda data: regreport.analyze(data, "height ~ light").render("md", versions=2), "Use render_files"),
         (lambda data: regreport.analyze(data, "height ~ light").render("md", keep="soil"), "Add --versions"),
         (lambda data: regreport.analyze(data, "height ~ soil").predict(pd.DataFrame({"soil": ["peat"]})), "peat"),
