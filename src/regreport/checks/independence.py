@@ -102,8 +102,10 @@ def _check_file_order(residuals: Residuals) -> Verdict:
     """Give a caution at most, since the file's order may mean nothing, and none where sorting explains the pattern."""
     if residuals.model.sample.clusters is not None:
         return Verdict("not_checked", "clustered")
-    unknown, test = Verdict("not_checked", "design"), residuals.once(durbin_watson)
-    if test is None or test.correlation < FILE_ORDER_CORRELATION:
+    unknown = Verdict("not_checked", "design")
+    # The correlation comes first, since the test's p-value is slow for a wide model.
+    alike = lag_correlation(residuals.model.fit.weighted_residuals) >= FILE_ORDER_CORRELATION
+    if not alike or (test := residuals.once(durbin_watson)) is None:
         return unknown
     if test.p_value >= FILE_ORDER_EVIDENCE or one_way_share(residuals.model.design.response) >= SORTED:
         return unknown
