@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,7 @@ class Grid:
     def with_body(self, body: list[Row]) -> "Grid":
         """Return the same columns, holding these rows."""
 
+        @cache
         def fetch(column: int) -> Cells:
             at = self.positions[column]
             return Cells.of([row.cells[at] if at < len(row.cells) else "" for row in body])
