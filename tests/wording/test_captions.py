@@ -105,3 +105,24 @@ def test_a_label_that_counts_things_gives_the_unit(plants):
     analysis = regreport.analyze(plants, "height ~ light", **words)
     assert sentences(analysis, "slope").startswith("Plants with 1 more lamp have a predicted stem length that is")
     assert re.match("Plants with more lamps .* for each additional lamp ", sentences(analysis, "summary"))
+
+
+def test_large_weights_give_no_typical_miss_in_the_wrong_units(rng):
+    data = pd.DataFrame({"x": np.linspace(0, 10, 61), "w": 1e4, "y": rng.normal(size=61)})
+    data.loc[30, ["w", "y"]] = 4e5, 1.5  # The row is at the centre of x, and has leverage only by its weight.
+    data["y"] += data.x
+    analysis, refit = regreport.analyze(data, "y ~ x", weights="w"), smf.wls("y ~ x", data, weights=data.w).fit()
+    summary = sentences(analysis, "summary")
+    assert "31" in summary and "typical miss" not in summary and "unusual predictor" not in summary
+    size = re.search(rf"that is about ({NUMBER})", sentences(analysis, "sigma"))[1]
+    assert rounds_to(size, np.sqrt(refit.scale / data.w.mean()))
+
+
+def test_a_caption_gives_a_direction_only_where_it_is_clear(plants):
+    assert smf.ols("height ~ light + water", plants).fit().pvalues["water"] > 0.05
+    assert "The prediction clearly rises with light." in captions(page(plants, "height ~ light + water"))
+
+
+def test_type_two_tests_that_repeat_the_t_tests_are_left_out(plants):
+    assert "Type II" not in page(plants, "height ~ light + water")
+    assert "Type II" in page(plants, "height ~ light + soil")

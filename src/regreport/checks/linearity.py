@@ -162,6 +162,8 @@ CHECK = Check(
     caution_rank=2,
     symptoms=("independence", "constant_variance", "normality", "influence"),
     effect_on_tests="void",
-    applies=lambda results: results.kind not in ("mean", "groups"),
+    applies=lambda results: (
+        results.diagnosis.checks["linearity"].reason != "means" and results.kind not in ("mean", "groups")
+    ),
     remedies=_remedies,
 )

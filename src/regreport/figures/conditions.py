@@ -41,8 +41,7 @@ def _extremes(values: Array) -> dict[str, str]:
 
 def _residual_axis(words: Wording, rows: Rows) -> Axis:
     response = words.vocabulary.variable(rows.formula.response)
-    unit = response.units.days if response.is_date else response.unit_name
-    return Axis(words.say.figures.residual_axis(unit))
+    return Axis(words.say.figures.residual_axis(response.gap_unit))
 
 
 def residual_plot(words: Wording, rows: Rows, along: Node | None = None, named: Array = NO_ROWS) -> Plot:

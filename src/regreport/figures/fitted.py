@@ -278,22 +278,23 @@ def prediction_plots(words: Wording) -> Figure:
     ):
         return Figure("predictions")
     rising, falling = [], []
+    clear = [m.predictor for m in results.meanings if m.p_value < words.options.alpha and not m.moderators]
     for predictor in shown:
         x = words.name(predictor)
-        if predictor.shape == "factor":
+        if predictor.shape == "factor" or x.is_zero_one:
             at, scale = predictor.distinct, results.scale
             shared = {other: shared_middle(other, predictor) for other in results.predictors.moderators(predictor)}
             mean = results.predictors.mean_at(usual | shared | {predictor: at})
             bars = Line(layers.pieces(at, at), layers.pieces(*scale.original_interval(mean.low, mean.high)), "thin")
             found: list[Layer] = [bars, Points(at, scale.original(mean.value), style="estimate")]
-            across = Axis(x.label, predictor.column.levels)
+            across = Axis(x.label, tuple(map(x.bare, at)))
         else:
             grid = grid_for(predictor, predictor.low, predictor.high)
             drawn = bands(words, usual | {predictor: grid}, grid, True, outer=False)
             found = [replace(layer, label="") for layer in drawn]
             across, steps = layers.axis(x), np.diff(np.asarray(drawn[-1].y)[np.unique(grid, return_index=True)[1]])
-            rising += [x] * bool((steps > 0).all())
-            falling += [x] * bool((steps < 0).all())
+            rising += [x] * bool(predictor in clear and (steps > 0).all())
+            falling += [x] * bool(predictor in clear and (steps < 0).all())
         size = layers.panel_size(len(shown))
         plots.append(
             Plot(across, layers.axis(words.original), found, say.prediction_alt(x=x, response=words.original), size)

@@ -121,7 +121,7 @@ def group_histograms(words: Wording) -> Figure:
     say, y = words.say.figures, words.rows.response
     edges, parts = layers.bin_edges(y, 2 * int(groups.counts.max())), split_by(groups.factor, y)
     bars = [layers.histogram(values, edges) for values in parts]
-    count = Axis(say.count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
+    count = Axis(say.short_count_axis(), limits=(0, 1.08 * max(np.nanmax(area.y) for area in bars)), whole=True)
     size = (HALF[0], 1.6) if len(parts) in (2, 4) else (THIRD[0], 1.35)
     plots = [
         Plot(

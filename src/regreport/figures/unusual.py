@@ -28,6 +28,12 @@ def notable_rows(words: Wording, most: int) -> Array:
     return np.array(list(dict.fromkeys(order))[:most], dtype=np.intp)
 
 
+def _rows_to_label(words: Wording) -> Array:
+    """Return the notable rows, and the one with the largest Cook's distance, which the caption names."""
+    rows, strongest = notable_rows(words, MOST_LABELS), layers.only_largest(words.rows.cooks_distance)
+    return rows if strongest is None or strongest in rows else np.append(rows, strongest)
+
+
 def _labelled(words: Wording, rows: Array, x: Array, y: Array) -> list[Layer]:
     texts = [words.row_id(row) or str(words.rows.numbers[row]) for row in rows]
     return [Points(x[rows], y[rows], style="marked"), Notes(x[rows], y[rows], texts)]
@@ -72,7 +78,7 @@ def leverage_plot(words: Wording) -> Plot:
         layers.horizontal(0),
         *([Line(*both, "dashed", sets_limits=False)] if contour[-1] < 0.9 * np.abs(residuals).max() else []),
         *layers.scatter(leverage, residuals),
-        *_labelled(words, notable_rows(words, MOST_LABELS), leverage, residuals),
+        *_labelled(words, _rows_to_label(words), leverage, residuals),
     ]
     alt = say.leverage_alt(leverage=float(leverage.max()), residual=float(np.abs(residuals).max()))
     return Plot(Axis(say.leverage_axis(), limits=(0, right)), Axis(say.standardized_axis()), shown, alt)
@@ -90,7 +96,7 @@ def _cooks_figure(words: Wording) -> Figure:
         words.rows.numbers * 1.0,
         words.rows.cooks_distance,
     )
-    shown = [*layers.scatter(rows, distances), *_labelled(words, notable_rows(words, MOST_LABELS), rows, distances)]
+    shown = [*layers.scatter(rows, distances), *_labelled(words, _rows_to_label(words), rows, distances)]
     axes = Axis(say.row_axis(), whole=True), Axis(say.cooks_axis(), limits=(0, None))
     return Figure(
         "leverage", [Plot(*axes, shown, say.cooks_alt(float(distances.max())))], say.cooks_caption(_strongest(words))

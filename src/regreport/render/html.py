@@ -70,8 +70,10 @@ def _inline(text: Text) -> Markup:
 
 
 def _kept_whole(text: str) -> Markup:
-    """Escape the text, and allow no line break inside an option such as --order or a number such as .05."""
-    return Markup(re.sub(r"(?<=\s)(?:--[a-z-]+|\.\d+)", r'<span class="whole">\g<0></span>', str(escape(text))))
+    """Escape the text, and allow no line break inside an option such as --order or a number such as .05 or −$5."""
+    return Markup(
+        re.sub(r"(?<=\s)(?:--[a-z-]+|\.\d+)|−[$€£¥₹]\d", r'<span class="whole">\g<0></span>', str(escape(text)))
+    )
 
 
 def _cells(table: TableBlock) -> Markup:

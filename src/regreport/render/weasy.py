@@ -43,6 +43,8 @@ def print_with_weasyprint(html: str) -> bytes:
                 return urls.URLFetcherResponse(url, (FONTS / f"RegreportSans-{style[1]}.ttf").read_bytes())
             return super().fetch(url, headers)
 
+    # Where only the last space of a run of text overflows, WeasyPrint breaks the line after the run's first word.
+    html = re.sub(r"(?<=[^\s>]) (<[ib]>)", r"\1 ", html)
     with _LOCK:
         fonts = engine.text.fonts.FontConfiguration()
         try:

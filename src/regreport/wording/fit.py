@@ -16,7 +16,13 @@ def sigma_sentence(words: Wording) -> str:
         return say.sigma_perfect() if results.goodness.df_residual else say.sigma_saturated(len(results.estimated))
     size = words.y.gap(numbers.number(words.as_stated(needed(sigma))))
     if words.options.weights:
-        return say.sigma_weighted(size=size, weights=words.vocabulary.column(words.options.weights))
+        mean_weight = float(needed(words.rows.weights).mean())
+        return say.sigma_weighted(
+            sigma=numbers.number(sigma),
+            weights=words.vocabulary.column(words.options.weights),
+            mean_weight=mean_weight,
+            usual_size=words.y.gap(numbers.number(sigma / math.sqrt(mean_weight))),
+        )
     if base := results.scale.base:
         factor = float(results.scale.ratio(sigma if base > 1 else -sigma))
         decimals = max(numbers.decimals_for(factor), numbers.decimals_for(factor - 1, 2))

@@ -92,6 +92,13 @@ class Variable:
         return grammar.unit_forms(self.unit)[1] if self.unit else ""
 
     @property
+    def gap_unit(self) -> str:
+        """Return the unit of a difference between two values, if there is one."""
+        return (
+            self.units.days if self.is_date else self.units.percent_difference if self.is_percentage else self.unit_name
+        )
+
+    @property
     def heading(self) -> str:
         """Return the heading of an axis or a column, such as 'head length (mm)'."""
         known = self.unit_name and f"({self.unit_name})" not in self.label and not self.counts

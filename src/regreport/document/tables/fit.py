@@ -65,4 +65,6 @@ def type_two(words: Wording) -> TableBlock | None:
     same = tests.keys() == in_order.keys() and all(
         np.isclose(tests[i].sum_sq, in_order[i].sum_sq, atol=0) for i in tests
     )
-    return None if same else _anova(words, words.say.tables.anova_type2(), tests, total=False)
+    # With one column to each term and no interaction, each F is the square of a t in the table of coefficients.
+    plain = all(test.df == 1 == len(words.formula.terms[i].variables) for i, test in tests.items())
+    return None if same or plain else _anova(words, words.say.tables.anova_type2(), tests, total=False)

@@ -60,7 +60,7 @@ def numeric_variables(words: Wording) -> TableBlock | None:
         mean = 0.0 if abs(mean) < 1e-6 * sd else mean  # A centred column, to the digits that the file keeps.
         middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
         decimals = max(numbers.decimals_for(sd), numbers.decimals_for(mean) if abs(mean) > sd or not sd else 0)
-        cells = [numbers.at_least(value, decimals) for value in (mean, sd)]
+        cells = [numbers.at_least(value, decimals if value else 0) for value in (mean, sd)]
         cells += [_as_recorded(value, decimals) for value in (values[0], middle, values[-1])]
         rows.append([x.heading, *cells])
     note = say.first_only(shown=len(rows), total=len(numeric)) if len(rows) < len(numeric) else ""
