@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from checks.samples import study
 
+import regreport
 from regreport.checks.collinearity import generalized_vifs
 from regreport.checks.constant_variance import breusch_pagan, spread_between
 from regreport.checks.curves import find_curve
@@ -144,3 +145,11 @@ def test_the_smoother_follows_a_line_and_a_bend(n):
 
 def test_the_smoother_needs_three_values():
     assert smooth(np.tile([0.0, 1], 10), np.arange(20.0)) is None
+
+
+def test_one_long_tail_in_a_large_sample_is_skew():
+    # Like birth weights: a normal bulk, and one case in thirty far below it.
+    rng = np.random.default_rng(5)
+    x = rng.normal(size=1000)
+    y = x + rng.normal(size=1000) - np.where(np.arange(1000) % 30 == 7, rng.uniform(2, 7, 1000), 0)
+    assert "skewed to the left" in regreport.analyze(pd.DataFrame({"x": x, "y": y}), "y ~ x").render("md").decode()

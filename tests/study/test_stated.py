@@ -196,3 +196,18 @@ def test_a_new_case_with_its_response_gets_a_residual(plants):
         None,
     ]
     assert any("over-predicts" in sentence["text"] for sentence in found["sentences"])
+
+
+def test_a_case_far_from_the_mean_is_probable_extrapolation():
+    facts = "mean(x)=108, sd(x)=99, mean(y)=129, sd(y)=113, r=0.636"
+    assert "is 4.0 standard deviations above its mean" in pages(stated(facts, predict=["x=500"]))[0]  # 392 / 99.
+    assert "probably extrapolation" not in pages(stated(facts, predict=["x=300"]))[0]
+
+
+def test_a_line_with_no_range_is_told_in_steps_of_one():
+    assert "difference of 0.1" not in pages(stated("intercept=-29.9, slope=2.559, se(x)=0.39, n=20"))[0]
+
+
+def test_r_squared_without_a_sign_is_refused_with_both_correlations():
+    with pytest.raises(regreport.RegreportError, match=r"0\.8485 if it rises, and -0\.8485 if it falls"):
+        stated("mean(x)=30.8, sd(x)=26.7, mean(y)=38.8, sd(y)=16.9, r_squared=0.72")

@@ -17,7 +17,8 @@ from regreport.results.checks import ResidualTest, Verdict
 NON_NORMALITY = (0.015, 0.035)  # 1 − W.
 NON_NORMAL_TAILS = (0.012, 0.022)  # The same for heavy tails, which W feels less than it does skew.
 SKEWED = 0.5
-LEANING = 0.15  # Skewness measured by the 5th, 50th and 95th percentiles.
+LEANING = 0.15  # Skewness measured by the median and the percentiles that cut off 5% at each end.
+ROWS_IN_A_TAIL = 20  # A large sample cuts off only this many rows, down to 1%.
 MOST_SET_ASIDE = 3  # Outliers that are told apart from the shape of the other residuals.
 HEAVY_TAILED = 1.0  # Excess kurtosis.
 # t tests bear non-normal errors with this many rows for each slope, and Cochran's 25 × skewness², if no row has
@@ -46,7 +47,8 @@ def distribution_shape(values: Array) -> DistributionShape | None:
         return None
     z = (values - values.mean()) / values.std()
     squares = z * z
-    low, middle, high = np.sort(z)[np.rint(np.array([0.05, 0.5, 0.95]) * (len(z) - 1)).astype(np.intp)]
+    tail = min(max(ROWS_IN_A_TAIL / len(z), 0.01), 0.05)
+    low, middle, high = np.sort(z)[np.rint(np.array([tail, 0.5, 1 - tail]) * (len(z) - 1)).astype(np.intp)]
     lean = (high + low - 2 * middle) / (high - low) if high > low else 0.0
     tails = special.ndtr((3 + 13.29 * np.log(np.abs(z).mean())) * np.sqrt(len(z) + 2) / 3.54)
     moments = float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)

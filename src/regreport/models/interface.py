@@ -1,13 +1,14 @@
 """What every kind of model can do: estimate a contrast, test some coefficients, and predict."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from regreport.columns import Array
+from regreport.columns import Array, Column
 from regreport.formula import Formula
 from regreport.models.design import Design
 from regreport.models.response import response_values
@@ -116,6 +117,10 @@ class Model(ABC):
         rows = np.eye(len(self.design.columns))
         rows[self.aliased] = np.nan
         return self.estimate(rows)
+
+    def sds_from_mean(self, cases: Mapping[str, Column]) -> dict[str, Array]:
+        """Return how far new cases lie from the mean of each column whose range is unknown."""
+        return {}
 
     def has_range(self, column: str) -> bool:
         """Tell whether the smallest and largest values of this column in the data are known."""

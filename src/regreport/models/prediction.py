@@ -45,4 +45,5 @@ def predict(model: Model, cases: Mapping[str, Column], n: int, weights: Array | 
     inside_is_known = model.has_rows or (len(cases) <= 1 and all(map(model.has_range, cases)))
     placed = np.any([np.full(n, inside_is_known), *outside.values()], axis=0)
     flags = far, model.unlike_the_data(rows), model.estimable(rows, model.aliased), bounds, placed
-    return Predictions(cases, rows, offsets, mean, mean.value - margin, mean.value + margin, ranges, outside, *flags)
+    ends = mean.value - margin, mean.value + margin
+    return Predictions(cases, rows, offsets, mean, *ends, ranges, outside, *flags, model.sds_from_mean(cases))

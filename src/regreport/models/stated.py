@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regreport.columns import Array
+from regreport.columns import Array, Column
 from regreport.formula import name_node
 from regreport.models.interface import Model
 from regreport.numerics.distributions import t_critical
@@ -39,6 +39,10 @@ class StatedModel(Model):
 
     def has_range(self, column: str) -> bool:
         return self.sample.columns[column].is_factor or Quantity("max", name_node(column).text) in self.known
+
+    def sds_from_mean(self, cases: Mapping[str, Column]) -> dict[str, Array]:
+        texts = {name: name_node(name).text for name in cases if not self.has_range(name)}
+        return {name: (cases[name].values - self.fact("mean", x)) / self.fact("sd", x) for name, x in texts.items()}
 
     def value_and_error(self, rows: Array) -> tuple[Array, Array]:
         b, se = (np.array([self.fact(name, j) for j in range(rows.shape[1])]) for name in ("b", "se"))

@@ -26,6 +26,7 @@ class Predictions:
     estimable: Array  # Elsewhere the value depends on which aliased columns happen to be left out, as R's does.
     bound_passed: Array  # The limit of the response that each prediction passes, or NaN.
     placed: Array  # Cases known to lie either among the data or outside them.
+    sds_from_mean: Mapping[str, Array]  # For each column that has a stated mean and SD, but no range.
     observed: Array | None = None  # The left side of the formula, for the cases that give it.
 
     def __len__(self) -> int:
@@ -40,6 +41,7 @@ class Predictions:
             cases={name: replace(column, values=column.values[one]) for name, column in self.cases.items()},
             mean=Estimate(*(part[one] for part in astuple(self.mean))),
             outside={name: beyond[one] for name, beyond in self.outside.items()},
+            sds_from_mean={name: distance[one] for name, distance in self.sds_from_mean.items()},
             **arrays,
         )
 

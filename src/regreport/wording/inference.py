@@ -74,7 +74,7 @@ def interval_sentence(words: Wording) -> str:
         )
     x, y, predictor = words.x, words.y, results.predictors.live[0]
     plain = predictor.variables[0].kind == "name" and predictor.variables[0].head not in results.recipes
-    step, scaled = sensible_step(predictor.ordered) if plain else 1, None
+    step, scaled = sensible_step(predictor.ordered) if plain and results.rows is not None else 1, None
     if step != 1:
         _, *ends = numbers.with_interval(*(step * value for value in (estimate.value, estimate.low, estimate.high)))
         scaled = (x.gap(numbers.step(step)), y.opening(ends[0]), y.gap(ends[1]))

@@ -8,6 +8,7 @@ from regreport.results.cases import Predictions
 from regreport.wording import numbers
 from regreport.wording.context import Setting, Wording
 
+REMOTE_SDS = 3  # From the mean, where no range is known.
 MOST_TOLD = 5
 
 
@@ -108,7 +109,11 @@ def reach_sentence(words: Wording, predictions: Predictions, i: int) -> str:
     if beyond:
         return say.outside(ranges=ranges, far=far)
     if not predictions.placed[i]:
-        return ""
+        remote = [(name, sds[i]) for name, sds in predictions.sds_from_mean.items() if abs(sds[i]) > REMOTE_SDS]
+        return " ".join(
+            say.remote(x=words.vocabulary.column(name), sds=numbers.fixed(abs(sds), 1), above=sds > 0)
+            for name, sds in remote[:1]
+        )
     if predictions.unlike[i]:
         return say.hidden()
     return say.inside(ranges if len(predictions.cases) == 1 else []) if predictions.outside else ""

@@ -157,6 +157,12 @@ def _require_slopes(facts: Facts, known: Mapping[Quantity, float]) -> None:
     if not facts.is_line:
         raise RegreportError(f"--given lacks {listing(lacking)}. State the coefficient of every term in the formula.")
     x, y = formula.variables[0].core.text, formula.response.core.text
+    if R_SQUARED in known and R not in known:
+        size = f"{math.sqrt(known[R_SQUARED]):.4g}"
+        raise RegreportError(
+            f"R² does not say whether the line rises or falls: r is {size} if it rises, and -{size} if it falls.\n"
+            f"Give the slope and intercept, or r with sd({x}), sd({y}), mean({x}) and mean({y})."
+        )
     raise RegreportError(
         "the stated results are too few to find the line.\n"
         f"Give its slope and intercept, or r with sd({x}), sd({y}), mean({x}) and mean({y})."
