@@ -211,3 +211,8 @@ def test_a_line_with_no_range_is_told_in_steps_of_one():
 def test_r_squared_without_a_sign_is_refused_with_both_correlations():
     with pytest.raises(regreport.RegreportError, match=r"0\.8485 if it rises, and -0\.8485 if it falls"):
         stated("mean(x)=30.8, sd(x)=26.7, mean(y)=38.8, sd(y)=16.9, r_squared=0.72")
+
+
+def test_a_named_question_that_needs_the_data_is_pointed_out():
+    with pytest.warns(UserWarning, match="left out: describe"):
+        stated(STUDY).render("md", template="answers", questions="describe,slope")

@@ -85,7 +85,16 @@ class Outputs:
             f"pdflatex cannot set the characters {listing(sorted(self._beyond_latex), 5)}, so the .tex file has their "
             "Unicode numbers.\nGive those columns a --label in Latin or Greek letters, or write a .pdf or .docx."
         )
-        return [no_font] * bool(self._missing_characters) + [no_latex] * bool(self._beyond_latex)
+        found = [no_font] * bool(self._missing_characters) + [no_latex] * bool(self._beyond_latex)
+        return found + self._questions_left_out()
+
+    def _questions_left_out(self) -> list[str]:
+        named = self._options.questions
+        if not named or self._options.has_versions or not self._needs_documents():
+            return []
+        asked = {question.name for question in self._text.questions(named)}
+        unsuited = listing([name for name in named if name not in asked])
+        return [f"these questions do not suit this model, and were left out: {unsuited}."] if unsuited else []
 
     def _files(self, documents: DocumentSet, tag: str = "") -> Iterator[File]:
         """Yield one document set in each format. Every version's quiz comes under the same name."""
