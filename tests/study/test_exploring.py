@@ -130,3 +130,15 @@ def test_what_needs_a_model_is_refused(plants):
             attempt()
     with pytest.raises(RegreportError, match="--level is about a model"):
         explore(plants, level=0.9)
+
+
+def test_numbers_too_extreme_to_square_are_left_out(plants):
+    data = plants.assign(tiny=plants["light"] * 1e-200, vast=plants["light"] * 1e200)
+    assert {entry["reason"] for entry in explore(data).to_dict()["exploration"]["left_out"]} == {"extreme"}
+    assert "height ~ light" in list_columns(data)
+
+
+def test_the_question_works_out_the_fences():
+    """In R, the quartiles of Ozone are 18 and 63.25."""
+    sheet = analyze(AIRQUALITY, "Ozone ~ Temp").render("md", template="answers", questions="distribution").decode()
+    assert r"63.25 + 1.5 \times 45.25 = 131.1" in sheet

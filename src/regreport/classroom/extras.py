@@ -1,4 +1,4 @@
-"""Worked steps and questions for the interval for r, partial correlations, η² and ω², and cell means."""
+"""Worked steps and questions for a distribution, the interval for r, partial correlations, η² and ω², and cell means."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from regreport.results.absent import needed, unless_absent
 from regreport.wording import extras, numbers
 from regreport.wording.context import Wording
 from regreport.wording.equation import column_name
+from regreport.wording.exploration import ExplorationText, mean_text
 
 MOST_CELLS_ADDED = 6
 
@@ -105,6 +106,28 @@ def means(words: Wording) -> Asked | None:
     answer = say.margin_answer(at=at, other=other, mean=words.y.amount(text))
     steps = _equations({r"\bar y = \frac{\sum n_j \bar y_j}{\sum n_j}": working})
     return Asked(f"{given} {say.ask_margin(at=at, and_meaning=True)}", 3, [answer], say.mark_margin(), steps, number)
+
+
+def distribution(words: Wording) -> Asked | None:
+    explored, say = needed(words.results.exploration), words.say.explore
+    found = explored.distributions[at := needed(explored.response)]
+    _, lower, _, upper, _ = found.five_numbers
+    if found.few_values or lower == upper or found.column.kind != "number":
+        return None
+    spread, fence = upper - lower, upper + 1.5 * (upper - lower)
+    steps = {
+        r"\mathrm{IQR} = Q_3 - Q_1": worked("# - #", np.subtract, spread, upper, lower),
+        r"Q_1 - 1.5 \times \mathrm{IQR}": worked(
+            r"# - 1.5 \times #", lambda q, iqr: q - 1.5 * iqr, lower - 1.5 * spread, lower, spread
+        ),
+        r"Q_3 + 1.5 \times \mathrm{IQR}": worked(
+            r"# + 1.5 \times #", lambda q, iqr: q + 1.5 * iqr, fence, upper, spread
+        ),
+    }
+    given = say.given_summary(x=words.y, numbers=[numbers.exact(value) for value in found.five_numbers])
+    prompt, answer = f"{given} {say.ask_distribution(mean_text(found))}", ExplorationText(words).distributions[at][1]
+    number = number_asked("upper_fence", f"{given} {say.ask_fence()}", fence)
+    return Asked(prompt, 4, [answer], say.mark_distribution(), _equations(steps), number, figures=["histograms"])
 
 
 def _equations(steps: dict[str, str]) -> list[str]:

@@ -26,7 +26,16 @@ from regreport.wording.paragraphs import Paragraphs
 MOST_COEFFICIENTS_ASKED = 4
 Question = Callable[[Wording, Paragraphs, LessonSteps], Asked | list[Asked] | None]
 QUESTIONS: dict[str, Question] = {}  # In the order of a worksheet.
-_ON_REQUEST = ("correlation", "slope_from_r", "prediction_interval", "f_test", "pairs", "unusual", *EXTRAS)
+_ON_REQUEST = (
+    "distribution",
+    "correlation",
+    "slope_from_r",
+    "prediction_interval",
+    "f_test",
+    "pairs",
+    "unusual",
+    *EXTRAS,
+)
 
 
 def question(make: Question) -> Question:
@@ -87,6 +96,11 @@ def usual_homework(words: Wording) -> list[str]:
         wanted |= dict.fromkeys(("slope", "intercept", "interval"), False)
     wanted |= dict.fromkeys(words.options.also, True)
     return [name for name in QUESTIONS if wanted.get(name, True)]
+
+
+@question
+def distribution(words: Wording, text: Paragraphs, steps: LessonSteps) -> Asked | None:
+    return extras.distribution(words)
 
 
 @question

@@ -10,6 +10,8 @@ from regreport.errors import RegreportError
 from regreport.options import Options, user_path
 from regreport.render.formats import Format, format_of
 
+_WITHOUT_QUESTIONS = ("report", "explore", "diagnostics", "handout", "slides")
+
 
 @dataclass(frozen=True)
 class Targets:
@@ -53,7 +55,7 @@ class Targets:
         if "keep" in given:
             raise RegreportError("--keep adds a column to each student's data. Add --versions or --roster.")
         is_quiz = any(form.is_quiz for form in self.outputs.values())
-        if "questions" in given and options.template in ("report", "diagnostics", "handout", "slides") and not is_quiz:
+        if "questions" in given and options.template in _WITHOUT_QUESTIONS and not is_quiz:
             raise RegreportError("--questions chooses a worksheet's questions. Add --template worksheet or answers.")
 
 

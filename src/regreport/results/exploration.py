@@ -57,7 +57,7 @@ class Exploration:
     ids: Column | None
     distributions: Sequence[Distribution]
     categories: Sequence[Categories]
-    left_out: dict[str, list[str]]  # Names of columns, by the reason: identifier, constant, empty, unreadable or many.
+    left_out: dict[str, list[str]]  # Names, by the reason: identifier, constant, empty, unreadable, extreme or many.
     notes: Sequence[Note]
     correlations: Array  # Among the distributions, each from the rows that have both values.
     pair_counts: Array

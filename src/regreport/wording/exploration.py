@@ -153,7 +153,11 @@ class ExplorationText:
     @cached_property
     def correlations(self) -> list[str]:
         found, say = self._found, self._say
-        sentences = [say.with_response(**self._pair(pair), first=not at) for at, pair in enumerate(found.with_response)]
+        several = len(found.with_response) > 1
+        sentences = [
+            say.with_response(**self._pair(pair), first=several and not at)
+            for at, pair in enumerate(found.with_response)
+        ]
         if found.between_others:
             aside = None if found.response is None else self._names[found.response]
             sentences.append(say.between_others(**self._pair(found.between_others), aside=aside, only=self._one_pair))
@@ -167,7 +171,8 @@ class ExplorationText:
         row = None if pair.lever is None else self._row(pair.lever)
         facts = {"r": pair.r, "strength": correlation_strength(pair.r), "curved": pair.curved}
         meaning = self._say.meaning(**facts, row=row, without=pair.r_without)
-        return {"x": self._names[pair.x], "y": self._names[pair.y], "meaning": meaning}
+        names = {"x": self._names[pair.x], "y": self._names[pair.y]}
+        return {**names, "meaning": meaning, "in_model": self._words.results.has_model}
 
     @property
     def summary(self) -> str:

@@ -50,7 +50,8 @@ def association(columns: Sequence[Array], r: Array, i: int, j: int) -> Associati
     varies = (xx > 1e-9 * n) & (yy > 1e-9 * n)
     without = xy / np.sqrt(np.where(varies, xx * yy, np.inf))
     lever = int(np.argmax(np.abs(without - whole)))
-    if abs(without[lever] - whole) > max(LEVER_CHANGE, 1.5 / n) and max(abs(x[lever]), abs(y[lever])) > 2:
+    is_far, matters = max(abs(x[lever]), abs(y[lever])) > 2, max(abs(whole), abs(without[lever])) > 2 * LEVER_CHANGE
+    if is_far and matters and abs(without[lever] - whole) > max(LEVER_CHANGE, 1.5 / n):
         rest = float(np.clip(without[lever], -1, 1)) if varies[lever] else None
         return Association(i, j, whole, lever=int(rows[lever]), r_without=rest)
     bend, residuals = x * x - 1 - x * (x @ (x * x) / n), y - whole * x

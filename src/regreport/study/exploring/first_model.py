@@ -9,6 +9,7 @@ import numpy as np
 from regreport.checks import column_names
 from regreport.columns import Column, typeable
 from regreport.errors import RegreportError
+from regreport.models.sample import LARGEST, SMALLEST
 from regreport.numerics.positions import scattered
 from regreport.reading import Table
 from regreport.study.exploring.associations import correlations
@@ -55,7 +56,7 @@ def suggest_formula(table: Table) -> str | None:
     columns: list[Column] = []
     for name in table.names:
         with suppress(RegreportError):
-            if len(columns) < 2 * MOST_COLUMNS and varies(column := table.column(name)):
+            if len(columns) < 2 * MOST_COLUMNS and varies(column := table.column(name)) and not is_extreme(column):
                 columns.append(column)
     named = [column for column in columns if not is_identifier(column, table)][:MOST_COLUMNS]
     chosen = first_model(named) or first_model([c for c in columns if c.name not in table.index_names])
@@ -64,6 +65,12 @@ def suggest_formula(table: Table) -> str | None:
 
 def varies(column: Column) -> bool:
     return bool(np.fmin.reduce(column.values) < np.fmax.reduce(column.values))
+
+
+def is_extreme(column: Column) -> bool:
+    """Tell whether the values are too large or too small to compute with."""
+    size = np.fmax.reduce(np.abs(column.values))
+    return bool(size > LARGEST or 0 < size < SMALLEST)
 
 
 def written(chosen: tuple[Column, Column | None], names: Sequence[str]) -> str:

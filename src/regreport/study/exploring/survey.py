@@ -11,7 +11,6 @@ import numpy as np
 from regreport.columns import Array, Column
 from regreport.errors import RegreportError
 from regreport.formula import Node, name_node
-from regreport.models.sample import LARGEST
 from regreport.options import EXPLORING_OPTIONS, Options
 from regreport.reading import Table
 from regreport.results import Results
@@ -42,6 +41,8 @@ class Survey(Results):
         for name, column in self.columns.items():
             if np.isnan(column.values).all():
                 left_out["empty"].append(name)
+            elif first_model.is_extreme(column):
+                left_out["extreme"].append(name)
             elif name == self.options.id or first_model.is_identifier(column, table):
                 left_out["identifier"].append(name)
             elif not first_model.varies(column):
@@ -81,9 +82,6 @@ def _read_every_column(table: Table, inputs: Inputs) -> tuple[dict[str, Column],
         try:
             column = read_column(table, name, name == options.id, [row - 1 for row in options.exclude], keep)
         except RegreportError:
-            left_out["unreadable"].append(name)
-            continue
-        if column.kind == "number" and (np.abs(column.values) > LARGEST).any():
             left_out["unreadable"].append(name)
             continue
         read[name] = replace(
