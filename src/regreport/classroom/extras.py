@@ -1,4 +1,4 @@
-"""Worked steps and questions for a distribution, the interval for r, partial correlations, η² and ω², and cell means."""
+"""Worked steps and questions for the outlier rule and for each measure of --also."""
 
 import numpy as np
 
