@@ -1,5 +1,6 @@
 """--bootstrap and --permutations, beside a refit of every resample, and beside every possible shuffle."""
 
+import re
 import runpy
 import tracemalloc
 from itertools import permutations, product
@@ -167,3 +168,11 @@ def test_only_a_document_that_asks_speaks_of_resampling(plants, template):
 
     asked, plain = text(bootstrap=99, permutations=99), text()
     assert all(word in asked and word not in plain for word in ("resamples", "shuffles"))
+
+
+def test_the_standard_error_interval_is_told(plants):
+    analysis = regreport.analyze(plants, "height ~ light", bootstrap=500)
+    error, slope = analysis.to_dict()["bootstrap"][1]["std_error"], np.polyfit(plants.light, plants.height, 1)[0]
+    told = re.search(r"either side of the estimate gives ([\d.]+) to ([\d.]+) instead", analysis.render("md").decode())
+    margin = 2.0017 * error  # qt(0.975, 58) in R.
+    assert [float(end) for end in told.groups()] == pytest.approx([slope - margin, slope + margin], abs=0.006)

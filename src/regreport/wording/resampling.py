@@ -81,8 +81,15 @@ def _bootstrap_result(words: Wording, found: Bootstrap, j: int) -> str:
     error, usual = numbers.number(found.std_error[j]), numbers.number(b.std_error)
     interval = interval_sentence(words, named, b.value, found.low[j], found.high[j])
     quantity, ends = quantity_text(words, named), interval_ends(words, named, b.value, b.low, b.high)
+    margin = (critical := words.results.errors.critical_t) * found.std_error[j]
     return words.say.resampling.bootstrap_result(
-        quantity=quantity, error=error, usual_error=usual, interval=interval, usual_ends=ends
+        quantity=quantity,
+        error=error,
+        usual_error=usual,
+        interval=interval,
+        usual_ends=ends,
+        critical=numbers.fixed(critical, 3),
+        error_ends=interval_ends(words, named, b.value, b.value - margin, b.value + margin),
     )
 
 
