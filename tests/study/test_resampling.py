@@ -176,3 +176,13 @@ def test_the_standard_error_interval_is_told(plants):
     told = re.search(r"either side of the estimate gives ([\d.]+) to ([\d.]+) instead", analysis.render("md").decode())
     margin = 2.0017 * error  # qt(0.975, 58) in R.
     assert [float(end) for end in told.groups()] == pytest.approx([slope - margin, slope + margin], abs=0.006)
+
+
+def test_resampling_a_chosen_model_admits_that_the_choice_is_not_repeated(plants):
+    analysis = regreport.analyze(plants, "height ~ light + water", select="backward", bootstrap=99, permutations=99)
+    assert all("not chosen again" in sentence(analysis, about) for about in ("bootstrap", "permutation"))
+
+
+def test_a_document_that_cannot_show_resampling_refuses_it(command):
+    status, _, error = command("plants.csv", "-f", "height ~ light", "--template", "explore", "--bootstrap", 99)
+    assert status == 1 and "cannot show --bootstrap" in error

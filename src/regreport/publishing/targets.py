@@ -43,6 +43,9 @@ class Targets:
         options.refuse_what_needs_a_model(given)
         if "about" in given and not any(form.image_kind for form in self.outputs.values()):
             raise RegreportError("--about opens a document, and none is being written. Add an output such as a .pdf.")
+        tests = [name for name in ("test", "bootstrap", "permutations") if name in given]
+        if tests and options.template == "explore":
+            raise RegreportError(f"--template explore draws no conclusions, so it cannot show --{tests[0]}. Drop one.")
         paged = [path.name for path in self.outputs if path.suffix.lower() in (".docx", ".md", ".tex")]
         if options.template == "slides" and paged:
             raise RegreportError(

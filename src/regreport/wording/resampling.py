@@ -61,6 +61,7 @@ def describe_bootstrap(words: Wording) -> ResamplingText:
             problems=_unmended(words, "linearity", "independence", "influence"),
             by=_cluster(words),
         ),
+        say.after_selection() if words.results.selection else "",
     ]
     comparison = say.bootstrap_comparison(
         wider=names(found.wider),
@@ -122,6 +123,7 @@ def describe_permutations(words: Wording) -> ResamplingText:
             usual=usual if len(found.tests) == 1 else None, disputed=[term_name(words, t) for t in found.disputed]
         ),
         say.permutation_caveats(
+            selected=bool(results.selection),
             least=None if found.can_reject else found.least_p_value,
             untested=[term_name(words, term) for term in found.untested],
             problems=_unmended(words, "linearity", "independence", *spread),
