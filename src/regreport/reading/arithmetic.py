@@ -207,7 +207,8 @@ class Numbers:
 
 def _is_enough(near: Array, cells: Array) -> Array:
     """Return where most cells of a row are near what is expected, or one with many digits is."""
-    is_long = near & (np.abs(cells) > 3000 * last_digit(cells))
+    is_long, close = np.zeros_like(near), np.broadcast_to(cells, near.shape)[near]
+    is_long[near] = np.abs(close) > 3000 * last_digit(close)
     return np.asarray((2 * near.sum(axis=0) >= (cells == cells).sum(axis=0)) & near.any(axis=0) | is_long.any(axis=0))
 
 

@@ -17,7 +17,7 @@ from regreport.figures.gallery import Gallery
 from regreport.figures.groups import sideways_if_crowded
 from regreport.figures.plot import Figure
 from regreport.render import math_html
-from regreport.render.documents import DocumentSet, File
+from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
 
@@ -114,17 +114,25 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
         return printable(_environment(tuple(folders)).get_template(name).render(values))
 
 
-def _phone_sources(figure: Figure, gallery: Gallery) -> list[Markup]:
-    """Draw a wide figure again for a phone, on which its labels would otherwise shrink past reading."""
-    if figure.plots[0].size[0] < _PHONE_WIDTH + 1:
-        return []
-    plots = [sideways_if_crowded(replace(plot, size=(_PHONE_WIDTH, plot.size[1]))) for plot in figure.plots]
-    return [_svg_url(image) for image in gallery.images(replace(figure, plots=plots), "svg")]
+def _for_phones(document: Document, gallery: Gallery) -> dict[Figure, Figure]:
+    """Start to draw each wide figure again for a phone, on which its labels would otherwise shrink past reading."""
+    narrow = {}
+    for figure in figures_in(document.blocks):
+        if figure.plots[0].size[0] >= _PHONE_WIDTH + 1:
+            plots = [sideways_if_crowded(replace(plot, size=(_PHONE_WIDTH, plot.size[1]))) for plot in figure.plots]
+            narrow[figure] = replace(figure, plots=plots)
+            gallery.start(narrow[figure], "svg")
+    return narrow
 
 
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
     kind = "print" if printed else "svg"
+    narrow = {} if printed or document.as_slides else _for_phones(document, gallery)
+
+    def sources(figure: Figure) -> list[Markup]:
+        return [_svg_url(image) for image in gallery.images(figure, kind)]
+
     return _filled(
         "html/page.html.j2",
         folders,
@@ -133,8 +141,8 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         slides=slides_of(document.blocks) if document.as_slides else None,
         printed=printed,
         font="typeface:{}".format if printed else _embedded_font,
-        sources=lambda figure: [_svg_url(image) for image in gallery.images(figure, kind)],
-        phone_sources=lambda figure: [] if printed or document.as_slides else _phone_sources(figure, gallery),
+        sources=sources,
+        phone_sources=lambda figure: sources(narrow[figure]) if figure in narrow else [],
     )
 
 
