@@ -126,3 +126,10 @@ def test_a_caption_gives_a_direction_only_where_it_is_clear(plants):
 def test_type_two_tests_that_repeat_the_t_tests_are_left_out(plants):
     assert "Type II" not in page(plants, "height ~ light + water")
     assert "Type II" in page(plants, "height ~ light + soil")
+
+
+@pytest.mark.parametrize("unit", [{}, {"light": "hours", "water": "hours"}])
+def test_two_predictors_in_one_unit_are_told_apart(plants, unit):
+    label = {"light": "hours of sun", "water": "hours of rain"}
+    summary = sentences(regreport.analyze(plants, "height ~ light + water + soil", label=label, unit=unit), "summary")
+    assert "per hour of sun" in summary
