@@ -113,7 +113,7 @@ def test_large_weights_give_no_typical_miss_in_the_wrong_units(rng):
     data["y"] += data.x
     analysis, refit = regreport.analyze(data, "y ~ x", weights="w"), smf.wls("y ~ x", data, weights=data.w).fit()
     summary = sentences(analysis, "summary")
-    assert "31" in summary and "typical miss" not in summary and "unusual predictor" not in summary
+    assert "31" in summary and "typical miss" not in summary
     size = re.search(rf"that is about ({NUMBER})", sentences(analysis, "sigma"))[1]
     assert rounds_to(size, np.sqrt(refit.scale / data.w.mean()))
 
@@ -133,3 +133,11 @@ def test_two_predictors_in_one_unit_are_told_apart(plants, unit):
     label = {"light": "hours of sun", "water": "hours of rain"}
     summary = sentences(regreport.analyze(plants, "height ~ light + water + soil", label=label, unit=unit), "summary")
     assert "per hour of sun" in summary
+
+
+def test_a_heavy_row_at_the_centre_is_not_said_to_have_unusual_predictor_values(rng):
+    data = pd.DataFrame({"x": np.linspace(0, 10, 61), "w": 1.0, "y": rng.normal(size=61)})
+    data.loc[[29, 31], "w"], data.loc[[29, 31], "y"] = 60, [0.45, -0.25]
+    data["y"] += data.x
+    summary = sentences(regreport.analyze(data, "y ~ x", weights="w"), "summary")
+    assert "30" in summary and "unusual predictor" not in summary
