@@ -131,7 +131,7 @@ def test_a_workers_exception_reaches_the_caller():
             pool.submit(os._exit, 1).result()
 
 
-@pytest.mark.parametrize(("name", "versions", "count"), [("a.pdf", 30, 8), ("a.html", 30, 7), ("a.pdf", None, 1)])
+@pytest.mark.parametrize(("name", "versions", "count"), [("a.pdf", 30, 8), ("a.html", 30, 7), ("a.html", None, 1)])
 def test_a_class_set_uses_every_core(monkeypatch, name, versions, count):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr(workers, "worker_pool", lambda count, preload: count)
@@ -163,3 +163,10 @@ def test_a_pdf_says_that_the_temporary_folder_is_full(command, monkeypatch):
     )
     status, _, error = command(*FIT, "--template", "diagnostics", "-o", "a.pdf")
     assert (status, "temporary files is full" in error) == (1, True)
+
+
+def test_the_printer_gets_only_its_own_modules_functions():
+    with workers.workers_with_printer("json", printing=os.getpid.__module__) as pool:
+        printer, other = pool.submit(os.getpid).result(), pool.submit(eval, "__import__('os').getpid()").result()
+        assert len({printer, other, os.getpid()}) == 3
+        assert pool.submit(os.getpid).result() == printer

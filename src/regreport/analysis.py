@@ -69,14 +69,16 @@ def start_workers(targets: Targets, options: Options) -> AbstractContextManager[
     """Start as many worker processes as these files can use, which is none if they have no figures."""
     if not targets.image_kinds:
         return nullcontext()
-    from regreport.workers import worker_pool
+    from regreport.workers import worker_pool, workers_with_printer
 
-    count = 1
+    count, drawing = 1, "regreport.figures.drawing"
+    if "print" in targets.image_kinds and not options.has_versions:  # WeasyPrint takes a quarter of a run to load.
+        return workers_with_printer(drawing, printing="regreport.render.weasy:load_engine")
     if options.has_versions:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         is_slow = any(form.is_slow for form in targets.outputs.values())  # If not, this process fills a core itself.
         count = max(1, min(cores if is_slow else cores - 1, 2 * (options.versions or cores), MOST_WORKERS))
-    return worker_pool(count, preload="regreport.figures.drawing")
+    return worker_pool(count, preload=drawing)
 
 
 class Analysis:

@@ -3,19 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regreport.errors import RegreportError, closest, listing
+from regreport.records import read_only
 
 Array = NDArray[Any]
 LOGICAL_LEVELS = ("FALSE", "TRUE")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Column:
     """Holds one variable. `values` is float64 with NaN where missing.
 

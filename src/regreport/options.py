@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from decimal import Decimal
 from numbers import Real
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 from regreport import limits
 from regreport.errors import RegreportError, closest, listing
+from regreport.records import read_only
 
 STANDARD_ERRORS = ("classical", "hc0", "hc1", "hc2", "hc3")
 ALTERNATIVES = ("two-sided", "greater", "less")
@@ -32,7 +33,7 @@ _CHOICES |= {"select": ("backward", "forward", "best"), "by": ("aic", "bic", "ad
 _OTHER_SPELLINGS = {"two.sided": "two-sided", "comma": ",", "point": ".", "dot": ".", "period": "."}
 
 
-@dataclass(frozen=True)
+@read_only()
 class Options:
     formula: tuple[str, ...] = ()
     given: Mapping[str, str] = field(default_factory=dict)  # Each number as typed, since its digits show its rounding.

@@ -8,17 +8,20 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 
 @contextmanager
 def worker_pool(count: int, preload: str) -> Iterator[Executor | None]:
-    """Start `count` processes, which import the module `preload` at once, and end them when the block ends.
+    """Start `count` processes, and end them when the block ends.
 
+    Each at once imports the module `preload`, or calls it if it is written module:function.
     Yield None where the system cannot give a pool its semaphores or its temporary folder.
     """
     with ExitStack() as cleanup:
@@ -37,6 +40,23 @@ def worker_pool(count: int, preload: str) -> Iterator[Executor | None]:
         except (OSError, NotImplementedError):
             pool = None
         yield pool
+
+
+@contextmanager
+def workers_with_printer(preload: str, printing: str) -> Iterator[Executor | None]:
+    """Start one worker as `worker_pool` does, and another for the functions of the module that `printing` names."""
+    with worker_pool(1, preload) as usual, worker_pool(1, printing) as printer:
+        yield usual and printer and _ByModule(usual, {printing.partition(":")[0]: printer})
+
+
+class _ByModule(Executor):
+    """Sends each function to the pool that is kept for its module."""
+
+    def __init__(self, usual: Executor, kept: Mapping[str, Executor]) -> None:
+        self._usual, self._kept = usual, kept
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        return self._kept.get(function.__module__, self._usual).submit(function, *arguments, **named)
 
 
 def _start_method() -> str:
@@ -73,7 +93,8 @@ def _prepare(current_folder: Path, temporary_folder: str, preload: str) -> None:
     logging.getLogger("matplotlib").addHandler(logging.NullHandler())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(Exception):  # The first task that needs the module raises the same error, where it is seen.
-        import_module(preload)
+        if callable(loaded := resolve_name(preload)):
+            loaded()
     gc.freeze()
     gc.set_threshold(50_000)  # Laying out a page makes many objects, and collecting at the default pace is slow.
     gc.enable()

@@ -4,10 +4,10 @@ docs/checks.md explains every check's thresholds, and benchmarks/verdicts.py mea
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from regreport.checks.changes import PossibleChanges
 from regreport.checks.residuals import Residuals
+from regreport.records import read_only
 from regreport.results import Results
 from regreport.results.checks import EffectOnTests, ModelChange, ResidualTest, Status, Verdict
 
@@ -21,7 +21,7 @@ FEWEST_DF = 6  # With fewer, finding nothing means nothing.
 FEW_DF = 20  # With fewer, only a strong departure would show.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Check:
     name: str
     judge: Callable[[Residuals], Verdict]

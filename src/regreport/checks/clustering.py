@@ -1,18 +1,17 @@
 """Measures how alike the residuals are within groups of rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from regreport.checks.linearity import CurveVerdict, check_linearity
 from regreport.checks.residuals import Residuals, robust_sd
 from regreport.columns import Array
 from regreport.numerics.distributions import f_p_value
+from regreport.records import read_only
 
 HIDING_CURVE = 0.3  # The share of the residuals' variation from which a missed curve could hide the groups.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Clustering:
     groups: int
     rows_in_each: float  # The size of the group that the average row is in.

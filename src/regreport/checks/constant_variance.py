@@ -1,7 +1,5 @@
 """Is the scatter around the model about the same everywhere?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
@@ -11,6 +9,7 @@ from regreport.columns import Array
 from regreport.formula import Node
 from regreport.numerics.distributions import f_p_value
 from regreport.numerics.positions import Positions
+from regreport.records import read_only
 from regreport.results.checks import ResidualTest, Spreads, Verdict
 
 # Each pair is the least for a caution, and for a problem.
@@ -37,7 +36,7 @@ def breusch_pagan(residuals: Residuals) -> ResidualTest | None:
     return ResidualTest("breusch_pagan", statistic, float(special.chdtrc(fit.rank - 1, statistic)))
 
 
-@dataclass(frozen=True)
+@read_only()
 class SpreadChange:
     p_value: float
     variation: float  # The SD of the local spread over its mean, less what noise would give.

@@ -1,6 +1,5 @@
 """Fits a curve to the residuals along one variable. F tests add a square, and then ever more hinges."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +8,14 @@ from regreport.checks.missed_pattern import MissedPattern, added_columns
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.positions import Positions, blocks
+from regreport.records import read_only
 
 _HINGES = (1 / 3, 2 / 3, 0.1, 0.22, 0.5, 0.78, 0.9)  # As quantiles, in the order of entry.
 # Each test: its columns, the residual df that it needs, and its share of the chance of a false alarm.
 _STAGES = ((1, 2, 0.5), (3, 8, 0.3), (8, 40, 0.2))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class MissedCurve(MissedPattern):
     """The best supported of the curves tried along one variable."""
 

@@ -1,7 +1,6 @@
 """Which rows are outliers, which have high leverage, and on which does the fit depend?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -15,6 +14,7 @@ from regreport.checks.stray_rows import StrayRows
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.models.linear import LinearModel
+from regreport.records import read_only
 from regreport.results.checks import ModelChange, RowSet, Status, UnusualRows, Verdict
 
 OUTLIER_LEVEL = 0.05  # For all rows together, by Bonferroni's rule.
@@ -33,7 +33,7 @@ _MOST_LEVERS = 2_000
 NO_ROWS = np.empty(0, dtype=np.intp)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@read_only(eq=False, kw_only=True)
 class InfluenceVerdict(Verdict):
     unusual: UnusualRows
     refit: LinearModel | None = None  # Without the influential rows, if there are some and enough others.

@@ -1,6 +1,5 @@
 """Does the model miss an interaction? F tests add the products of each pair of its leading predictors."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
@@ -11,6 +10,7 @@ from regreport.columns import Array
 from regreport.formula import Node
 from regreport.models.linear import LinearModel
 from regreport.numerics.positions import Positions, blocks, scattered
+from regreport.records import read_only
 
 MOST_CROSSED = 5  # The variables whose pairs are tried.
 MOST_LEVELS = 5  # A factor with more is a block or a subject, whose interactions count as error.
@@ -19,7 +19,7 @@ ONE_ROW = 0.35  # An interaction with more than this share of its evidence in on
 WORTH_ALL_ROWS = 0.15  # The size that an interaction must have in a part of a big file to be tested on all of it.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class MissedInteraction(MissedPattern):
     model: LinearModel
     pair: tuple[Node, Node]  # The one with more distinct values comes first.

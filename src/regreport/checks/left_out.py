@@ -1,6 +1,5 @@
 """Measures some rows against the fit to all the others, without a refit."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +8,14 @@ from scipy import special
 from regreport.checks.check import CLEAR
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
+from regreport.records import read_only
 
 # Rows matter if they hold this share of the residual sum of squares, or the smaller share and this Cook's distance.
 MATTERING_SHARE = (0.5, 0.1)
 JOINT_COOKS_DISTANCE = 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class LeftOut:
     """Some rows as the fit to all the others sees them. Nothing is refitted: their part is taken from the full fit."""
 

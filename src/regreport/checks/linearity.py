@@ -1,7 +1,7 @@
 """Does the model miss a curve or an interaction?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from regreport.checks.missed_pattern import MissedPattern
 from regreport.checks.residuals import Residuals, lag_correlation
 from regreport.columns import Array
 from regreport.models.linear import LinearModel
+from regreport.records import read_only
 from regreport.results.checks import ModelChange, Status, Verdict
 from regreport.results.other_columns import Repeats
 
@@ -28,7 +29,7 @@ PRICE_OF_A_COLUMN = 2.0  # In error variances, when a curve and an interaction a
 NEARLY_ALL = 0.99
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@read_only(eq=False, kw_only=True)
 class CurveVerdict(Verdict):
     curve: MissedPattern
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +10,10 @@ from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.distributions import f_p_value
 from regreport.numerics.positions import blocks
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class MissedPattern(ABC):
     fit: Fit
     df: int

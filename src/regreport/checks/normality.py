@@ -1,7 +1,5 @@
 """Are the errors far enough from normal to matter?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
@@ -11,6 +9,7 @@ from regreport.checks.influence import check_influence
 from regreport.checks.residuals import Residuals
 from regreport.columns import Array
 from regreport.numerics.shapiro_wilk import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
+from regreport.records import read_only
 from regreport.results.checks import ResidualTest, Verdict
 
 # Each pair is the least for a caution, and for a problem.
@@ -28,7 +27,7 @@ ROWS_FOR_SKEW = 25
 LEVERAGE_FOR_AVERAGING = 0.25
 
 
-@dataclass(frozen=True)
+@read_only()
 class DistributionShape:
     w: float
     p_value: float

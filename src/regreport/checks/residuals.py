@@ -1,7 +1,7 @@
 """What the checks look at: a model's residuals, along each predictor and along the fitted values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from regreport.formula import Node
 from regreport.formula.shapes import varying_columns
 from regreport.models.linear import LinearModel
 from regreport.numerics.positions import Positions, binned_strength
+from regreport.records import read_only
 from regreport.results.checks import ResponseKind
 from regreport.results.other_columns import Timeline
 
@@ -19,13 +20,13 @@ Found = TypeVar("Found")
 _AFFORDABLE = 5_000_000  # Rows × columns × directions that can all be tested in full.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Direction:
     node: Node | None  # None for the fitted values.
     positions: Positions
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Residuals:
     model: LinearModel
     _found: dict[Callable[..., Any], Any] = field(default_factory=dict)

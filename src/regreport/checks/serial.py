@@ -1,7 +1,5 @@
 """Measures how residuals that follow one another are related: Durbin and Watson's test, and seasons."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import special
 
@@ -9,6 +7,7 @@ from regreport.checks.residuals import lag_correlation
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.quadratic_form import chance_below_zero
+from regreport.records import read_only
 
 SEASONS = (4, 7, 12, 24, 52, 365)  # Quarters, weekdays, months, hours, weeks and days.
 SEASONAL_CORRELATION = 0.4
@@ -18,7 +17,7 @@ _ROWS_FOR_EXACT_VARIANCE = 100_000
 _ROWS_FOR_SEASONS = 20_000
 
 
-@dataclass(frozen=True)
+@read_only()
 class DurbinWatson:
     statistic: float
     correlation: float  # Of each residual with the next.

@@ -5,7 +5,6 @@ first, and each set that is still out on the way is tested.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +16,7 @@ from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.positions import scattered
 from regreport.numerics.trimmed_squares import trimmed_shifts
+from regreport.records import read_only
 
 ORDINARY_MISS = 2.5  # In standard errors, as are all misses here.
 LEAST_MISS = 3.0
@@ -29,7 +29,7 @@ _SMALL_SAMPLE = 500
 _ROWS_BEFORE_THE_GAP = 10
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class StrayRows:
     left_out: LeftOut
     gap: float  # The least miss among them over the largest among the rest.

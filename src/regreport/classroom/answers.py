@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from regreport.records import read_only
 from regreport.wording import numbers
 
 
-@dataclass(frozen=True)
+@read_only()
 class Number:
     name: str  # A column of the table of answers.
     prompt: str  # Asks for this number alone.
@@ -15,13 +15,13 @@ class Number:
     tolerance: float
 
 
-@dataclass(frozen=True)
+@read_only()
 class Choice:
     options: Sequence[str]
     right: int
 
 
-@dataclass(frozen=True)
+@read_only()
 class Asked:
     prompt: str
     lines: int

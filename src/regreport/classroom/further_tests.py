@@ -1,7 +1,6 @@
 """The worked steps and the questions for --test, --bootstrap and --permutations."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from regreport.classroom.answers import Asked, number_asked
 from regreport.classroom.output import MOST_PRODUCTS, RATIO, worked
 from regreport.classroom.questions import question
 from regreport.classroom.steps import Steps
+from regreport.records import read_only
 from regreport.results.absent import needed
 from regreport.results.hypotheses import Hypothesis
 from regreport.wording import numbers, resampling
@@ -18,7 +18,7 @@ from regreport.wording.hypotheses import symbolic_terms
 from regreport.wording.paragraphs import Paragraphs
 
 
-@dataclass(frozen=True)
+@read_only()
 class WorkedTest:
     idea: str
     steps: list[str]

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from regreport.mathematics.values import Math, filled
+from regreport.records import read_only
 from regreport.results.cases import Predictions
 from regreport.wording import numbers
 from regreport.wording.context import Wording
@@ -30,7 +30,7 @@ def worked(pattern: str, rule: Callable[..., float], result: float, *operands: f
     return Math(printed)
 
 
-@dataclass(frozen=True)
+@read_only()
 class PrintedOutput:
     coefficients: dict[int, str]
     errors: dict[int, str]

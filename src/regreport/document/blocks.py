@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
 from regreport.classroom.answers import Asked
@@ -10,6 +10,7 @@ from regreport.figures.plot import Figure
 from regreport.mathematics.plain import plain as plain_math
 from regreport.mathematics.tree import Row
 from regreport.mathematics.values import Math
+from regreport.records import read_only
 from regreport.wording.numbers import UNDEFINED
 
 _SYMBOL = re.compile(
@@ -18,7 +19,7 @@ _SYMBOL = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@read_only()
 class Span:
     text: str
     styles: tuple[str, ...] = ()  # Of strong, em, i, code, sub and sup.
@@ -29,32 +30,32 @@ class Span:
 Text = Sequence[Span]
 
 
-@dataclass(frozen=True)
+@read_only()
 class HeadingBlock:
     level: int
     text: Text
 
 
-@dataclass(frozen=True)
+@read_only()
 class Paragraph:
     text: Text
     role: Literal["body", "byline", "equation", "note"] = "body"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Equations:
     """Displayed equations, one below another, with their equals signs aligned."""
 
     rows: Sequence[Row]
 
 
-@dataclass(frozen=True)
+@read_only()
 class Items:
     items: "list[list[Block]]"
     first: int | None = None  # The first number; None for bullets.
 
 
-@dataclass(frozen=True)
+@read_only()
 class TableBlock:
     caption: str
     header: Sequence[str]
@@ -92,20 +93,20 @@ def _sides(cell: str, sign_width: float) -> tuple[float, float] | None:
     return before, max(len(decimals) - 0.5, 0) + 1.5 * len(percent)
 
 
-@dataclass(frozen=True)
+@read_only()
 class Picture:
     figure: Figure
     beside: "list[Block]" = field(default_factory=list)  # Next to a small figure, where the format can.
     label: str = ""
 
 
-@dataclass(frozen=True)
+@read_only()
 class Code:
     text: str
     language: str = ""
 
 
-@dataclass(frozen=True)
+@read_only()
 class CardRow:
     title: str
     status: str
@@ -113,7 +114,7 @@ class CardRow:
     brief: str
 
 
-@dataclass(frozen=True)
+@read_only()
 class Card:
     header: Sequence[str]
     rows: list[CardRow]
@@ -122,7 +123,7 @@ class Card:
         return TableBlock("", self.header, [(row.title, row.verdict, row.brief) for row in self.rows], (0, 1, 2))
 
 
-@dataclass(frozen=True)
+@read_only()
 class Question:
     """A student's copy has the prompt and the room; the key has the rest as well."""
 
@@ -138,7 +139,7 @@ class Question:
         return self.styled or [Span(self.prompt)]
 
 
-@dataclass(frozen=True)
+@read_only()
 class PageBreak:
     pass
 
@@ -146,7 +147,7 @@ class PageBreak:
 Block = HeadingBlock | Paragraph | Equations | Items | TableBlock | Picture | Code | Card | Question | PageBreak
 
 
-@dataclass(frozen=True)
+@read_only()
 class Document:
     title: str
     author: str | None

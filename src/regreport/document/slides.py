@@ -6,12 +6,13 @@ No layout engine is at hand here, so heights are estimated, on the large side, f
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regreport.document import blocks as b
 from regreport.figures.plot import Figure
 from regreport.figures.sizes import grid_on_slide
 from regreport.mathematics import lines, tree
+from regreport.records import read_only
 
 # In ems of the slide's text, of which an inch has 72 / 14.
 _INCH = 72 / 14
@@ -23,7 +24,7 @@ _LEAST_SCALE = 0.86  # Text shrinks this far to keep an idea on one slide.
 _MOST_ROWS = 12
 
 
-@dataclass(frozen=True)
+@read_only()
 class Slide:
     title: b.HeadingBlock | None
     blocks: list[b.Block]

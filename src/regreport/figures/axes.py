@@ -1,19 +1,19 @@
 """Where an axis starts and ends, and its ticks."""
 
 import datetime
-from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from regreport.columns import Array
 from regreport.figures.plot import Area, Axis, Density, Line, Notes, Plot
+from regreport.records import read_only
 from regreport.wording import numbers
 
 _CHARACTER = 4.5  # The width of a digit, in points.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Scale:
     low: float
     high: float

@@ -1,15 +1,16 @@
 """A plot as plain data: what to show, and nothing of how matplotlib shows it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from regreport.columns import Array
+from regreport.records import read_only
 
 # Sizes in inches. Text is the same size in all of them.
 WIDE, HALF, THIRD = (5.6, 3.0), (3.3, 2.15), (2.2, 1.65)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Points:
     x: Array
     y: Array
@@ -19,7 +20,7 @@ class Points:
     jittered: bool = False  # Some are moved sideways from their values on a numeric axis.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Density:
     """Counts of rows on a grid, with x across and y up."""
 
@@ -28,7 +29,7 @@ class Density:
     y: tuple[float, float]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Line:
     """NaN breaks it into separate pieces."""
 
@@ -42,7 +43,7 @@ class Line:
     sets_limits: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Area:
     """Outlines of filled shapes, with NaN between them."""
 
@@ -54,7 +55,7 @@ class Area:
     sets_limits: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Notes:
     """Text beside points."""
 
@@ -63,7 +64,7 @@ class Notes:
     texts: list[str]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Labels:
     """Text centred on points. It shrinks to fit one unit of the x axis."""
 
@@ -73,7 +74,7 @@ class Labels:
     size: float
 
 
-@dataclass(frozen=True)
+@read_only()
 class Axis:
     label: str = ""
     categories: tuple[str, ...] = ()  # Names for the positions 0, 1, 2…
@@ -86,7 +87,7 @@ class Axis:
 Layer = Points | Density | Line | Area | Notes | Labels
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Plot:
     x: Axis
     y: Axis
@@ -97,7 +98,7 @@ class Plot:
     legend_title: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Figure:
     """Plots under one caption. Each is an image of its own, so that they stack on a narrow screen."""
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regreport import limits
 from regreport.columns import find_name, is_plain_name, matching_names, number_text, typeable
 from regreport.errors import RegreportError, closest, listing
 from regreport.formula.functions import FUNCTIONS
 from regreport.formula.syntax import COMPARISONS, Node, Place
+from regreport.records import read_only
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -35,7 +36,7 @@ _CONDITION_ADVICE = (
 )
 
 
-@dataclass(frozen=True)
+@read_only()
 class _Token:
     kind: str
     text: str

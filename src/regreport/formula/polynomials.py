@@ -1,13 +1,12 @@
 """Orthogonal polynomials by their three-term recurrence, scaled as R's poly() scales them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from regreport.columns import Array
+from regreport.records import read_only
 
 
-@dataclass(frozen=True)
+@read_only()
 class OrthogonalPolynomials:
     """p₀ = 1/norms[0], and pₖ₊₁ = ((x − centres[k])·pₖ − norms[k]·pₖ₋₁) / norms[k + 1]."""
 

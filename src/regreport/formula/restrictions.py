@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 
 from regreport import limits
 from regreport.errors import RegreportError
 from regreport.formula.syntax import Place
+from regreport.records import read_only
 
 CONSTANT = -1
 LinearSum = dict[int, Fraction]  # The weight of each coefficient, by its position, and of CONSTANT. None is zero.
@@ -21,14 +21,14 @@ _LARGEST = 10**40
 _EXAMPLES = 'Write a hypothesis in double quotation marks, as in --test "x = 0.5", "x > 0" or "a = 0, b = 0".'
 
 
-@dataclass(frozen=True)
+@read_only()
 class Comparison:
     difference: LinearSum  # The left side less the right.
     relation: str  # =, < or >.
     place: Place
 
 
-@dataclass(frozen=True)
+@read_only()
 class Names:
     find: Callable[[Place], int | None]  # The coefficient that the text at this place names, if any.
     unknown: Callable[[Place], RegreportError]

@@ -1,12 +1,13 @@
 """The expression tree, and its text as R writes it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
 from regreport.columns import backticked, is_plain_name, number_text
 from regreport.errors import RegreportError
+from regreport.records import read_only
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _TIGHT = ("^", "/", ":", "%%", "%/%")
@@ -23,7 +24,7 @@ def r_string(text: str, quote: str = '"') -> str:
     return quote + text.replace("\\", "\\\\").replace(quote, "\\" + quote).replace("\n", "\\n") + quote
 
 
-@dataclass(frozen=True)
+@read_only()
 class Place:
     """Where something was typed."""
 
@@ -44,7 +45,7 @@ class Place:
         return RegreportError(problem + self.pointer() + (f"\n{advice}" if advice else ""))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Node:
     """As in R, operators and parentheses are calls. `head` is the name, the literal's text, or the function."""
 

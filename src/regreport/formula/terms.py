@@ -1,7 +1,6 @@
 """A formula's terms, expanded and ordered as R's terms() does it."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 
@@ -10,11 +9,12 @@ from regreport.columns import typeable
 from regreport.errors import RegreportError
 from regreport.formula.parser import check_depth, parse
 from regreport.formula.syntax import Node, Place, name_node, r_name, standing_alone
+from regreport.records import read_only
 
 _TERM_OPERATORS = ("+", "-", "*", ":", "/", "^", "%in%")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Term:
     """A product of variables. A variable is a column or a function of columns."""
 
@@ -33,7 +33,7 @@ class Term:
         return _columns_of(self.variables)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Formula:
     source: str
     response: Node

@@ -1,7 +1,6 @@
 """The R and Python code that makes the summaries, correlations and scatterplots of a first look at the data."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from regreport.listings.plan import file_to_read
@@ -9,12 +8,13 @@ from regreport.listings.python_expressions import PythonWriter
 from regreport.listings.r_expressions import RWriter
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import bracketed, paragraphs, string
+from regreport.records import read_only
 from regreport.results import Results
 from regreport.results.absent import needed
 from regreport.results.exploration import Explored
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class ExploringCode:
     results: Results
     most_scattered: int

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ from regreport.formula import Evaluator, Node, call, number_node
 from regreport.formula.functions import FACTOR_MAKERS
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
+from regreport.records import read_only
 from regreport.results import Results
 from regreport.results.absent import needed
 from regreport.results.data import DataSource, Rows
@@ -20,7 +20,7 @@ _LARGEST_INTEGER = 2**31 - 1
 _LOOKS_TYPED = re.compile(r"(?i)[-+]?([\d.]+([de][-+]?\d+)?i?|0x[\da-f]+|inf|infinity|nan)|true|false")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Plan:
     results: Results
 

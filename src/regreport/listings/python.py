@@ -8,7 +8,6 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +34,7 @@ from regreport.listings.source_text import (
     string,
     strings,
 )
+from regreport.records import read_only
 from regreport.results import Results
 
 _INDENT = "    "
@@ -79,7 +79,7 @@ def _mapping(pairs: dict[str, str]) -> str:
     return "{" + ", ".join(f"{string(old)}: {string(new)}" for old, new in pairs.items()) + "}"
 
 
-@dataclass(frozen=True)
+@read_only()
 class _PythonListing:
     plan: Plan
 

@@ -1,7 +1,6 @@
 """The columns of a design matrix, written out in Python."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from regreport.columns import Column
@@ -9,6 +8,7 @@ from regreport.formula import Formula, Node
 from regreport.formula.functions import arguments
 from regreport.listings.python_expressions import Expr, PythonWriter, binary, literal
 from regreport.listings.source_text import bracketed
+from regreport.records import read_only
 from regreport.results.models import ModelColumn
 
 
@@ -17,7 +17,7 @@ def response_of(formula: Formula, write: PythonWriter) -> Expr:
     return reduce(lambda y, node: binary(y, "-", write(node)), formula.offsets, write.numeric(formula.response))
 
 
-@dataclass(frozen=True)
+@read_only()
 class ColumnWriter:
     write: PythonWriter
     variables: Sequence[Node]

@@ -1,7 +1,6 @@
 """Expressions in pandas and NumPy, with Python's precedence and R's meaning."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from regreport.formula.functions import COMPARE, FACTOR_MAKERS, FUNCTIONS, SUMMA
 from regreport.formula.shapes import varying_columns
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import number, numbers, string
+from regreport.records import read_only
 
 COMPARISON, EITHER, BOTH, SUM, PRODUCT, SIGN, POWER, ATOM = range(8)
 _OPERATORS = {"|": EITHER, "&": BOTH, "+": SUM, "-": SUM, "^": POWER} | dict.fromkeys(("*", "/", "%%", "%/%"), PRODUCT)
@@ -62,7 +62,7 @@ def grouped_by(node: Node) -> Node:
     return grouped_by(arguments(node)["x"]) if node.is_call(*FACTOR_MAKERS) else node
 
 
-@dataclass(frozen=True)
+@read_only()
 class PythonWriter:
     scope: Scope
     column: Callable[[str], str]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +18,7 @@ from regreport.listings.r_tests import r_paragraphs
 from regreport.listings.scope import Scope
 from regreport.listings.selection import r_selection
 from regreport.listings.source_text import bracketed, number, numbers, paragraphs, string, strings
+from regreport.records import read_only
 
 _UNTYPEABLE = re.compile(r"\.\.(\.|\d+)|\.|NA_[a-z]+_|\((weights|offset)\)")
 
@@ -40,7 +40,7 @@ def _as_read(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-@dataclass(frozen=True)
+@read_only()
 class _RListing:
     plan: Plan
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from operator import mul
 
@@ -13,6 +12,7 @@ from regreport.formula.parser import parse
 from regreport.formula.syntax import operation, r_name, standing_alone
 from regreport.listings.scope import Scope
 from regreport.listings.source_text import number, numbers, string, strings
+from regreport.records import read_only
 
 _FLAGS = ("test", "raw", "center", "scale", "na.rm")
 
@@ -23,7 +23,7 @@ def symbol(name: str) -> str:
     return f"`{name}`" if plain == name and not re.fullmatch(r"[\w.]+", name) else plain
 
 
-@dataclass(frozen=True)
+@read_only()
 class RWriter:
     scope: Scope
     names: Mapping[str, str]  # What each column is called in the listing.

@@ -1,7 +1,6 @@
 """What an expression means on the study's data, where another language would not work it out the same way."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +9,10 @@ import numpy as np
 from regreport.columns import Column
 from regreport.formula import Evaluator, Node
 from regreport.formula.functions import arguments
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Scope:
     columns: Mapping[str, Column]  # The rows on which the listing evaluates the expression.
     learned: dict[str, Any]

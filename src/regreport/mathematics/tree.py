@@ -1,43 +1,44 @@
 """The parts of an equation, and the LaTeX names of its signs."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from regreport.records import read_only
 
 # A variable is italic. A name, such as log or SSE, is upright, and so is text, which may hold anything.
 Kind = Literal["variable", "number", "name", "text", "operator", "relation", "comma", "sign", "space", "newline"]
 
 
-@dataclass(frozen=True)
+@read_only()
 class Symbol:
     text: str
     kind: Kind
 
 
-@dataclass(frozen=True)
+@read_only()
 class Fraction:
     top: "Row"
     bottom: "Row"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Root:
     body: "Row"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Scripts:
     base: "Row"
     sub: "Row" = ()
     sup: "Row" = ()
 
 
-@dataclass(frozen=True)
+@read_only()
 class Accent:
     mark: str  # A combining character.
     body: "Row"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Brackets:
     opening: str
     body: "Row"

@@ -1,15 +1,14 @@
 """The covariance of the estimates, in the fit's basis: classical, heteroskedasticity-robust or cluster-robust."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
 from regreport.numerics.positions import blocks
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Covariance:
     kind: str  # classical, hc0 to hc3, or cluster.
     matrix: Array  # All NaN for a fit with no residual variation.

@@ -1,7 +1,7 @@
 """The design matrix: R's treatment coding and column names, frozen so that new cases are coded alike."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -12,13 +12,14 @@ from regreport.columns import Array, Column, present_levels, recoded, typeable
 from regreport.errors import RegreportError, listing
 from regreport.formula import Evaluator, Formula, Node
 from regreport.models.sample import SMALLEST, Sample, require_finite
+from regreport.records import read_only
 from regreport.results.models import Layout, ModelColumn
 
 INTERCEPT = "(Intercept)"
 Values = Callable[[Node], Column]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Design:
     formula: Formula
     sample: Sample

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
@@ -14,12 +13,13 @@ from regreport.models.design import Design
 from regreport.models.response import response_values
 from regreport.models.sample import Sample
 from regreport.numerics.distributions import f_p_value, t_p_value
+from regreport.records import read_only
 from regreport.results import Kind
 from regreport.results.estimates import Estimate, FTest, StandardErrors
 from regreport.results.response import ResponseValues
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Model(ABC):
     design: Design
     level: float

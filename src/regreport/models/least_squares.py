@@ -1,18 +1,18 @@
 """Least squares by a rank-revealing QR that depends on neither the units nor the offsets of the columns."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from regreport.columns import Array
 from regreport.numerics.positions import blocks
+from regreport.records import read_only
 
 # A column is dependent when what it adds is this small beside the numbers that were subtracted to find it.
 ROUNDING = 1e-13
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Fit:
     """With W the weights and X the centred columns, √W·X = basis·r. Everything else follows from that."""
 

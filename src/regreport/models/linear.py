@@ -1,6 +1,5 @@
 """A model fitted by least squares."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,12 +15,13 @@ from regreport.models.rows import FittedRows
 from regreport.models.sample import Sample
 from regreport.numerics.distributions import f_p_value, t_critical
 from regreport.numerics.positions import scattered
+from regreport.records import read_only
 from regreport.results.estimates import Estimate, FTest, StandardErrors
 
 ROWS_TO_SCREEN, CELLS_TO_SCREEN = 4_000, 200_000
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class LinearModel(Model):
     fit: Fit
     covariance: Covariance

@@ -1,7 +1,7 @@
 """The rows that a model uses, and an account of those that it does not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,14 @@ from regreport.errors import RegreportError, listing, rows_named
 from regreport.formula import Evaluator, Formula, Node
 from regreport.formula.functions import arguments, function_of
 from regreport.formula.shapes import expanded
+from regreport.records import read_only
 from regreport.results.data import Dropped
 from regreport.results.other_columns import Repeats, Timeline
 
 LARGEST, SMALLEST = 1e60, 1e-60  # Beyond these, fourth powers leave the range of a float.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Sample:
     rows: Array  # Positions among the file's data rows, from 0.
     columns: Mapping[str, Column]

@@ -1,7 +1,6 @@
 """A model whose coefficients are stated, with no rows behind it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +9,12 @@ from regreport.columns import Array, Column
 from regreport.formula import name_node
 from regreport.models.interface import Model
 from regreport.numerics.distributions import t_critical
+from regreport.records import read_only
 from regreport.results.estimates import Estimate, FTest, StandardErrors
 from regreport.results.stated import Quantity
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class StatedModel(Model):
     """The rows of its design are stand-ins, which only say how cases are coded and at which values to describe them."""
 

@@ -1,12 +1,12 @@
 """Where rows lie along a variable, found without sorting a million of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from regreport.columns import Array
+from regreport.records import read_only
 
 _SKETCH = 4_000
 _GOLDEN = (5**0.5 - 1) / 2
@@ -22,7 +22,7 @@ def _golden_positions(n: int, count: int) -> Array:
     return np.unique((np.arange(count) * _GOLDEN % 1 * n).astype(np.intp))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Positions:
     """The landmarks only place knots and bins, so a sketch serves. Every statistic uses all rows."""
 

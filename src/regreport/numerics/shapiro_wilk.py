@@ -1,6 +1,5 @@
 """The Shapiro–Wilk test of normality. It is written out because importing scipy.stats costs 0.3 s, half of a run."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -9,11 +8,12 @@ from scipy import special
 
 from regreport.columns import Array
 from regreport.numerics.quantiles import normal_scores
+from regreport.records import read_only
 
 MOST_FOR_SHAPIRO_WILK = 5_000
 
 
-@dataclass(frozen=True)
+@read_only()
 class ShapiroWilk:
     statistic: float
     p_value: float

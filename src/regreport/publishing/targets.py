@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from regreport.errors import RegreportError
 from regreport.options import Options, user_path
+from regreport.records import read_only
 from regreport.render.formats import Format, format_of
 
 _WITHOUT_QUESTIONS = ("report", "explore", "diagnostics", "handout", "slides")
 
 
-@dataclass(frozen=True)
+@read_only()
 class Targets:
     outputs: dict[Path, Format]
     augment: Path | None = None

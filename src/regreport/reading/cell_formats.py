@@ -3,11 +3,12 @@
 import re
 import zipfile
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from xml.etree import ElementTree
 
 from regreport.reading.numbers import CURRENCY
+from regreport.records import read_only
 
 _SIGN = re.compile(rf"%|(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z])")
 _CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
@@ -19,7 +20,7 @@ _ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)(?=[\s>/])([^>]*)")
 _WITHOUT_REFERENCE = re.compile(rb"<(?:\w+:)?(?:row|c)(?=[\s>/])(?![^>]*\sr=)")
 
 
-@dataclass(frozen=True)
+@read_only()
 class SheetFormats:
     """What a sheet shows besides its values. Rows count from 1, as in the sheet, and columns from 0."""
 

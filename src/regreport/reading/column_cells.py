@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +12,10 @@ from regreport.options import Options
 from regreport.reading.contents import Cells, Note, StoredNumber, note
 from regreport.reading.levels import tidy
 from regreport.reading.numbers import is_missing_mark
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class ColumnCells:
     """Holds a column's cells and all that bears on their meaning. Each mask has an entry for each distinct text."""
 

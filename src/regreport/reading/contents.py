@@ -2,13 +2,14 @@
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array, Column, find_name, matching_names, number_text
 from regreport.errors import RegreportError, listing
+from regreport.records import read_only
 from regreport.results.data import Note
 
 EVERY_COLUMN = "."  # Among the names that are wanted, as in a formula.
@@ -24,7 +25,7 @@ class StoredNumber(str):
     __slots__ = ()
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Cells:
     """Holds a column of text as its distinct spellings and each row's position among them. An empty cell is ""."""
 
@@ -45,7 +46,7 @@ class Cells:
         return self if len(used) == len(self.texts) else Cells([self.texts[at] for at in used.tolist()], codes)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class TypedColumn:
     """Holds a typed column, the decisions behind it, and the conventions that new cases should follow."""
 
@@ -75,7 +76,7 @@ class TypedColumn:
         return TypedColumn(numbers, notes, code_of_label=dict(pairs))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Contents:
     """Describes one table of a file. Its columns are fetched by position, and only when they are asked for."""
 

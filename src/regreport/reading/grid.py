@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -20,9 +20,10 @@ from regreport.reading.layout import HEAD_ROWS, TAIL_ROWS, Row, find_footnotes, 
 from regreport.reading.levels import tidy
 from regreport.reading.numbers import evident_decimal, number_values, spelling_of
 from regreport.reading.summary_rows import Body, find_summaries
+from regreport.records import read_only
 
 
-@dataclass(frozen=True)
+@read_only()
 class Grid:
     """A table's data rows, and which cell of a row belongs to each name."""
 

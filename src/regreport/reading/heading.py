@@ -5,7 +5,7 @@ The cells alone decide, so that the list of columns and every formula see the sa
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -15,6 +15,7 @@ from regreport.reading.contents import Note, note
 from regreport.reading.layout import SAMPLED_COLUMNS, Row, is_value, numeric_columns
 from regreport.reading.levels import tidy
 from regreport.reading.numbers import CURRENCY, MEASURE, is_missing_mark, number_values, spelling_of
+from regreport.records import read_only
 
 _UNIT = re.compile(rf"\(.+\)|\[.+\]|%|{CURRENCY}|(?i:{MEASURE}|units?|count)(?:/\w+)?")
 _RULE = re.compile(r"[-–—=:+_| ]+")
@@ -26,7 +27,7 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _ANSWER_KINDS = ("Response", "Open-Ended Response")  # SurveyMonkey's second row has these, or the parts of a question.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Heading:
     header: Row
     names: list[str]

@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,14 @@ from typing import Any
 from regreport import limits
 from regreport.errors import RegreportError, closest
 from regreport.options import user_path
+from regreport.records import read_only
 
 WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 24
 _PACKINGS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY&SY", "lzma": rb"\xfd7zXZ\x00"}
 
 
-@dataclass(frozen=True)
+@read_only()
 class Source:
     name: str | None = None
     path: Path | None = None

@@ -6,7 +6,6 @@ that. Its label and its look add to the evidence, but decide nothing by themselv
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from math import log2
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from regreport.reading.appearance import Appearance
 from regreport.reading.arithmetic import OWN_VALUES, Match, Numbers, last_digit
 from regreport.reading.contents import Contents, Note, note
 from regreport.reading.layout import Row
+from regreport.records import read_only
 
 # Bits of evidence. Between the first two, the user is asked.
 _CERTAIN, _POSSIBLE, _WORTH_FOLLOWING = 20, 13, 8
@@ -27,7 +27,7 @@ _ATTEMPTS = 5
 _LONGEST_BLOCK = 25  # Of statistics, in rows.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Body:
     """The rows below a table's header, counted from 0."""
 
@@ -233,7 +233,7 @@ class _Search:
         return list(filter(is_suspect, labelled))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class _Pass:
     """One search for summaries that follow their cases. Its positions count along `rows`, which may run upwards."""
 

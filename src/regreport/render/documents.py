@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from regreport.document.blocks import Block, Document, Picture, printable, walk
 from regreport.errors import RegreportError
 from regreport.figures.gallery import Gallery
 from regreport.figures.plot import Figure
+from regreport.records import read_only
 from regreport.render.formats import tagged
 
 File = tuple[Path, bytes | Future[bytes]]
@@ -20,7 +21,7 @@ def figures_in(blocks: Sequence[Block]) -> list[Figure]:
     return [block.figure for block in walk(blocks) if isinstance(block, Picture)]
 
 
-@dataclass(frozen=True)
+@read_only()
 class DocumentSet:
     """A document set is one analysis's document and key, with their images. Each is made when first asked for."""
 

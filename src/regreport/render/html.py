@@ -130,8 +130,9 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
     kind = "print" if printed else "svg"
     narrow = {} if printed or document.as_slides else _for_phones(document, gallery)
 
-    def sources(figure: Figure) -> list[Markup]:
-        return [_svg_url(image) for image in gallery.images(figure, kind)]
+    # Taken in the order of their drawing, so that each is embedded while the next is drawn.
+    figures = dict.fromkeys([*figures_in(document.blocks), *narrow.values()])
+    sources = {figure: [_svg_url(image) for image in gallery.images(figure, kind)] for figure in figures}
 
     return _filled(
         "html/page.html.j2",
@@ -141,8 +142,8 @@ def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: 
         slides=slides_of(document.blocks) if document.as_slides else None,
         printed=printed,
         font="typeface:{}".format if printed else _embedded_font,
-        sources=sources,
-        phone_sources=lambda figure: sources(narrow[figure]) if figure in narrow else [],
+        sources=sources.__getitem__,
+        phone_sources=lambda figure: sources[narrow[figure]] if figure in narrow else [],
     )
 
 

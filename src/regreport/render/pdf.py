@@ -12,9 +12,11 @@ def files(documents: DocumentSet, path: Path) -> Iterator[File]:
     named, gallery = documents.named(path), documents.gallery
     gallery.check_fonts(" ".join(map(words_of, named.values())))
     chosen = browser.chosen_browser()
-    if not chosen and documents.executor and len(named) > 1:
-        documents.executor.submit(weasy.has_engine)  # The worker that prints the key loads it at the same time.
-    printed = not chosen and weasy.has_engine()
+    # A worker has loaded WeasyPrint already, so this process loads it only to share the work of several pages.
+    worker = documents.executor if len(named) == 1 and not documents.student and not chosen else None
+    printed = worker.submit(weasy.has_engine).result() if worker else not chosen and weasy.has_engine()
     pages = [html.page(document, gallery, documents.template_folders, printed=printed) for document in named.values()]
+    if worker and printed:
+        return zip(named, [worker.submit(weasy.print_with_weasyprint, pages[0])], strict=True)
     printer = weasy.print_with_weasyprint if printed else browser.print_with_browser
     return zip(named, documents.lay_out(printer, pages), strict=True)

@@ -1,17 +1,18 @@
 """Predictions for new cases, and the cases that handouts and worksheets work through."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array, Column
+from regreport.records import read_only
 from regreport.results.estimates import Estimate
 from regreport.results.predictors import Predictor
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Predictions:
     cases: Mapping[str, Column]
     rows: Array  # Of the design matrix.
@@ -50,7 +51,7 @@ class Predictions:
         return np.any([self.unlike, *self.outside.values()], axis=0)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Examples:
     coefficient: int | None  # A model column with a standard error.
     row: int | None  # A position in the sample.

@@ -1,13 +1,14 @@
 """What the checks of a model found, and what would mend it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from regreport.columns import Array
 from regreport.formula import Formula, Node
+from regreport.records import read_only
 from regreport.results.data import Rows
 from regreport.results.estimates import Estimate
 
@@ -28,7 +29,7 @@ class Spreads(NamedTuple):
     values: Sequence[float]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Verdict:
     status: Status
     reason: str  # Which of the check's findings this is.
@@ -49,7 +50,7 @@ class Verdict:
         return self.status in ("caution", "problem")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Diagnosis:
     checks: Mapping[str, Verdict]
     conditions: Sequence[str] = ()  # The checks that test an assumption about the errors.
@@ -73,7 +74,7 @@ class Diagnosis:
         return self.checks[check].along if self.checks[check].flagged else None
 
 
-@dataclass(frozen=True)
+@read_only()
 class ResidualTest:
     name: str
     statistic: float
@@ -84,7 +85,7 @@ class ResidualTest:
         return self.p_value is not None and self.p_value < 0.05
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class UnusualRows:
     """The rows that stand out, as positions in the sample with the most extreme first."""
 
@@ -99,7 +100,7 @@ class UnusualRows:
     side: str = "off"  # Where the influential rows lie from the fit to the rest: above, below or off it.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Refit:
     """The fit without the influential rows."""
 
@@ -119,7 +120,7 @@ class Refit:
     other_flips: int = 0  # How many other coefficients' tests reach the other conclusion.
 
 
-@dataclass(frozen=True)
+@read_only()
 class ModelChange:
     response: str | None = None  # log, log1p, sqrt or reciprocal.
     logged: tuple[Node, ...] = ()
@@ -142,7 +143,7 @@ class ModelChange:
         return response + logs + 2.1 * bool(self.inverted) + 1.8 * bool(self.squared) + 0.5 * bool(self.crossed)
 
 
-@dataclass(frozen=True)
+@read_only()
 class BoxCox:
     """The likeliest power of the response, in which 0 stands for the logarithm, with its interval."""
 
@@ -158,7 +159,7 @@ class BoxCox:
         return power if abs(power - self.power) <= 0.2 or self.low <= power <= self.high else None
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Remedy:
     """What was tried against a problem and, if something helped, the new formula or standard errors, or both."""
 

@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array, Column
 from regreport.formula import Formula, Node
+from regreport.records import read_only
 
 
-@dataclass(frozen=True)
+@read_only()
 class Note:
     """A decision to tell the user about. `kind` names a macro in sentences/reading.j2, and `facts` its arguments."""
 
@@ -19,7 +19,7 @@ class Note:
     facts: dict[str, Any]
 
 
-@dataclass(frozen=True)
+@read_only()
 class ColumnSummary:
     name: str
     kind: str  # A Column's kind, or "unclear" where there is trouble.
@@ -32,7 +32,7 @@ class ColumnSummary:
     unit: str | None = None
 
 
-@dataclass(frozen=True)
+@read_only()
 class DataOverview:
     """What a file holds, for the listing that is shown when there is no formula."""
 
@@ -43,7 +43,7 @@ class DataOverview:
     formula: str | None  # One to try.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Dropped:
     """The rows that a model cannot use, by their numbers from 1."""
 
@@ -52,7 +52,7 @@ class Dropped:
     zero_weight: Array
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class DataSource:
     file_name: str | None
     sheet: str | None

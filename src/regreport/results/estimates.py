@@ -1,8 +1,10 @@
 """Estimates, tests and measures of fit, with the grades that sentences give them."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
+
+from regreport.records import read_only
 
 _EVIDENCE = ((0.001, "very strong"), (0.01, "strong"), (0.05, "moderate"), (0.1, "weak"))
 _CORRELATION = ((0.1, "none"), (0.4, "weak"), (0.7, "moderate"), (0.9, "strong"), (1 - 1e-12, "very strong"))
@@ -16,7 +18,7 @@ def correlation_strength(r: float) -> str:
     return next((grade for bound, grade in _CORRELATION if abs(r) < bound), "perfect")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Estimate:
     """One estimate, or an array of them that indexing splits up. What is undefined is NaN."""
 
@@ -36,7 +38,7 @@ class Estimate:
         return Estimate(value, error, self.statistic, self.p_value, low, high)
 
 
-@dataclass(frozen=True)
+@read_only()
 class FTest:
     df: float
     df_residual: float
@@ -45,7 +47,7 @@ class FTest:
     p_value: float
 
 
-@dataclass(frozen=True)
+@read_only()
 class SingleTest:
     """The t test of a model's one slope, or of the mean alone, against the user's alternative."""
 
@@ -55,7 +57,7 @@ class SingleTest:
     opposed: bool  # The estimate is on the other side of zero from a one-sided alternative.
 
 
-@dataclass(frozen=True)
+@read_only()
 class StandardErrors:
     kind: str  # classical, hc0 to hc3, or cluster.
     df: float
@@ -67,7 +69,7 @@ class StandardErrors:
         return self.kind == "classical"
 
 
-@dataclass(frozen=True)
+@read_only()
 class Goodness:
     centred: bool  # Sums of squares are about the mean, not about zero.
     sst: float
@@ -83,7 +85,7 @@ class Goodness:
     press: float = math.nan
 
 
-@dataclass(frozen=True)
+@read_only()
 class Bivariate:
     """How x and y vary together. Where the fit is weighted these are too, with weights scaled to average 1."""
 

@@ -1,29 +1,29 @@
 """A first look at the data: how each variable is distributed, and how the variables go together."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from regreport.columns import Array, Column
 from regreport.formula import Node
+from regreport.records import read_only
 from regreport.results.data import Note
 
 Shape = Literal["unknown", "symmetric", "slight skew", "skew", "strong skew", "peaks"]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Explored:
     node: Node  # A column's name, or an expression from the formula.
     column: Column  # On the rows that are explored.
     n: int  # The rows that have a value.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Categories(Explored):
     counts: Sequence[tuple[str, int]]  # In the order of the levels.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Distribution(Explored):
     """How a column of numbers or dates is spread."""
 
@@ -41,7 +41,7 @@ class Distribution(Explored):
     whole: bool  # Every value is a whole number.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Association:
     x: int  # Positions among the distributions.
     y: int
@@ -51,7 +51,7 @@ class Association:
     r_without: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Exploration:
     numbers: Array  # Of the rows that are explored, from 1.
     ids: Column | None

@@ -1,12 +1,11 @@
 """The measures that assignments ask for by name, and that a report gives only on request."""
 
-from dataclasses import dataclass
-
 from regreport.columns import Array
+from regreport.records import read_only
 from regreport.results.predictors import Predictor
 
 
-@dataclass(frozen=True)
+@read_only()
 class CorrelationInterval:
     """Fisher's interval: z = atanh(r) is nearly normal, with the standard error 1/√(n − 3)."""
 
@@ -20,7 +19,7 @@ class CorrelationInterval:
     p_value: float
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class PartialCorrelations:
     """For each model column, with NaN for the intercept and for an aliased column."""
 
@@ -29,7 +28,7 @@ class PartialCorrelations:
     semipartial: Array
 
 
-@dataclass(frozen=True)
+@read_only()
 class EffectSize:
     term: int  # Its position in the formula.
     df: float
@@ -39,7 +38,7 @@ class EffectSize:
     omega_squared: float
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class CellMeans:
     """The response's observed means by two factors. The last row and column are the margins, over all their rows."""
 

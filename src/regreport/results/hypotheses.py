@@ -1,13 +1,13 @@
 """The tests that --test asks for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
+from regreport.records import read_only
 from regreport.results.estimates import Estimate, FTest
 
 
-@dataclass(frozen=True)
+@read_only()
 class Restriction:
     """A weighted sum of coefficients equals a value. The first weight is positive."""
 
@@ -16,7 +16,7 @@ class Restriction:
     negated: bool = False  # Both sides were negated to make the first weight positive.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Hypothesis:
     typed: str
     kind: Literal["single", "joint", "lack_of_fit", "durbin_watson"]

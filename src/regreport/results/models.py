@@ -1,20 +1,20 @@
 """A model's columns, its groups, and other models beside it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array, Column
 from regreport.formula import Formula, Node
+from regreport.records import read_only
 from regreport.results.estimates import Estimate, FTest, Goodness
 from regreport.results.predictors import Predictor
 
 CLOSE_SCORES = 2  # Models whose AICs or BICs differ by less are about equally well supported.
 
 
-@dataclass(frozen=True)
+@read_only()
 class ModelColumn:
     name: str
     term: int  # Position in the formula's terms; -1 for the intercept.
@@ -22,7 +22,7 @@ class ModelColumn:
     parts: tuple[tuple[Node, int | None], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Layout:
     """The columns of a model other than the one that is written up, with the meanings that `Results` gives them."""
 
@@ -33,7 +33,7 @@ class Layout:
     model_columns: Sequence[ModelColumn]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Groups:
     factor: Predictor
     counts: Array
@@ -50,7 +50,7 @@ class Groups:
         return sorted(found.tolist(), key=lambda i: -abs(self.differences.value[i]))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class WelchDifference:
     """The second group's mean less the first's, with each group's own spread."""
 
@@ -65,7 +65,7 @@ class WelchDifference:
         return self.spread_ratio >= 1.5
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class ComparedModel:
     layout: Layout
     estimated: Array  # Positions of the model columns that are not aliased.
@@ -87,7 +87,7 @@ class ComparedModel:
         return [self.layout.model_columns[j] for j in self.estimated]
 
 
-@dataclass(frozen=True)
+@read_only()
 class Ranking:
     """How the models that explain the same variation compare. Models are numbered from 1."""
 
@@ -99,7 +99,7 @@ class Ranking:
     by_aic: Sequence[int] = ()  # Only where the models differ in size and none fits exactly.
 
 
-@dataclass(frozen=True)
+@read_only()
 class NestedTest:
     smaller: int  # Numbered from 1.
     larger: int
@@ -107,7 +107,7 @@ class NestedTest:
     r_squared_change: float  # NaN if only one of them has an intercept.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Comparison:
     n: int
     models: Sequence[ComparedModel]

@@ -1,16 +1,17 @@
 """What the search of the columns that a model leaves out found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from regreport.columns import Array, Column
+from regreport.records import read_only
 from regreport.results.checks import Remedy
 from regreport.results.estimates import Estimate
 
 Role = Literal["repeats", "order", "changes_conclusion"]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Repeats:
     """Holds a column whose values mark the rows that belong together, such as those of one subject."""
 
@@ -24,7 +25,7 @@ class Repeats:
         return replace(self, column=self.column.take(keep), groups=self.groups[keep])
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Timeline:
     """Holds a column that puts the rows in order of time."""
 
@@ -39,7 +40,7 @@ class Timeline:
         return replace(self, column=self.column.take(keep), places=self.places[keep])
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class ChangedConclusion:
     """Holds one coefficient without and with another column in the model, on the rows that have that column."""
 
@@ -56,7 +57,7 @@ class ChangedConclusion:
     clears: str | None = None  # The main concern, if the check of it finds nothing once the column is in the model.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class OtherColumns:
     dependence: Repeats | Timeline | None = None
     changed: ChangedConclusion | None = None
@@ -71,7 +72,7 @@ class OtherColumns:
         return found
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@read_only(eq=False, kw_only=True)
 class RepeatsRemedy(Remedy):
     """Offers the column of repeats as a block, in a new formula, or else as the clusters of the standard errors."""
 

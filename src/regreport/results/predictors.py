@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ import numpy as np
 from regreport.columns import Array, Column
 from regreport.formula import Node
 from regreport.formula.functions import FACTOR_MAKERS, arguments
+from regreport.records import read_only
 from regreport.results.estimates import Estimate
 from regreport.results.response import measure_of
 
@@ -19,7 +19,7 @@ MOST_CODES = 6
 Shape = Literal["factor", "linear", "log", "polynomial", "other"]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Predictor:
     """A column or, where columns enter the model only together (weight/height^2) or as a factor, that variable."""
 

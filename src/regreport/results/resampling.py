@@ -1,13 +1,13 @@
 """What the bootstrap and the permutation tests found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from regreport.columns import Array
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Bootstrap:
     """Each array has an entry for each model column, which is NaN if too few resamples estimate it."""
 
@@ -31,7 +31,7 @@ class Bootstrap:
         return len(self.estimates)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class PermutationTest:
     term: int  # Position in the formula.
     df: int
@@ -50,7 +50,7 @@ class PermutationTest:
         return (1 + self.as_extreme) / (1 + len(self.shuffled))
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Permutations:
     count: int
     tests: Sequence[PermutationTest]

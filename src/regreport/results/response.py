@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from regreport.columns import Column
+from regreport.records import read_only
 
 LARGE_PILE = 0.1  # A pile with this share of the rows distorts the fit.
 Measure = Literal["count", "percentage", "score", "gpa", "amount"]
@@ -31,7 +31,7 @@ def measure_of(column: Column) -> Measure | None:
     return next(found, "amount" if column.unit else None)
 
 
-@dataclass(frozen=True)
+@read_only()
 class Pile:
     """Many rows at the very lowest or highest value."""
 
@@ -40,7 +40,7 @@ class Pile:
     share: float
 
 
-@dataclass(frozen=True)
+@read_only()
 class ResponseValues:
     binary: bool = False
     count: bool = False

@@ -1,16 +1,16 @@
 """The scale of the formula's left side, and the way back to the column's own units."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regreport.formula import Node
 from regreport.formula.shapes import Undo
+from regreport.records import read_only
 from regreport.results.estimates import Estimate
 
 
-@dataclass(frozen=True)
+@read_only()
 class ResponseScale:
     subject: Node  # What differences are stated in: the left side or, if that is a logarithm, what is inside it.
     base: float | None  # Of that logarithm: differences are then ratios.

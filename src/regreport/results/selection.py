@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from regreport.formula import Term
+from regreport.records import read_only
 from regreport.results.estimates import FTest
 from regreport.results.models import CLOSE_SCORES, Layout
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Step:
     """One model that the search met."""
 
@@ -29,7 +29,7 @@ class Step:
         return (self.test.p_value if self.test else math.nan) if by == "p_value" else getattr(self, by)
 
 
-@dataclass(frozen=True)
+@read_only()
 class CrossValidation:
     """Root mean squared errors on rows that played no part in choosing or in fitting."""
 
@@ -39,7 +39,7 @@ class CrossValidation:
     same_choice: int  # The number of folds in which the selection ends with the same terms.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Selection:
     method: str  # backward, forward or best.
     by: str

@@ -1,10 +1,10 @@
 """Results that were stated with no data, and what follows from them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from regreport.formula import Node
+from regreport.records import read_only
 
 
 class Quantity(NamedTuple):
@@ -14,7 +14,7 @@ class Quantity(NamedTuple):
     of: int | str | None = None  # A model column's position, or a variable's text.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Rule:
     """How one quantity follows from others. `pattern` is LaTeX, in which #0, #1 and so on stand for the inputs."""
 
@@ -24,7 +24,7 @@ class Rule:
     compute: Callable[..., float]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Statement:
     typed: Mapping[Quantity, str]  # Each stated number, with the digits that it was given.
     values: Mapping[Quantity, float]  # All that is stated or derived.

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from regreport.records import read_only
 from regreport.results.estimates import Estimate, FTest
 from regreport.results.predictors import Predictor
 
@@ -12,7 +13,7 @@ Move = Literal["step", "sd", "doubling", "percent", "between", "level", "transfo
 Condition = Mapping[Predictor, float]
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Difference:
     """The prediction with the predictor at `end`, less that at `start`, where the moderators are as in `at`.
 
@@ -48,7 +49,7 @@ class Difference:
         return replace(self, kind="percent", start=100, end=100 + percent, estimate=estimate)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class PolynomialShape:
     at: Condition
     rises_first: bool
@@ -57,7 +58,7 @@ class PolynomialShape:
     few_beyond: int | None  # The rows on one side of a single turning point, if they are too few to show a turn.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class TermMeaning:
     predictor: Predictor
     moderators: list[Predictor]
@@ -80,7 +81,7 @@ class TermMeaning:
         return max((abs(d.estimate.statistic) for d in self.differences if d.estimate.std_error > 0), default=0)
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class InterceptMeaning:
     estimate: Estimate
     # "average" is the mean of the predictions, as with poly(); with "no_case", no case has every term at zero.

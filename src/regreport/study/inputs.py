@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from regreport.formula import Evaluator, Formula, Node, parse_condition, parse_f
 from regreport.models.sample import Sample
 from regreport.options import Options, flag
 from regreport.reading import EVERY_COLUMN, Table, guarded, use_codes_in_condition, use_codes_in_formulas
+from regreport.records import read_only
 from regreport.results.data import DataSource, Dropped
 from regreport.study.named_rows import with_row_numbers
 from regreport.study.ready_made import find_ready_made
@@ -23,7 +24,7 @@ ROLES = ("cluster", "order", "id")
 _DOT = re.compile(r"(?<![\w.`])\.(?![\w.`])")
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Inputs:
     options: Options  # With each column under its name in the table.
     formulas: tuple[Formula, ...]

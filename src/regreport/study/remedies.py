@@ -1,7 +1,7 @@
 """A short search for a model without the main concern. Only what was refitted and rechecked is offered."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ from regreport.models.box_cox import box_cox
 from regreport.models.covariance import covariance
 from regreport.models.linear import LinearModel, fit_model
 from regreport.models.sample import Sample
+from regreport.records import read_only
 from regreport.results.checks import Diagnosis, ModelChange, Remedy
 from regreport.study.changed_formula import changed_formula
 
@@ -36,7 +37,7 @@ _MOST_CHECKED = 6
 _MOST_CONFIRMED = 2
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class _Attempt:
     change: ModelChange
     model: LinearModel

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from regreport.models.linear import fit_model
 from regreport.options import READING_OPTIONS, VERSION_OPTIONS, Options
 from regreport.reading import Source, csv_bytes, read_table
 from regreport.reading.roster import read_roster
+from regreport.records import read_only
 from regreport.study.inputs import role_columns, wanted_names
 from regreport.study.new_cases import with_settled_cases
 from regreport.study.results import Study
@@ -26,7 +27,7 @@ from regreport.study.results import Study
 MOST_DRAWS = 200
 
 
-@dataclass(frozen=True)
+@read_only()
 class Student:
     name: str  # Empty for a numbered version.
     tag: str  # In file names.

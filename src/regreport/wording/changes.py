@@ -1,9 +1,9 @@
 """A difference in the response, rounded for a sentence: an amount or, for a logged response, a percentage or ratio."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
+from regreport.records import read_only
 from regreport.results.estimates import Estimate
 from regreport.results.terms import Difference
 from regreport.wording import numbers
@@ -11,7 +11,7 @@ from regreport.wording.context import Setting, Wording
 from regreport.wording.vocabulary import Variable
 
 
-@dataclass(frozen=True)
+@read_only()
 class Size:
     text: str  # With no sign.
     short: str  # Without the unit too, unless that is a symbol.
@@ -22,7 +22,7 @@ class Size:
         return "−" * (self.sign < 0) + self.short
 
 
-@dataclass(frozen=True)
+@read_only()
 class ChangeText:
     form: Literal["amount", "percent", "times"]
     size: Size
@@ -30,7 +30,7 @@ class ChangeText:
     sign: int
 
 
-@dataclass(frozen=True)
+@read_only()
 class DifferenceText:
     """A difference between two predictions, ready for a sentence."""
 

@@ -1,9 +1,10 @@
 """The checks in words: the card, a paragraph for each, and what a problem does to the rest of the report."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from regreport.formula import Node
+from regreport.records import read_only
 from regreport.results.absent import needed
 from regreport.results.checks import RowSet, Spreads
 from regreport.wording import numbers, unusual
@@ -15,7 +16,7 @@ from regreport.wording.remedies import remedy_paragraph
 UNDERMINED = ("slope", "sigma", "r_squared", "inference", "prediction")
 
 
-@dataclass(frozen=True)
+@read_only()
 class CheckText:
     title: str
     figure: str  # The name of the figure that goes with it, if any.
@@ -25,7 +26,7 @@ class CheckText:
     advice: str
 
 
-@dataclass(frozen=True)
+@read_only()
 class DiagnosisText:
     checks: dict[str, CheckText]
     caveat: str = ""

@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 
+from regreport.records import read_only
 from regreport.results.predictors import Predictor
 from regreport.wording import numbers
 from regreport.wording.context import Wording
@@ -15,7 +15,7 @@ from regreport.wording.vocabulary import Variable
 Terms = list[tuple[float, str]]  # Each weight, with the name of what it multiplies.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Combination:
     terms: Terms
     held: bool = False  # It compares cases that are the same in the other predictors.

@@ -1,11 +1,12 @@
 """What every part of the write-up shares: the results, the user's words for them, and the phrasebook."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from regreport.options import Options
+from regreport.records import read_only
 from regreport.results import Results
 from regreport.results.absent import needed
 from regreport.results.data import DataSource, Rows
@@ -17,7 +18,7 @@ from regreport.wording.templating import override_folders
 from regreport.wording.vocabulary import Variable, Vocabulary
 
 
-@dataclass(frozen=True)
+@read_only()
 class Setting:
     """A predictor at one value."""
 
@@ -25,7 +26,7 @@ class Setting:
     value: str
 
 
-@dataclass(frozen=True)
+@read_only()
 class TestText:
     statistic: str  # "F = 93.3 on 1 and 102 df"
     p: str  # "p < 0.001"

@@ -1,11 +1,11 @@
 """The fitted equation, with enough digits that it gives the predictions printed beside it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from regreport.columns import Column
+from regreport.records import read_only
 from regreport.results.cases import Predictions
 from regreport.results.models import ModelColumn
 from regreport.results.stated import Quantity
@@ -16,7 +16,7 @@ from regreport.wording.predictions import MOST_TOLD, prediction_decimals, residu
 MOST_TERMS = 12
 
 
-@dataclass(frozen=True)
+@read_only()
 class Equation:
     population: str
     legend: str

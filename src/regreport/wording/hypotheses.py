@@ -1,7 +1,6 @@
 """The tests of --test, in symbols and in words."""
 
-from dataclasses import dataclass
-
+from regreport.records import read_only
 from regreport.results.absent import needed
 from regreport.results.hypotheses import Hypothesis, Restriction
 from regreport.wording import numbers
@@ -12,7 +11,7 @@ from regreport.wording.equation import column_name
 MOST_STATED = 8  # Of a joint test's restrictions.
 
 
-@dataclass(frozen=True)
+@read_only()
 class HypothesisText:
     null: str
     alternative: str

@@ -1,10 +1,10 @@
 """The bootstrap and the permutation tests in words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
+from regreport.records import read_only
 from regreport.results.absent import needed
 from regreport.results.resampling import Bootstrap, Permutations, PermutationTest
 from regreport.wording import numbers
@@ -14,7 +14,7 @@ from regreport.wording.equation import column_name
 from regreport.wording.vocabulary import Variable
 
 
-@dataclass(frozen=True)
+@read_only()
 class ResamplingText:
     method: str
     result: str  # For one coefficient or term.

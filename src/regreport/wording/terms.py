@@ -1,10 +1,10 @@
 """The sentences for each predictor."""
 
 import math
-from dataclasses import dataclass
 from itertools import groupby
 
 from regreport.columns import typeable
+from regreport.records import read_only
 from regreport.results.predictors import looks_like_codes
 from regreport.results.terms import Difference, TermMeaning
 from regreport.wording import numbers
@@ -18,7 +18,7 @@ MOST_LEVELS_TOLD = 5  # The coefficient table has the rest.
 MOST_INTERACTIONS = 10
 
 
-@dataclass(frozen=True)
+@read_only()
 class CurveText:
     """The shape of a polynomial, ready for a sentence."""
 

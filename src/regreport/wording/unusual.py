@@ -1,11 +1,11 @@
 """Outliers, high leverage and influential rows, told apart."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regreport.columns import Array
+from regreport.records import read_only
 from regreport.results.absent import needed
 from regreport.wording import numbers
 from regreport.wording.context import Wording
@@ -16,7 +16,7 @@ MOST_NUMBERED = 6  # Rows, or runs of neighbouring rows.
 LARGE_CHANGE_IN_FIT = 0.2  # In R².
 
 
-@dataclass(frozen=True)
+@read_only()
 class RowsText:
     """Some rows, which print as 'row 3', 'rows 3 and 7', 'rows 15 to 20' or '12 rows'."""
 

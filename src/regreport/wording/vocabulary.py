@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regreport.columns import Column
 from regreport.formula import Node
 from regreport.formula.terms import Term
+from regreport.records import read_only
 from regreport.wording import grammar, numbers
 from regreport.wording.phrasebook import Topic
 
@@ -17,7 +18,7 @@ _YES_NO = (("no", "yes"), ("n", "y"), ("false", "true"))
 _CATEGORIES = ("sex", "gender", "group", "type", "race", "class", "status", "condition", "code", "arm", "level")
 
 
-@dataclass(frozen=True)
+@read_only()
 class Variable:
     """A column or an expression as the report names it. It prints as its label."""
 

@@ -1,18 +1,18 @@
 """The terms to choose among, and the one update that adds or drops any of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from regreport.columns import Array
 from regreport.models.least_squares import Fit
+from regreport.records import read_only
 
 NEGLIGIBLE = 1e-9  # What is left of a column of length 1 that other columns make.
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Candidates:
     """Terms are known by their positions in the formula. Nothing here has a size that grows with the rows."""
 

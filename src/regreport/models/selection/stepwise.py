@@ -1,16 +1,16 @@
 """Backward elimination and forward selection. R: step, drop1 and add1."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from regreport.columns import Array
 from regreport.models.selection.candidates import Candidates, change_along, score, sweep, sweep_columns
 from regreport.numerics.distributions import f_p_values
+from regreport.records import read_only
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Round:
     """The terms that may be dropped or added at one step, the best first, with the model that each would give."""
 

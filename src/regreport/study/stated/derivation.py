@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, product
 
 import numpy as np
 
 from regreport.errors import RegreportError, listing
+from regreport.records import read_only
 from regreport.results.stated import Quantity, Rule
 from regreport.study.stated.facts import Facts
 from regreport.study.stated.rules import R_SQUARED, N, R
@@ -17,7 +17,7 @@ _BOUNDS = {"r": (-1, 1), "r_squared": (0, 1)} | dict.fromkeys(("sigma", "sse", "
 _MOST_CORNERS = 8  # Inputs whose rounding is followed in every combination.
 
 
-@dataclass(frozen=True)
+@read_only()
 class Rounded:
     """A number, the range that its rounding allows, and the stated facts that it comes from."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from regreport.formula.shapes import degree
 from regreport.models.design import Design, model_columns
 from regreport.models.sample import Sample
 from regreport.options import Options
+from regreport.records import read_only
 from regreport.results.stated import Quantity
 
 OF_THE_MODEL = ("n", "r", "r_squared", "sigma", "sse", "ssr", "sst")
@@ -23,7 +24,7 @@ _OTHER_SPELLINGS |= {"intercept": "b(intercept)", "slope": "b(slope)", "b0": "b(
 _STAND_INS = 101
 
 
-@dataclass(frozen=True, eq=False)
+@read_only(eq=False)
 class Facts:
     formula: Formula
     levels: Mapping[str, tuple[str, ...]]  # Of each column that the coefficients' names show to be a factor.
