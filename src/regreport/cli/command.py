@@ -111,6 +111,7 @@ def _write_up(source: str | None, options: Options, targets: analysis.Targets, q
         status.say("Checking the conditions and writing")
         if options.has_versions:  # Only then is there enough garbage to be worth collecting.
             gc.freeze()
+            gc.set_threshold(50_000)
             gc.enable()
         paths, warnings = fitted.publish(targets, executor, partial(progress, "version"))
         summary = "" if quiet else fitted.summary(min(get_terminal_size().columns - 1, 100), source)

@@ -13,6 +13,7 @@ from regreport.mathematics.values import Math
 from regreport.records import read_only
 from regreport.wording.numbers import UNDEFINED
 
+_UNPRINTABLE = [chr(code) for code in (*range(32), 0x7F, 0xFFFE, 0xFFFF) if chr(code) not in "\t\n\r"]
 _SYMBOL = re.compile(
     r"(?<![\w'’/])([FNWbnprtz](?=\s[=<>]\s)|[Ft](?=\(\d)|[Rr](?=²)|[Hbxβμ]\u0302?(?=[₀-₉])"
     r"|(?:σ\u0302|[αεŷ]|[xy](?= stands)|(?<=, )x(?= for ))(?!\w))"
@@ -177,7 +178,9 @@ def with_equations_joined(blocks: Iterable[Block]) -> list[Block]:
 
 def printable(text: str) -> str:
     """Return the text without the control characters that XML forbids and that a PDF shows as boxes."""
-    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]", " ", text)
+    for character in _UNPRINTABLE:  # On a page with embedded images, this is far quicker than one pattern.
+        text = text.replace(character, " ")
+    return text
 
 
 def with_italic_symbols(text: Text) -> Iterator[Span]:

@@ -1,7 +1,7 @@
 """What an outline knows as `text`: the paragraphs, the worked steps, the questions and the listings."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 
 from regreport import listings
 from regreport.classroom import further_tests
@@ -66,4 +66,8 @@ class DocumentText(Paragraphs):
 
     def questions(self, names: Sequence[str] = ()) -> list[Asked]:
         """Return the questions that suit the model: the usual ones, or these in this order."""
-        return ask(self, self.steps, names)
+        return self._asked(tuple(names))
+
+    @cached_property
+    def _asked(self) -> Callable[[tuple[str, ...]], list[Asked]]:
+        return cache(partial(ask, self, self.steps))  # A worksheet, its key and the table of answers share them.

@@ -1,19 +1,23 @@
 """The images of one analysis's figures, each drawn once and started as early as possible."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from regreport.figures.plot import Figure, Plot
+
+_PHONE_WIDTH = 3.4  # Inches.
 
 
 class Gallery:
     """With an executor, a figure is drawn there in each of the `kinds` as soon as it is started."""
 
     def __init__(self, executor: Executor | None, kinds: Collection[str]) -> None:
-        self._executor, self._kinds = executor, kinds
+        self._executor, self.kinds = executor, kinds
         self._drawings: dict[tuple[Figure, str], Callable[[], tuple[list[bytes], set[str]]]] = {}
+        self._narrow: dict[Figure, Figure] = {}
         self.missing_characters: set[str] = set()  # No installed font has these.
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
@@ -23,9 +27,21 @@ class Gallery:
         return cache(partial(function, *arguments))
 
     def start(self, figure: Figure, *kinds: str) -> None:
-        for kind in kinds or self._kinds:
+        for kind in kinds or self.kinds:
             if (figure, kind) not in self._drawings:
                 self._drawings[figure, kind] = self._submit(_draw, figure.plots, kind)
+
+    def for_phones(self, figures: Iterable[Figure]) -> dict[Figure, Figure]:
+        """Start to draw each wide figure again for a phone, on which its labels would shrink past reading."""
+        from regreport.figures.groups import sideways_if_crowded  # The workers load this module, and must stay light.
+
+        wide = [figure for figure in figures if figure.plots[0].size[0] >= _PHONE_WIDTH + 1]
+        for figure in wide:
+            if figure not in self._narrow:
+                plots = [sideways_if_crowded(replace(p, size=(_PHONE_WIDTH, p.size[1]))) for p in figure.plots]
+                self._narrow[figure] = replace(figure, plots=plots)
+                self.start(self._narrow[figure], "svg")
+        return {figure: self._narrow[figure] for figure in wide}
 
     def images(self, figure: Figure, kind: str) -> list[bytes]:
         """Return an image of each of the figure's plots."""

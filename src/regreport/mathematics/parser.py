@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from regreport.mathematics import tree as t
@@ -21,6 +22,7 @@ class MathError(ValueError):
     """The mathematics is not in the subset, or is not well formed."""
 
 
+@lru_cache(maxsize=256)
 def parse(latex: str) -> Row:
     return _Parser(latex).row(until="")
 

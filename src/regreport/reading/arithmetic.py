@@ -199,9 +199,8 @@ class Numbers:
         if self.n_rows > 100:  # Sorted data repeats whole runs of cells.
             chance[others[:, 0] == cells] = 0.5
         # A mean often shows more decimals than the cases do.
-        is_finer = (last_digit(cells) < self.units[:, 0]) & (
-            last_digit(np.nan_to_num(others[:, :50])).min(axis=1) > last_digit(cells)
-        )
+        if (is_finer := (digits := last_digit(cells)) < self.units[:, 0]).any():
+            is_finer &= last_digit(np.nan_to_num(others[:, :50])).min(axis=1) > digits
         return np.asarray(np.fmin(bits, -np.log2(chance)) + _DECIMALS_BITS * is_finer)
 
 

@@ -42,8 +42,11 @@ class DocumentSet:
 
     def figures(self) -> list[Figure]:
         """Return the figures of the document and its key, each once. The first call starts drawing them."""
-        blocks = [block for document in self.compose(self.template) if document for block in document.blocks]
-        return list(dict.fromkeys(figures_in(blocks)))
+        documents = list(filter(None, self.compose(self.template)))
+        figures = list(dict.fromkeys(figures_in([block for document in documents for block in document.blocks])))
+        if "svg" in self.gallery.kinds and not documents[0].as_slides:
+            self.gallery.for_phones(figures)
+        return figures
 
     def with_figures_beside(
         self, path: Path, write: Callable[[Document, dict[Figure, list[str]]], str], banned: str = ""

@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,14 +13,12 @@ from markupsafe import Markup, escape
 from regreport.document.blocks import Block, Document, TableBlock, Text, plain, printable, with_italic_symbols
 from regreport.document.slides import slides_of
 from regreport.figures.gallery import Gallery
-from regreport.figures.groups import sideways_if_crowded
-from regreport.figures.plot import Figure
 from regreport.render import math_html
 from regreport.render.documents import DocumentSet, File, figures_in
 from regreport.resources import FONTS
 from regreport.wording.templating import blaming_templates_in, environment
 
-_PHONE_WIDTH = 3.4  # Inches.
+_MOST_UNSHORTENED = 400_000  # Bytes of images. A page with no more is small enough as it is.
 
 
 def _shortened_dot(stroke: re.Match[bytes]) -> bytes:
@@ -48,8 +45,9 @@ def data_url(content: bytes, media_type: str) -> Markup:
     return Markup(f"data:{media_type};base64,{base64.b64encode(content).decode()}")
 
 
-def _svg_url(image: bytes) -> Markup:
-    for verbose, brief in _SHORTER_SVG:
+@lru_cache(maxsize=16)  # A key shows the same images as its worksheet.
+def _svg_url(image: bytes, shorten: bool) -> Markup:
+    for verbose, brief in _SHORTER_SVG * shorten:
         image = re.sub(verbose, brief, image)
     return data_url(image, "image/svg+xml")
 
@@ -114,25 +112,15 @@ def _filled(name: str, folders: list[Path], **values: Any) -> str:
         return printable(_environment(tuple(folders)).get_template(name).render(values))
 
 
-def _for_phones(document: Document, gallery: Gallery) -> dict[Figure, Figure]:
-    """Start to draw each wide figure again for a phone, on which its labels would otherwise shrink past reading."""
-    narrow = {}
-    for figure in figures_in(document.blocks):
-        if figure.plots[0].size[0] >= _PHONE_WIDTH + 1:
-            plots = [sideways_if_crowded(replace(plot, size=(_PHONE_WIDTH, plot.size[1]))) for plot in figure.plots]
-            narrow[figure] = replace(figure, plots=plots)
-            gallery.start(narrow[figure], "svg")
-    return narrow
-
-
 def page(document: Document, gallery: Gallery, folders: list[Path], *, printed: bool = False) -> str:
     """Return the page for a browser or, if `printed`, for WeasyPrint, which is quicker with fonts not embedded."""
     kind = "print" if printed else "svg"
-    narrow = {} if printed or document.as_slides else _for_phones(document, gallery)
+    narrow = {} if printed or document.as_slides else gallery.for_phones(figures_in(document.blocks))
 
-    # Taken in the order of their drawing, so that each is embedded while the next is drawn.
     figures = dict.fromkeys([*figures_in(document.blocks), *narrow.values()])
-    sources = {figure: [_svg_url(image) for image in gallery.images(figure, kind)] for figure in figures}
+    images = {figure: gallery.images(figure, kind) for figure in figures}
+    shorten = printed or sum(len(image) for some in images.values() for image in some) > _MOST_UNSHORTENED
+    sources = {figure: [_svg_url(image, shorten) for image in some] for figure, some in images.items()}
 
     return _filled(
         "html/page.html.j2",

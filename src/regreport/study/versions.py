@@ -138,7 +138,8 @@ def _same_model(formula: Formula, names: list[str], roles: list[str]) -> str:
 
 def _study_of(csv: bytes, name: str, size: int, options: Options, whole: Study) -> Study:
     """Fit the model to a student's CSV, and refuse a sample that would give a wrong or a different kind of key."""
-    table = read_table(io.BytesIO(csv), options, wanted_names(options))
+    # The writer has made sure that no row of this file is taken for a summary.
+    table = read_table(io.BytesIO(csv), replace(options, skip_summaries="none"), wanted_names(options))
     table.source = Source(name)
     study = Study(table, options)
     fit, full = study.model.fit, whole.model.fit

@@ -75,7 +75,8 @@ class Topic:
             raise AttributeError(name)
         entry = getattr(next((m for m in self._modules if hasattr(m, name)), self._modules[-1]), name)
         if isinstance(entry, Macro):
-            return lambda *args, **facts: self._typed(_tidied(entry(*args, **facts)))
+            setattr(self, name, lambda *args, **facts: self._typed(_tidied(entry(*args, **facts))))
+            return vars(self)[name]
         return self._typed(entry) if isinstance(entry, str) else entry
 
 
