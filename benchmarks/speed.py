@@ -2,7 +2,7 @@
 
 python benchmarks/speed.py peers      beside statsmodels and, if Rscript is on the PATH, R Markdown and easystats
 python benchmarks/speed.py bootstrap  a report with 10,000 resamples, beside R's boot alone
-python benchmarks/speed.py formats    every template and format, by the command and by the API
+python benchmarks/speed.py formats    the main templates and formats, by the command and by the API
 python benchmarks/speed.py selection  reports with --select, beside R's step alone
 python benchmarks/speed.py scale      thirty versions against one; ten million rows against one million
 """
@@ -20,13 +20,8 @@ from statistics import median
 
 PEERS = Path(__file__).with_name("peers")
 DOCUMENTS = [
-    *(
-        (template, suffix)
-        for template in ("report", "diagnostics", "handout", "worksheet")
-        for suffix in ("html", "pdf", "docx", "md")
-    ),
-    ("report", "json"),
-    ("worksheet", "xml"),
+    *(("report", suffix) for suffix in ("html", "pdf", "docx", "tex", "json")),
+    *((template, "html") for template in ("handout", "worksheet", "answers", "slides", "explore")),
 ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from checks.samples import study
+from scipy import stats
 
 import regreport
 from regreport.checks.collinearity import generalized_vifs
@@ -153,3 +154,21 @@ def test_one_long_tail_in_a_large_sample_is_skew():
     x = rng.normal(size=1000)
     y = x + rng.normal(size=1000) - np.where(np.arange(1000) % 30 == 7, rng.uniform(2, 7, 1000), 0)
     assert "skewed to the left" in regreport.analyze(pd.DataFrame({"x": x, "y": y}), "y ~ x").render("md").decode()
+
+
+def normality_of(errors):
+    x = np.random.default_rng(2).normal(size=len(errors))
+    found = regreport.analyze(pd.DataFrame({"x": x, "y": x + errors}), "y ~ x")
+    return found.to_dict()["checks"]["normality"]["status"], found.render("md").decode()
+
+
+def test_two_outliers_among_hundreds_of_normal_rows_are_only_a_caution():
+    errors = np.random.default_rng(3).normal(size=700)
+    errors[[5, 400]] = -6.3, -6.6
+    assert normality_of(errors)[0] == "caution"
+
+
+def test_slight_skew_is_named():
+    # A beta(6, 2.7) variable has skewness of about −0.45 and light tails.
+    errors = np.random.default_rng(1).permutation(stats.beta.ppf((np.arange(1000) + 0.5) / 1000, 6, 2.7))
+    assert "skewed to the left" in normality_of(10 * errors)[1]

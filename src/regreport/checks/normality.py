@@ -16,9 +16,12 @@ from regreport.results.checks import ResidualTest, Verdict
 NON_NORMALITY = (0.015, 0.035)  # 1 − W.
 NON_NORMAL_TAILS = (0.012, 0.022)  # The same for heavy tails, which W feels less than it does skew.
 SKEWED = 0.5
+SLIGHTLY_SKEWED = 0.35  # Enough to name the side, where the percentiles lean the same way.
 LEANING = 0.15  # Skewness measured by the median and the percentiles that cut off 5% at each end.
 ROWS_IN_A_TAIL = 20  # A large sample cuts off only this many rows, down to 1%.
 MOST_SET_ASIDE = 3  # Outliers that are told apart from the shape of the other residuals.
+# Outliers leave prediction intervals as they should be if they are this rare, and the SD without them is this close.
+RARE, SAME_SPREAD = 0.005, 0.93
 HEAVY_TAILED = 1.0  # Excess kurtosis.
 # t tests bear non-normal errors with this many rows for each slope, and Cochran's 25 × skewness², if no row has
 # more than this leverage.
@@ -71,10 +74,14 @@ def check_normality(residuals: Residuals) -> Verdict:
     apart = 0
     if binary:
         status, reason, shape = "problem", "clear", "binary"
-    elif status == "problem" and shape in ("light", "uneven"):
+    elif status == "problem" and shape != "heavy" and abs(found.skewness) < SKEWED:
         status, reason = "caution", "mild"  # Without a long tail, little goes wrong.
     elif status != "ok" and 0 < len(outliers := residuals.once(check_influence).unusual.outliers) <= MOST_SET_ASIDE:
-        shape, apart = _shape_of_the_rest(np.delete(standardized, outliers), shape), len(outliers)
+        rest = np.delete(standardized, outliers)
+        shape, apart = _shape_of_the_rest(rest, shape), len(outliers)
+        is_harmless = apart <= RARE * fit.n and np.nanstd(rest) >= SAME_SPREAD * np.nanstd(standardized)
+        if status == "problem" and shape == "outliers" and is_harmless:
+            status, reason = "caution", "mild"
     needed = max(ROWS_FOR_AVERAGING, ROWS_FOR_SKEW * found.skewness**2) * max(fit.rank - 1, 1)
     # An estimate that rests on a few rows gains nothing from the number of the others.
     averaged_out = fit.n >= needed and fit.leverage.max() <= LEVERAGE_FOR_AVERAGING
@@ -95,11 +102,14 @@ def _long_tails(found: DistributionShape) -> bool:
 def _shape(found: DistributionShape) -> str:
     # A few far values on one side make the skewness large; true skew also shows in the bulk.
     leans = found.lean * np.sign(found.skewness) >= LEANING
+    side = "right" if found.skewness > 0 else "left"
     if abs(found.skewness) >= SKEWED and (leans or not _long_tails(found)):
-        return "right" if found.skewness > 0 else "left"
+        return side
     if found.excess_kurtosis >= HEAVY_TAILED:
         return "heavy"
-    return "light" if found.excess_kurtosis < -HEAVY_TAILED / 2 else "uneven"
+    if found.excess_kurtosis < -HEAVY_TAILED / 2:
+        return "light"
+    return side if leans and abs(found.skewness) >= SLIGHTLY_SKEWED else "uneven"
 
 
 def _shape_of_the_rest(rest: Array, shape: str) -> str:

@@ -73,6 +73,7 @@ class Paragraphs:
     welch = paragraph(inference.welch_sentence)
     pairs = paragraph(inference.pairs_sentence)
     explained_rows = paragraphs(lambda words: [predictions.row_sentence(words, at) for at in words.results.explained])
+    has_untold_predictions = property(lambda self: len(self.words.results.predictions or ()) > predictions.MOST_TOLD)
     predictions = paragraphs(predictions.new_case_paragraphs)
     comparison = paragraph(comparison.comparison_sentences)
     selection_method = paragraph(selection.method_sentences)

@@ -45,7 +45,11 @@ def coefficients(words: Wording) -> TableBlock:
         value, error, low, high = (numbers.at_least(v, decimals) for v in cells)
         rows.append([term_name(words, j), value, error, *_test_cells(words, b), low, high])
     header = [*say.output_header, *say.interval_header]
-    standardized = results.standardized
+    # A power cannot change by one SD while the other powers of its predictor stay put.
+    powers = {
+        term for predictor in results.predictors.live if predictor.shape == "polynomial" for term in predictor.terms
+    }
+    standardized = np.where([column.term in powers for column in results.model_columns], np.nan, results.standardized)
     if shown := len(results.predictors.live) > 1 and bool(np.isfinite(standardized).any()):
         header.append(say.standardized())
         for row, value in zip(rows, standardized, strict=True):
