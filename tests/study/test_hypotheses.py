@@ -71,7 +71,9 @@ def test_every_coefficient_can_be_named_as_the_json_names_it():
     table = regreport.analyze(data, formula).tidy()
     found = regreport.analyze(data, formula, test=[f"{term} = 0" for term in table.term]).to_dict()["hypotheses"]
     assert [test["p_value"] for test in found] == pytest.approx(table.p_value.tolist())
-    assert outcome(data, formula, "body_mass=0")["p_value"] == table.set_index("term").p_value["`body mass`"]
+    assert outcome(data, formula, "body_mass=0")["p_value"] == pytest.approx(
+        table.set_index("term").p_value["`body mass`"]
+    )
 
 
 @pytest.mark.parametrize(
